@@ -1,0 +1,44 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// An input, a class path entry or a JDK that cannot be used. Each message includes its cause.
+#[derive(Debug, thiserror::Error)]
+pub enum ClassPathError {
+    #[error("no JDK found: JAVA_HOME is not set and there is no java on PATH; install a JDK or pass --jdk DIR")]
+    NoJdk,
+    #[error("{home} (from {chosen_by}) is not a JDK: {cause}; pass --jdk with the folder that holds lib/modules")]
+    NotAJdk { home: PathBuf, chosen_by: &'static str, cause: String },
+    #[error(
+        "{home} (from {chosen_by}) is Java {version}, but {oldest} or newer is needed; pass a newer JDK with --jdk"
+    )]
+    OldJdk { home: PathBuf, chosen_by: &'static str, version: u32, oldest: u32 },
+    #[error("cannot read the class library {path}: {cause}; reinstall this JDK or pass another with --jdk")]
+    BadImage { path: PathBuf, cause: String },
+    #[error("cannot read {path}: {cause}; check the path and its permissions")]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{path} is not a jar, a folder of classes, a .class file or a .java file; pass one of those")]
+    UnknownInput { path: PathBuf },
+    #[error("{origin} cannot be unpacked: {cause}; build or download the jar again")]
+    BadJarEntry { origin: String, cause: String },
+    #[error("{origin} is damaged or is not a jar: {cause}; build or download it again")]
+    BadJar { origin: String, cause: String },
+    #[error("{path} is damaged or is not a class file: {cause}; compile it again")]
+    BadClass { path: PathBuf, cause: String },
+    #[error("{origin} holds {size} bytes, over the limit of {} MiB; leave it out or split it", limit >> 20)]
+    TooLarge { origin: String, size: u64, limit: u64 },
+    #[error("cannot run {javac}: {cause}; pass a full JDK with --jdk, or pass compiled classes")]
+    NoCompiler { javac: PathBuf, cause: io::Error },
+    #[error("cannot prepare files for javac in {folder}: {cause}; set TMPDIR to a writable folder")]
+    NoScratchSpace { folder: PathBuf, cause: String },
+    #[error(
+        "javac could not compile {files}:\n{messages}\n\
+         mend these errors; other sources go among the inputs, and libraries on --class-path"
+    )]
+    Compilation { files: String, messages: String },
+}
+
+impl ClassPathError {
+    pub(super) fn unreadable(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Unreadable { path: path.to_owned(), cause }
+    }
+}

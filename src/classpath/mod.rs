@@ -1,0 +1,34 @@
+//! Finds the bytes of classes, resources and sources: in the JDK, in jars and in folders.
+//!
+//! Knows nothing of what the bytes mean, and imports nothing from the rest of the crate.
+
+mod entry;
+mod error;
+#[cfg(test)]
+mod fixtures;
+mod folder;
+mod image;
+mod jar;
+mod javac;
+mod jdk;
+mod lookup;
+mod manifest;
+mod resolve;
+mod sources;
+
+pub use error::ClassPathError;
+pub(crate) use jdk::Jdk;
+pub(crate) use lookup::{ClassPath, Found};
+pub(crate) use sources::Sources;
+
+/// The most that one file or jar entry may hold. It keeps a zip bomb out of memory.
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// The package of an internal class name, with slashes; empty for the unnamed package.
+fn package_of(internal_name: &str) -> &str {
+    internal_name.rsplit_once('/').map_or("", |(package, _)| package)
+}
+
+fn has_extension(path: &std::path::Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
