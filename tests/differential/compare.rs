@@ -1,0 +1,127 @@
+//! Checks one program with and without reduction, and says how the reports differ.
+
+use std::collections::BTreeSet;
+use std::ops::AddAssign;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use bogorvm::{Options, Program, Reduction};
+use serde_json::Value;
+
+use crate::generate::Sample;
+
+/// Static reduction costs nearly as much as none, so it is tried on one seed in this many.
+const STATIC_EVERY: u64 = 8;
+
+pub enum Comparison {
+    Verified(States),
+    Violation(States),
+    TooBig,
+}
+
+#[derive(Default)]
+pub struct States {
+    pub unreduced: u64,
+    pub reduced: u64,
+    pub static_only: u64,
+}
+
+impl AddAssign for States {
+    fn add_assign(&mut self, other: States) {
+        self.unreduced += other.unreduced;
+        self.reduced += other.reduced;
+        self.static_only += other.static_only;
+    }
+}
+
+pub fn compare(program: &Program, sample: &Sample) -> Result<Comparison, String> {
+    let unreduced = Search::run(program, sample, Reduction::None, "none")?;
+    let reduced = Search::run(program, sample, Reduction::Full, "full")?;
+    if unreduced.verdict() == "incomplete" {
+        return Ok(Comparison::TooBig);
+    }
+    reduced.agrees_with(&unreduced)?;
+    let mut states = States { unreduced: unreduced.states(), reduced: reduced.states(), static_only: 0 };
+    if sample.seed.is_multiple_of(STATIC_EVERY) {
+        let static_only = Search::run(program, sample, Reduction::Static, "static")?;
+        static_only.agrees_with(&unreduced)?;
+        states.static_only = static_only.states();
+    }
+    Ok(if unreduced.verdict() == "verified" { Comparison::Verified(states) } else { Comparison::Violation(states) })
+}
+
+struct Search {
+    /// The flags that repeat this search from the command line.
+    flags: String,
+    report: Value,
+}
+
+impl Search {
+    #[allow(clippy::field_reassign_with_default, reason = "works whether or not all of `Options` is public")]
+    fn run(program: &Program, sample: &Sample, reduction: Reduction, por: &str) -> Result<Search, String> {
+        let mut options = Options::default();
+        options.main = Some(sample.class.clone());
+        options.reduction = reduction;
+        options.outcomes = true;
+        options.max_states = Some(400_000);
+        options.spurious_wakeups = sample.spurious_wakeups;
+        let spurious = if sample.spurious_wakeups { " --spurious-wakeups" } else { "" };
+        let flags = format!("`--outcomes --por {por}{spurious}`");
+
+        // A panic would otherwise lose the seed that caused it.
+        let report = catch_unwind(AssertUnwindSafe(|| program.check(&options)))
+            .map_err(|_| format!("{flags} panicked"))?
+            .map_err(|error| format!("{flags} failed: {error}"))?;
+        let search = Search { flags, report: serde_json::to_value(report).expect("a report is JSON") };
+        match search.verdict() {
+            "verified" | "violation" | "incomplete" => Ok(search),
+            _ => Err(search.describe()),
+        }
+    }
+
+    fn agrees_with(&self, oracle: &Search) -> Result<(), String> {
+        if self.verdict() != oracle.verdict() {
+            return Err(format!("the verdicts differ\n  {}\n  {}", oracle.describe(), self.describe()));
+        }
+        // A violation ends the search early, and the two may stop at different ones.
+        if self.verdict() == "violation" {
+            return Ok(());
+        }
+        let differences = [
+            ("outcomes", self.outcomes(), oracle.outcomes()),
+            ("raced fields", self.raced_fields(), oracle.raced_fields()),
+        ];
+        for (what, ours, theirs) in differences {
+            if ours != theirs {
+                let (lost, invented) = (&theirs - &ours, &ours - &theirs);
+                return Err(format!(
+                    "the {what} differ\n  only {}: {lost:?}\n  only {}: {invented:?}",
+                    oracle.flags, self.flags
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn describe(&self) -> String {
+        let detail = self.report.get("reason").or(self.report.get("violation")).map(Value::to_string);
+        format!("{} says {} {}", self.flags, self.verdict(), detail.unwrap_or_default())
+    }
+
+    fn verdict(&self) -> &str {
+        self.report["verdict"].as_str().expect("a report has a verdict")
+    }
+
+    fn states(&self) -> u64 {
+        self.report["stats"]["states"].as_u64().expect("a report counts its states")
+    }
+
+    fn outcomes(&self) -> BTreeSet<&str> {
+        let outcomes = self.report["outcomes"].as_array().expect("outcomes were asked for");
+        outcomes.iter().map(|outcome| outcome.as_str().expect("an outcome is text")).collect()
+    }
+
+    fn raced_fields(&self) -> BTreeSet<&str> {
+        let races = self.report["races"].as_array().expect("a report lists its races");
+        races.iter().map(|race| race["field"].as_str().expect("a race names its field")).collect()
+    }
+}
