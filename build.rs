@@ -1,0 +1,83 @@
+//! Compiles `jdk-stubs/` and embeds the classes.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+fn main() {
+    println!("cargo::rerun-if-changed=jdk-stubs");
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
+    let classes = out.join("stubs");
+    if classes.exists() {
+        fs::remove_dir_all(&classes).expect("the old stubs can be removed");
+    }
+    let javac = env::var_os("JAVA_HOME").map_or_else(|| "javac".into(), |home| Path::new(&home).join("bin/javac"));
+    let status = Command::new(&javac)
+        .args(["--release", "17", "-encoding", "UTF-8", "-g:none", "-XDstringConcat=inline", "-d"])
+        .arg(&classes)
+        .args(files(Path::new("jdk-stubs"), "java"))
+        .status()
+        .unwrap_or_else(|error| panic!("cannot run {}: {error}; install JDK 17 or newer", javac.display()));
+    assert!(status.success(), "javac failed on jdk-stubs; it must be from JDK 17 or newer");
+
+    let mut entries = Vec::new();
+    for file in files(&classes, "class") {
+        fs::write(&file, retarget(&fs::read(&file).expect("javac's output is readable"))).expect("and writable");
+        let name = file.strip_prefix(&classes).expect("found below it").with_extension("");
+        let name = name.to_string_lossy().replace('\\', "/");
+        let name = if name.starts_with("patch/") { format!("patch/{}", real_names(&name)) } else { name };
+        entries.push((name, file));
+    }
+    entries.sort();
+    let rows: String = entries.iter().map(|(name, file)| format!("({name:?}, include_bytes!({file:?})),\n")).collect();
+    fs::write(out.join("stubs.rs"), format!("&[\n{rows}]")).expect("OUT_DIR is writable");
+}
+
+fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(folder).expect("the folder is readable") {
+        let path = entry.expect("the folder is readable").path();
+        if path.is_dir() {
+            found.extend(files(&path, extension));
+        } else if path.extension().is_some_and(|each| each == extension) {
+            found.push(path);
+        }
+    }
+    found
+}
+
+/// Rewrites a class file so that the stand-in names of `jdk-stubs/README.md` become the JDK's own.
+fn retarget(class: &[u8]) -> Vec<u8> {
+    let word = |at: usize| usize::from(u16::from_be_bytes([class[at], class[at + 1]]));
+    let (mut rewritten, mut at, mut index) = (class[..10].to_vec(), 10, 1);
+    while index < word(8) {
+        let size = match class[at] {
+            1 => 3 + word(at + 1),
+            7 | 8 | 16 => 3,
+            15 => 4,
+            5 | 6 => 9,
+            _ => 5,
+        };
+        let entry = &class[at..at + size];
+        match str::from_utf8(&entry[3..]) {
+            Ok(text) if entry[0] == 1 => {
+                let text = if text == "$init" { "<init>".to_owned() } else { real_names(text) };
+                rewritten.push(1);
+                rewritten.extend((text.len() as u16).to_be_bytes());
+                rewritten.extend(text.bytes());
+            }
+            _ => rewritten.extend(entry),
+        }
+        index += if matches!(entry[0], 5 | 6) { 2 } else { 1 };
+        at += size;
+    }
+    rewritten.extend(&class[at..]);
+    rewritten
+}
+
+/// `patch/java/lang/Thread_$State` becomes `java/lang/Thread$State`, alone or inside a descriptor.
+fn real_names(text: &str) -> String {
+    let mut parts = text.split("patch/");
+    let before = parts.next().unwrap_or_default().to_owned();
+    parts.fold(before, |done, part| done + &part.replacen('_', "", 1))
+}

@@ -1,0 +1,65 @@
+package bogorvm.runtime;
+
+/** The checker's own operations. */
+public final class VM {
+    private VM() { }
+
+    /** A new object on which no constructor has run. */
+    public static native <T> T allocate(Class<T> type);
+
+    /** The only instance of a class, on which no constructor has run. */
+    public static native <T> T singleton(Class<T> type);
+
+    /** Copies one word of an object into a private object of the same class. */
+    static native void copyField(Object from, Object to, int offset);
+
+    /** Fills in a handle's declarer and position. Gives the field's flags, or -1 if there is no such field. */
+    static native int findField(Handle handle, Class<?> holder, String name, Class<?> type);
+
+    public static native void initialise(Class<?> type);
+
+    static native Class<?>[] prerequisites(Class<?> type);
+
+    static native void runInitialiser(Class<?> type);
+
+    static native void finishInitialising(Class<?> type, boolean succeeded);
+
+    /** Never returns: the VM drops the caller's frame. */
+    static native void preinitialised();
+
+    public static native boolean isApplicationClass(Class<?> type);
+
+    static native String simpleName(Class<?> type);
+
+    /** Names and values, alternating. */
+    public static native String[] properties();
+
+    static native void print(int descriptor, String text);
+
+    /** The bytes must be private to the caller. */
+    static native void write(int descriptor, byte[] bytes);
+
+    /** Whether the program ever locks System.out or System.err itself. */
+    static native boolean locksConsole();
+
+    /** Whether the program ever locks a Thread itself. */
+    public static native boolean locksThreads();
+
+    static native void attachMain();
+
+    static native void runMain();
+
+    public static native void join(Thread thread, long millis) throws InterruptedException;
+
+    public static native boolean hasEnded(Thread thread);
+
+    public static native int threadStatus(Thread thread);
+
+    public static native Thread[] liveThreads();
+
+    /** A violation, unless only one schedule is being run. */
+    public static native void uncaught(Throwable exception);
+
+    /** Never returns. */
+    static native void endThread();
+}

@@ -1,0 +1,69 @@
+package patch.java.lang;
+
+import bogorvm.runtime.VM;
+import patch.jdk.internal.misc.VM_;
+
+public final class Thread_ {
+    private static final long NANOS_IN_MILLI = 1_000_000;
+
+    public ClassLoader contextClassLoader;
+    ThreadGroup_ group;
+    private int priority;
+
+    private Thread_() { }
+
+    native void $init(ThreadGroup_ group, String name);
+
+    public native void run();
+
+    public native void dispatchUncaughtException(Throwable exception);
+
+    /** Constructs main, which is its own parent and so must have a priority to inherit. */
+    public void attach$before21(ThreadGroup_ group) {
+        priority = Thread.NORM_PRIORITY;
+        $init(group, "main");
+    }
+
+    public void attach$since21(ThreadGroup_ group) {
+        $init(group, "main");
+    }
+
+    public native void attach(ThreadGroup_ group);
+
+    /** The JDK joins by waiting on the thread's monitor, which shows only if the program uses that monitor too. */
+    public void join(long millis) throws InterruptedException {
+        Thread self = (Thread) (Object) this;
+        if (!VM.locksThreads() || millis < 0) {
+            VM.join(self, millis);
+            return;
+        }
+        synchronized (this) {
+            long started = millis == 0 ? 0 : System.nanoTime();
+            for (long left = millis; self.isAlive(); ) {
+                wait(left);
+                if (millis != 0 && (left = millis - (System.nanoTime() - started) / NANOS_IN_MILLI) <= 0) {
+                    return;
+                }
+            }
+        }
+    }
+
+    public void join$before21(long millis, int nanos) throws InterruptedException {
+        if (nanos < 0 || nanos >= NANOS_IN_MILLI) {
+            throw new IllegalArgumentException("nanosecond timeout value out of range");
+        }
+        join(nanos > 0 && millis >= 0 && millis < Long.MAX_VALUE ? millis + 1 : millis);
+    }
+
+    public Thread.State getState$before21() {
+        return VM_.toThreadState(VM.threadStatus((Thread) (Object) this));
+    }
+
+    Thread.State threadState$since21() {
+        return VM_.toThreadState(VM.threadStatus((Thread) (Object) this));
+    }
+
+    public ThreadGroup_ getThreadGroup$before21() {
+        return VM.hasEnded((Thread) (Object) this) ? null : group;
+    }
+}

@@ -1,0 +1,10 @@
+package patch.jdk.internal.misc;
+
+/** A JVM overwrites these after the class's own initialiser. */
+final class UnsafeConstants_ {
+    static int ADDRESS_SIZE0 = 8;
+    static int PAGE_SIZE = 4096;
+    static boolean UNALIGNED_ACCESS = true;
+
+    private UnsafeConstants_() { }
+}

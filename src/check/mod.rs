@@ -1,0 +1,173 @@
+//! A whole check: run to the base, search in passes until one learns nothing, and report.
+
+mod model;
+mod options;
+#[cfg(test)]
+mod tests;
+
+use std::time::Instant;
+
+pub use options::{Inputs, Options, Races};
+
+use crate::classpath::{ClassPath, Jdk, Sources};
+use crate::error::Error;
+use crate::natives;
+use crate::program::Linker;
+use crate::report::{Report, Stats, Verdict};
+use crate::search::{Bounds, Ending, Statistics, System, dfs, minimise, walk};
+use crate::trace::Explainer;
+use crate::vm::{Console, Halt, Recorder, Settings, Vm};
+use model::Model;
+
+/// References are 32 bits wide and count words, and the collector copies, so a heap takes a part of the memory.
+const MAX_HEAP_BYTES: u64 = 8 << 30;
+/// The random runs stop once this many in a row have taught nothing.
+const QUIET_WALKS: u32 = 3;
+
+/// A program's classes, ready for any number of checks. Classes stay loaded until the process ends.
+pub struct Program {
+    linker: &'static Linker,
+    inputs: Inputs,
+}
+
+/// How a single run ended.
+pub(crate) enum RunEnd {
+    Exit(i32),
+    /// It could not go on.
+    Stuck(Box<Report>),
+}
+
+impl Program {
+    pub fn open(inputs: &Inputs) -> Result<Program, Error> {
+        let jdk = Jdk::locate(inputs.jdk.as_deref())?;
+        let class_path = ClassPath::open(&inputs.paths, &inputs.class_path, &jdk)?;
+        let linker = Box::leak(Box::new(Linker::new(jdk, class_path, |method| natives::find(method).is_some())));
+        Ok(Program { linker, inputs: inputs.clone() })
+    }
+
+    /// Explores the program's schedules. An error is the input's fault; the program's own faults are in the report.
+    pub fn check(&self, options: &Options) -> Result<Report, Error> {
+        let started = Instant::now();
+        let console = if options.outcomes { Console::Captured } else { Console::Discarded };
+        let (settings, bounds) = self.settings(options, console, started)?;
+        let mut statistics = Statistics::default();
+        let mut vm = Vm::new(self.linker, settings.clone())?;
+        let mut report = match vm.run_prefix() {
+            Ok(()) => self.search(Model::new(vm, options), options, &bounds, &mut statistics)?,
+            Err(Halt::Uncaught(_) | Halt::Exit(_)) => self.replay_prefix(settings)?,
+            Err(halt) => self.explainer().stopped(&vm, halt)?,
+        };
+        let Statistics { states, transitions, depth } = statistics;
+        report.stats = Stats { states, transitions, depth, seconds: started.elapsed().as_secs_f64() };
+        Ok(report)
+    }
+
+    fn settings(&self, options: &Options, console: Console, started: Instant) -> Result<(Settings, Bounds), Error> {
+        let (main_class, main) = self.linker.entry_point(options.main.as_deref())?;
+        let (deadline, memory) =
+            (options.time_limit.and_then(|limit| started.checked_add(limit)), options.memory_bytes());
+        let settings = Settings {
+            main_class,
+            main,
+            arguments: options.arguments.clone(),
+            properties: options.properties.clone(),
+            find_native: natives::find,
+            reduction: options.reduction,
+            console,
+            spurious_wakeups: options.spurious_wakeups,
+            patience: i64::try_from(options.patience.as_nanos()).unwrap_or(i64::MAX),
+            deadline,
+            heap_bytes: (memory / 8).min(MAX_HEAP_BYTES),
+        };
+        Ok((
+            settings,
+            Bounds { deadline, memory_bytes: Some(memory), states: options.max_states, depth: options.max_depth },
+        ))
+    }
+
+    fn explainer(&self) -> Explainer {
+        Explainer::new(Sources::new(&self.inputs.source_path, &self.inputs.paths))
+    }
+
+    /// The program failed before it could branch. Like any counterexample, that is run again before it is shown.
+    fn replay_prefix(&self, settings: Settings) -> Result<Report, Error> {
+        let mut vm = Vm::new(self.linker, settings)?;
+        vm.recorder = Some(Recorder::default());
+        let halt = vm.run_prefix().expect_err("a run is deterministic up to its base");
+        self.explainer().stopped(&vm, halt)
+    }
+
+    fn search(
+        &self,
+        mut model: Model,
+        options: &Options,
+        bounds: &Bounds,
+        statistics: &mut Statistics,
+    ) -> Result<Report, Error> {
+        let (mut random, mut quiet_walks) = (fastrand::Rng::with_seed(options.seed), 0);
+        let ending = loop {
+            if let Err(halt) = model.restart() {
+                return self.explainer().stopped(&model.prefix, halt);
+            }
+            let is_walk = quiet_walks < QUIET_WALKS;
+            let ending = if is_walk {
+                walk::walk(&mut model, bounds, &mut random)
+            } else {
+                dfs::search(&mut model, bounds, statistics)
+            };
+            tracing::debug!(
+                is_walk,
+                ?statistics,
+                facts = model.vm.lessons.count(),
+                learned = model.has_learned(),
+                "pass"
+            );
+            match ending {
+                Ending::Learned if is_walk => quiet_walks = 0,
+                Ending::Learned => {}
+                Ending::Exhausted if is_walk => quiet_walks += 1,
+                last => break last,
+            }
+        };
+        let mut explainer = self.explainer();
+        let mut report = match ending {
+            Ending::Exhausted => Report::new(Verdict::Verified),
+            Ending::Bounded(limit) => Report::incomplete(limit),
+            Ending::Stopped => {
+                let halt = model.vm.halt.take();
+                explainer.stopped(&model.vm, halt)?
+            }
+            Ending::Failed(found) => {
+                model.rewind();
+                let found = minimise::minimise(&mut model, found);
+                model.rewind();
+                explainer.replay(&mut model.vm, &found)?
+            }
+            Ending::Learned => unreachable!("a pass that learns is followed by another"),
+        };
+        model.complete(&mut report, &explainer);
+        Ok(report)
+    }
+
+    /// Runs one schedule, with the program's output going to this process's own.
+    pub(crate) fn run(&self, options: &Options) -> Result<RunEnd, Error> {
+        let mut vm = Vm::new(self.linker, self.settings(options, Console::Host, Instant::now())?.0)?;
+        Ok(match vm.run_round_robin() {
+            Ok(true) => RunEnd::Exit(i32::from(vm.main_failed)),
+            Err(Halt::Exit(status)) => RunEnd::Exit(status),
+            Ok(false) => RunEnd::Stuck(Box::new(self.explainer().deadlock(&vm))),
+            Err(halt) => RunEnd::Stuck(Box::new(self.explainer().stopped(&vm, halt)?)),
+        })
+    }
+
+    /// The BIR of the named class, or of every class of the inputs.
+    pub(crate) fn bir(&self, class: Option<&str>) -> Result<String, Error> {
+        let classes = match class {
+            Some(class) => vec![class.replace('.', "/")],
+            None => self.linker.class_path.input_classes()?,
+        };
+        let stem = self.inputs.paths.first().and_then(|path| path.file_stem()).map(|stem| stem.to_string_lossy());
+        let name = class.map(str::to_owned).or(stem.map(String::from)).unwrap_or_else(|| "Program".to_owned());
+        Ok(self.linker.listing(name, classes, &bumpalo::Bump::new())?.to_string())
+    }
+}

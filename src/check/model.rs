@@ -1,0 +1,157 @@
+//! A Java program as the transition system that searches see.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use super::{Options, Races};
+use crate::reduction::Access;
+use crate::report::{Report, Verdict};
+use crate::schedule::{Move, Prospect, Step};
+use crate::search::System;
+use crate::state::{Fingerprint, Mark};
+use crate::trace::{Explainer, FoundRace};
+use crate::vm::{Halt, Vm};
+
+pub struct Model {
+    pub vm: Vm,
+    /// The VM just before the base, where more class initialisers can still be run.
+    pub prefix: Vm,
+    preinitialised: usize,
+    /// The base state; none until there is a base.
+    root: Option<Mark>,
+    policy: Races,
+    races: Vec<FoundRace>,
+    seen_races: FxHashSet<([(u32, Option<u32>); 2], u32)>,
+    outcomes: Option<BTreeSet<Vec<u8>>>,
+}
+
+impl Model {
+    pub fn new(prefix: Vm, options: &Options) -> Model {
+        Model {
+            vm: prefix.clone(),
+            prefix,
+            preinitialised: 0,
+            root: None,
+            policy: options.races,
+            races: Vec::new(),
+            seen_races: FxHashSet::default(),
+            outcomes: options.outcomes.then(BTreeSet::new),
+        }
+    }
+
+    /// Begins a pass that assumes all that has been learned so far.
+    pub fn restart(&mut self) -> Result<(), Halt> {
+        let (mut lessons, assumed) = (self.vm.lessons.clone(), self.vm.assumed);
+        let classes = lessons.preinitialised()[self.preinitialised..].to_vec();
+        if !classes.is_empty() {
+            self.prefix.assumed = assumed;
+            for &class in &classes {
+                tracing::debug!(class = class.name, "preinitialising");
+                self.prefix.preinitialise(class)?;
+            }
+            self.preinitialised += classes.len();
+            lessons.add_features_of(&self.prefix.lessons);
+            (self.vm, self.root) = (self.prefix.clone(), None);
+        }
+        if self.root.is_none() {
+            self.vm.freeze();
+            self.root = Some(self.vm.state.mark());
+        }
+        (self.vm.learned, self.vm.lessons) = (lessons.clone(), lessons);
+        self.outcomes.iter_mut().for_each(BTreeSet::clear);
+        self.rewind();
+        Ok(())
+    }
+
+    /// Goes back to the base state, within the same pass.
+    pub fn rewind(&mut self) {
+        self.vm.state.undo(self.root.as_ref().expect("a pass has begun"));
+    }
+
+    /// Adds what the passes found besides the verdict.
+    pub fn complete(&self, report: &mut Report, explainer: &Explainer) {
+        report.assumptions = explainer.assumptions(&self.vm, !self.races.is_empty());
+        if self.policy == Races::Warn {
+            report.races = explainer.races(&self.vm, &self.races);
+        }
+        if let Some(outcomes) = self.outcomes.as_ref().filter(|_| report.verdict != Verdict::Unsupported) {
+            report.outcomes =
+                Some(outcomes.iter().map(|output| String::from_utf8_lossy(output).into_owned()).collect());
+        }
+    }
+}
+
+impl System for Model {
+    type Mark = Mark;
+
+    #[inline]
+    fn mark(&mut self) -> Mark {
+        self.vm.state.mark()
+    }
+
+    #[inline]
+    fn undo(&mut self, mark: &Mark) {
+        self.vm.state.undo(mark);
+    }
+
+    #[inline]
+    fn fingerprint(&mut self) -> Fingerprint {
+        self.vm.state.fingerprint()
+    }
+
+    #[inline]
+    fn moves(&mut self, moves: &mut Vec<Move>) -> Prospect {
+        let prospect = self.vm.moves(moves);
+        if let (Prospect::Finished, Some(outcomes)) = (prospect, &mut self.outcomes) {
+            outcomes.insert(self.vm.state.output.clone());
+        }
+        prospect
+    }
+
+    #[inline]
+    fn step(&mut self, next: Move, accesses: &mut Vec<Access>) -> Step {
+        self.vm.step(next, accesses)
+    }
+
+    #[inline]
+    fn awaits_idleness(&self) -> bool {
+        self.vm.awaits_idleness()
+    }
+
+    fn idle_moves(&self, watch_clock: bool, moves: &mut Vec<Move>) {
+        self.vm.idle_moves(watch_clock, moves);
+    }
+
+    fn race(&mut self, first: &Access, second: &Access) -> bool {
+        for access in [first, second] {
+            if self.vm.reduces() && !access.synchronises {
+                self.vm.lessons.add_racy(access.site);
+            }
+        }
+        // One site can reach many variables, through `Unsafe` or as arrays of different classes.
+        let key = ([first, second].map(|access| (access.site, access.caller)), first.variable);
+        if self.policy != Races::Error && !self.seen_races.insert(key) {
+            return false;
+        }
+        let Some(race) = FoundRace::if_worth_listing(&self.vm, first, second) else { return false };
+        self.races.push(race);
+        self.policy == Races::Error
+    }
+
+    #[inline]
+    fn has_learned(&self) -> bool {
+        self.vm.lessons.count() > self.vm.learned.count()
+    }
+
+    fn failure_signature(&mut self) -> u64 {
+        match self.vm.halt.take() {
+            Halt::Uncaught(exception) => {
+                let origin =
+                    crate::natives::stack_traces::recorded(&self.vm, exception).first().map_or(0, |place| place.site());
+                u64::from(self.vm.state.heap.class_id(exception)) << 32 | u64::from(origin)
+            }
+            _ => u64::MAX,
+        }
+    }
+}

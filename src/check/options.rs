@@ -1,0 +1,88 @@
+//! What to check, and how.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::reduction::Reduction;
+
+/// Where a program's classes and sources are.
+#[derive(Debug, Clone, Default)]
+pub struct Inputs {
+    /// Jars, folders of classes, `.class` files and `.java` files.
+    pub paths: Vec<PathBuf>,
+    /// More classes, spelled as `java -cp` takes them.
+    pub class_path: Vec<String>,
+    pub source_path: Vec<PathBuf>,
+    /// The JDK whose class library runs: this, else `JAVA_HOME`, else that of the `java` on `PATH`.
+    pub jdk: Option<PathBuf>,
+}
+
+/// The command line's options, with its defaults.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Options {
+    pub main: Option<String>,
+    pub arguments: Vec<String>,
+    /// System properties, as names and values.
+    pub properties: Vec<(String, String)>,
+    pub reduction: Reduction,
+    pub races: Races,
+    /// List every distinct standard output of a finished run.
+    pub outcomes: bool,
+    pub spurious_wakeups: bool,
+    /// Run the JDK's own code for locks, conditions, semaphores and latches.
+    pub real_locks: bool,
+    /// Shorter timeouts may fire at any moment; longer ones only when nothing else can run.
+    pub patience: Duration,
+    pub time_limit: Option<Duration>,
+    /// In bytes. Three quarters of what the machine or container has, if it is not given.
+    pub memory_limit: Option<u64>,
+    pub max_states: Option<u64>,
+    pub max_depth: Option<usize>,
+    /// Seeds the random runs that come before the exhaustive search.
+    pub seed: u64,
+}
+
+/// What a data race means.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Races {
+    /// List it and go on
+    #[default]
+    Warn,
+    /// Stop with a violation
+    Error,
+    /// Do not list it
+    Off,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            main: None,
+            arguments: Vec::new(),
+            properties: Vec::new(),
+            reduction: Reduction::default(),
+            races: Races::default(),
+            outcomes: false,
+            spurious_wakeups: false,
+            real_locks: false,
+            patience: Duration::from_secs(1),
+            time_limit: None,
+            memory_limit: None,
+            max_states: None,
+            max_depth: None,
+            seed: 0,
+        }
+    }
+}
+
+impl Options {
+    pub(super) fn memory_bytes(&self) -> u64 {
+        self.memory_limit.unwrap_or_else(|| {
+            let Ok(mut machine) = sysinfo::System::new() else { return u64::MAX };
+            machine.refresh_memory();
+            machine.cgroup_limits().map_or(machine.total_memory(), |container| container.total_memory) / 4 * 3
+        })
+    }
+}

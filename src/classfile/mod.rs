@@ -1,0 +1,137 @@
+//! Classes as a class file states them, before linking.
+//!
+//! A class is indexed, not parsed: constants, attributes and bytecode are read when first needed, because a check
+//! loads hundreds of JDK classes and runs a few methods of each. [`validate`] checks a whole file at once.
+
+mod code;
+pub mod descriptor;
+pub mod op;
+mod pool;
+mod reader;
+mod text;
+
+pub use code::{Catch, Code, Instruction, Operation};
+pub use pool::{Constant, Dynamic, Handle, Member, Pool};
+pub use reader::{Attributes, Malformed, Reader};
+pub use text::Text;
+
+pub mod flag {
+    pub const PUBLIC: u16 = 0x0001;
+    pub const PRIVATE: u16 = 0x0002;
+    pub const PROTECTED: u16 = 0x0004;
+    pub const STATIC: u16 = 0x0008;
+    pub const FINAL: u16 = 0x0010;
+    pub const SYNCHRONIZED: u16 = 0x0020;
+    pub const VOLATILE: u16 = 0x0040;
+    pub const VARARGS: u16 = 0x0080;
+    pub const NATIVE: u16 = 0x0100;
+    pub const INTERFACE: u16 = 0x0200;
+    pub const ABSTRACT: u16 = 0x0400;
+    pub const SYNTHETIC: u16 = 0x1000;
+    /// Not in any class file: a stub added the member, so reflection does not list it.
+    pub const INJECTED: u16 = 0x8000;
+}
+
+/// A class file's major version minus this is the Java release that introduced it.
+pub const VERSION_OF_RELEASE_ZERO: u16 = 44;
+
+#[derive(Clone, Default)]
+pub struct ClassDef {
+    pub name: &'static str,
+    /// The major version, or 0 for a class that no file holds.
+    pub version: u16,
+    pub flags: u16,
+    pub parent: Option<&'static str>,
+    pub interfaces: Vec<&'static str>,
+    pub fields: Vec<MemberDef>,
+    pub methods: Vec<MemberDef>,
+    pub attributes: Attributes,
+    pub source_file: Option<&'static str>,
+}
+
+/// A field or a method.
+#[derive(Clone, Copy)]
+pub struct MemberDef {
+    pub name: &'static str,
+    pub descriptor: &'static str,
+    pub flags: u16,
+    pub attributes: Attributes,
+    pub body: Body,
+}
+
+#[derive(Clone, Copy)]
+pub enum Body {
+    /// The member's own `Code` attribute, if it has one.
+    Declared,
+    /// The `Code` attribute of the stub method that replaces this one.
+    Patched(&'static Attributes),
+    Synthetic(&'static Code),
+}
+
+impl ClassDef {
+    pub fn read(bytes: &'static [u8]) -> Result<ClassDef, Malformed> {
+        let mut reader = Reader::new(bytes);
+        if reader.u32()? != 0xCAFE_BABE {
+            return Err(Malformed::new("it does not start like a class file"));
+        }
+        reader.u16()?;
+        let version = reader.u16()?;
+        let pool: &'static Pool = Box::leak(Box::new(Pool::index(bytes, &mut reader)?));
+        let flags = reader.u16()?;
+        let name = pool.class(reader.u16()?)?;
+        let parent = pool.optional(reader.u16()?, Pool::class)?;
+        let interfaces = reader.list(|reader| pool.class(reader.u16()?))?;
+        let fields = reader.list(|reader| MemberDef::read(reader, pool))?;
+        let methods = reader.list(|reader| MemberDef::read(reader, pool))?;
+        let attributes = Attributes::read(&mut reader, pool)?;
+        if let Some(table) = attributes.find("BootstrapMethods") {
+            pool.index_bootstraps(table)?;
+        }
+        let source_file = attributes.text("SourceFile")?;
+        Ok(ClassDef { name, version, flags, parent, interfaces, fields, methods, attributes, source_file })
+    }
+}
+
+impl MemberDef {
+    pub fn synthetic(name: &'static str, descriptor: &'static str, flags: u16) -> MemberDef {
+        MemberDef { name, descriptor, flags, attributes: Attributes::default(), body: Body::Declared }
+    }
+
+    fn read(reader: &mut Reader, pool: &'static Pool) -> Result<MemberDef, Malformed> {
+        let flags = reader.u16()?;
+        let name = pool.utf8(reader.u16()?)?;
+        let descriptor = pool.utf8(reader.u16()?)?;
+        Ok(MemberDef { name, descriptor, flags, attributes: Attributes::read(reader, pool)?, body: Body::Declared })
+    }
+
+    pub fn has(&self, flag: u16) -> bool {
+        self.flags & flag != 0
+    }
+
+    /// The method's instructions; none if it is abstract or native.
+    pub fn code(&self) -> Result<Option<Code>, Malformed> {
+        match self.body {
+            Body::Declared => Code::read(&self.attributes),
+            Body::Patched(attributes) => Code::read(attributes),
+            Body::Synthetic(code) => Ok(Some(code.clone())),
+        }
+    }
+
+    /// The value of a static field's `ConstantValue` attribute.
+    pub fn constant_value(&self) -> Result<Option<Constant>, Malformed> {
+        let Some(mut value) = self.attributes.find("ConstantValue") else { return Ok(None) };
+        self.attributes.pool.constant(value.u16()?).map(Some)
+    }
+}
+
+/// Applies the format checks of JVMS 4.8 to a file that [`ClassDef::read`] has indexed.
+pub fn validate(class: &ClassDef) -> Result<(), Malformed> {
+    // cafebabe refuses dynamic constants as bootstrap arguments, which javac emits for some pattern switches.
+    let bytes = class.attributes.pool.without_dynamic_arguments();
+    cafebabe::parse_class(&bytes).map(drop).map_err(|error| Malformed::new(error.to_string()))
+}
+
+/// Keeps a name for the life of the process, as all class data is kept.
+pub fn keep(name: String) -> &'static str {
+    name.leak()
+}

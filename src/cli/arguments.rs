@@ -1,0 +1,188 @@
+//! The command line.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::{Inputs, Options, Races, Reduction};
+
+/// Proves that no thread schedule of a Java program fails, or shows one that does.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 verified, 1 violation, 2 bad usage or input, 3 incomplete, 4 unsupported."
+)]
+pub struct CommandLine {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Log the checker's own work to standard error; twice for more
+    #[arg(short, long, global = true, action = clap::ArgAction::Count)]
+    pub verbose: u8,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Explore the program's schedules and give a verdict
+    #[command(after_help = "Example:\n  bogorvm check app.jar --main com.example.Transfer --time-limit 30s -- 2 100")]
+    Check(Box<Check>),
+    /// Run one schedule, with the program's output and exit status, as `java -ea` would
+    Run(Launch),
+    /// Print the BIR translation
+    Bir {
+        #[command(flatten)]
+        classes: Classes,
+        /// Only this class, which may be one of the JDK's
+        #[arg(long)]
+        class: Option<String>,
+    },
+}
+
+#[derive(Args)]
+pub struct Classes {
+    /// Jars, folders of classes, .class files or .java files
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// More classes, spelled as `java` takes them; also -cp
+    #[arg(long, value_name = "PATH")]
+    class_path: Vec<String>,
+    /// The JDK whose class library runs [default: JAVA_HOME, else the `java` on PATH]
+    #[arg(long, value_name = "DIR")]
+    jdk: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Launch {
+    #[command(flatten)]
+    classes: Classes,
+    /// The class to start [default: the manifest's Main-Class, else the only class with a main]
+    #[arg(long, value_name = "CLASS")]
+    main: Option<String>,
+    /// Where sources are; Maven and Gradle layouts are found without it
+    #[arg(long, value_name = "PATH")]
+    source_path: Vec<PathBuf>,
+    /// Set a system property
+    #[arg(short = 'D', value_name = "NAME=VALUE")]
+    properties: Vec<String>,
+    /// Stop after this long, such as 30s or 5m
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    time_limit: Option<Duration>,
+    /// Stop at this much memory, such as 2G [default: three quarters of the machine's or container's]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    memory_limit: Option<u64>,
+    /// The program's own arguments
+    #[arg(last = true, value_name = "ARGS")]
+    arguments: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub launch: Launch,
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: Format,
+    /// Partial-order reduction: where threads may be switched
+    #[arg(long, value_enum, default_value = "full")]
+    por: Reduction,
+    /// What a data race means
+    #[arg(long, value_enum, default_value = "warn")]
+    races: Races,
+    /// List every distinct standard output of a finished run
+    #[arg(long)]
+    outcomes: bool,
+    /// Let wait, await and park return unprompted
+    #[arg(long)]
+    spurious_wakeups: bool,
+    /// Shorter timeouts may fire at any moment, longer ones only when nothing else can run
+    #[arg(long, value_name = "TIME", value_parser = duration, default_value = "1s")]
+    patience: Duration,
+    /// Stop after storing this many states
+    #[arg(long, value_name = "N")]
+    max_states: Option<u64>,
+    /// Follow no schedule beyond this many steps
+    #[arg(long, value_name = "N")]
+    max_depth: Option<usize>,
+    /// The most worker threads to use; the search uses one
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+    /// Seeds the random runs that come before the exhaustive search
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+/// A bare number is seconds.
+fn duration(text: &str) -> Result<Duration, humantime::DurationError> {
+    text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text))
+}
+
+fn size(text: &str) -> Result<u64, parse_size::Error> {
+    parse_size::Config::new().with_binary().parse_size(text)
+}
+
+impl CommandLine {
+    /// Like `parse`, but takes `java`'s spellings of `--class-path` too, which clap has no form for.
+    pub fn read() -> CommandLine {
+        let mut words: Vec<_> = std::env::args_os().collect();
+        let ours = words.iter_mut().take_while(|word| *word != "--");
+        ours.filter(|word| *word == "-cp" || *word == "-classpath").for_each(|word| *word = "--class-path".into());
+        CommandLine::parse_from(words)
+    }
+}
+
+impl Classes {
+    pub fn inputs(&self) -> Inputs {
+        Inputs {
+            paths: self.inputs.clone(),
+            class_path: self.class_path.clone(),
+            jdk: self.jdk.clone(),
+            source_path: Vec::new(),
+        }
+    }
+}
+
+impl Launch {
+    pub fn inputs(&self) -> Inputs {
+        Inputs {
+            source_path: self.source_path.iter().flat_map(std::env::split_paths).collect(),
+            ..self.classes.inputs()
+        }
+    }
+
+    pub fn options(&self) -> Options {
+        let property = |text: &String| {
+            let (name, value) = text.split_once('=').unwrap_or((text, ""));
+            (name.to_owned(), value.to_owned())
+        };
+        Options {
+            main: self.main.clone(),
+            arguments: self.arguments.clone(),
+            properties: self.properties.iter().map(property).collect(),
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            ..Options::default()
+        }
+    }
+}
+
+impl Check {
+    pub fn options(&self) -> Options {
+        Options {
+            reduction: self.por,
+            races: self.races,
+            outcomes: self.outcomes,
+            spurious_wakeups: self.spurious_wakeups,
+            patience: self.patience,
+            max_states: self.max_states,
+            max_depth: self.max_depth,
+            seed: self.seed,
+            ..self.launch.options()
+        }
+    }
+}

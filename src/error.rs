@@ -1,0 +1,32 @@
+//! Why a check could not start or go on: the input's fault, never the checked program's.
+
+use crate::classpath::ClassPathError;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error(transparent)]
+    ClassPath(#[from] ClassPathError),
+    #[error("class {class} in {origin} is damaged: {cause}")]
+    MalformedClass { class: String, origin: String, cause: String },
+    #[error("method {method} is malformed: {cause}")]
+    MalformedMethod { method: String, cause: String },
+    #[error(
+        "class {class} was compiled for Java {release}, but the JDK is {jdk}; pass --jdk with JDK {release} or newer"
+    )]
+    ClassTooNew { class: String, release: u32, jdk: u32 },
+    #[error("class {class} is not on the class path{}; add its jar or folder with --class-path", needed(.needed_by))]
+    MissingClass { class: String, needed_by: Option<String> },
+    #[error("class {class} has no main method")]
+    NoMainMethod { class: String },
+    #[error("no class in the input has a main method")]
+    NoMainClass,
+    #[error("several classes have a main method; choose one with --main: {}", .candidates.join(", "))]
+    SeveralMainClasses { candidates: Vec<String> },
+    #[error("the JDK's class library did not start: {cause}")]
+    Boot { cause: String },
+}
+
+fn needed(by: &Option<String>) -> String {
+    by.as_ref().map(|place| format!(", and {place} needs it")).unwrap_or_default()
+}

@@ -1,0 +1,36 @@
+//! A model checker for JVM bytecode: it proves that no thread schedule fails, or shows one that does.
+//!
+//! ```no_run
+//! let program = bogorvm::Program::open(&bogorvm::Inputs { paths: vec!["Deadlock.jar".into()], ..Default::default() })?;
+//! let report = program.check(&bogorvm::Options::default())?;
+//! if report.verdict() != bogorvm::Verdict::Verified {
+//!     println!("{report}");
+//! }
+//! # Ok::<(), bogorvm::Error>(())
+//! ```
+
+mod bir;
+mod check;
+mod classfile;
+mod classpath;
+#[doc(hidden)]
+pub mod cli;
+mod error;
+mod limit;
+mod natives;
+mod program;
+mod reduction;
+mod report;
+mod schedule;
+mod search;
+mod state;
+#[cfg(test)]
+mod testing;
+mod trace;
+mod translate;
+mod vm;
+
+pub use check::{Inputs, Options, Program, Races};
+pub use error::Error;
+pub use reduction::Reduction;
+pub use report::{Report, Verdict};

@@ -1,0 +1,91 @@
+//! Stack traces. A `Throwable` keeps a `long[]` with each frame's code key and position.
+
+use super::NOTHING;
+use crate::classfile::descriptor::Type;
+use crate::program::Origin;
+use crate::program::code::Place;
+use crate::state::{Kind, Ref};
+use crate::vm::arithmetic::int;
+use crate::vm::{Arguments, Native, Outcome, Vm};
+
+/// As on HotSpot.
+const MAX_FRAMES: usize = 1024;
+
+pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
+    Some(match (class, name) {
+        ("java/lang/Throwable", "fillInStackTrace") if descriptor.starts_with("(I)") => fill_in,
+        ("java/lang/StackTraceElement", "initStackTraceElements") => describe_all,
+        // These only add detail that a JVM is free to leave out: loader names, and which expression was null.
+        ("java/lang/StackTraceElement", "computeFormat")
+        | ("java/lang/NullPointerException", "getExtendedNPEMessage") => NOTHING,
+        _ => return None,
+    })
+}
+
+fn fill_in(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
+    let exception = it.object(0);
+    let class = vm.state.heap.class(exception);
+    let makes_it = |place: &Place| {
+        matches!(place.code.method.def.name, "fillInStackTrace" | "<init>") && class.is_subtype_of(place.class())
+    };
+    let places = vm.visible_places().skip_while(makes_it).take(MAX_FRAMES);
+    let words: Vec<u64> = places.flat_map(|place| [place.code.key, u64::from(place.pc)]).collect();
+    let backtrace = vm.array_from("[J", &words)?;
+    vm.share_with(exception, backtrace);
+    // Java reaches these two fields only under the exception's monitor, which the caller holds.
+    for (name, value, kind) in
+        [("backtrace", backtrace.word(), Kind::Reference), ("depth", words.len() as u64 / 2, Kind::Number)]
+    {
+        let field = vm.known.throwable.field(name).expect("every supported JDK's throwables have this field");
+        vm.state.heap.store(exception, field.offset, value, kind);
+    }
+    Ok(exception.word())
+}
+
+/// The stack that a `Throwable`, or its `backtrace`, recorded.
+pub fn recorded(vm: &Vm, holder: Ref) -> Vec<Place> {
+    let backtrace = if vm.element_type(holder) == Type::Long {
+        holder
+    } else {
+        Ref::of(vm.peek(holder, vm.known.throwable, "backtrace"))
+    };
+    let words = if backtrace.is_null() { Vec::new() } else { vm.elements(backtrace) };
+    words
+        .chunks_exact(2)
+        .filter_map(|frame| Some(Place { code: vm.linker.code(frame[0])?, pc: frame[1] as u32 }))
+        .collect()
+}
+
+fn describe_all(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
+    for (element, place) in vm.elements(it.object(0)).into_iter().zip(recorded(vm, it.object(1))) {
+        describe(vm, Ref::of(element), place)?;
+    }
+    Ok(0)
+}
+
+/// Fills in a new `StackTraceElement`.
+fn describe(vm: &mut Vm, element: Ref, place: Place) -> Outcome {
+    let class = place.class();
+    let module = if class.origin == Origin::Jdk { vm.linker.jdk.module_of(class.name) } else { None };
+    let texts = [
+        ("declaringClass", Some(class.java_name())),
+        ("methodName", Some(place.code.method.def.name.to_owned())),
+        ("fileName", class.def.source_file.map(str::to_owned)),
+        ("moduleName", module),
+    ];
+    let mut fields =
+        vec![("lineNumber", int(Some(i32::from(place.origin().line)).filter(|&line| line > 0).unwrap_or(-1)))];
+    for (name, text) in texts {
+        fields.push((name, text.map_or(Ok(Ref::NULL), |text| vm.intern_str(&text))?.word()));
+    }
+    for (name, value) in fields {
+        let field = vm
+            .state
+            .heap
+            .class(element)
+            .field(name)
+            .expect("every supported JDK's stack trace elements have this field");
+        vm.state.heap.store(element, field.offset, value, field.value.into());
+    }
+    Ok(())
+}

@@ -1,0 +1,233 @@
+//! `VarHandle`'s access modes, interpreted directly on the checker's own `bogorvm.runtime.Handle`.
+
+use super::cells::{Cell, Operation, narrow};
+use super::{VM, class_argument, string_argument};
+use crate::classfile::descriptor::{self, Type};
+use crate::classfile::flag;
+use crate::classfile::op::{F2D, I2D, I2F, I2L, L2D, L2F};
+use crate::program::Class;
+use crate::state::{Heap, Ref, Resume, width};
+use crate::vm::arithmetic::{int, unary};
+use crate::vm::{Arguments, Native, Outcome, Trap, Vm};
+
+const HANDLE: &str = "bogorvm/runtime/Handle";
+const WRONG_TYPE: &str = "java/lang/invoke/WrongMethodTypeException";
+
+/// The values of `Handle.kind`.
+const FIELD: u64 = 0;
+const STATIC_FIELD: u64 = 1;
+const ELEMENT: u64 = 2;
+const BIG_ENDIAN_BYTES: u64 = 4;
+
+pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
+    macro_rules! native {
+        ($parsed:expr; $($operation:ident)*) => {
+            match $parsed {
+                (Operation::Get, "") => |vm, it| access(vm, it, Operation::Get, false),
+                (Operation::Set, "") => |vm, it| access(vm, it, Operation::Set, false),
+                $((Operation::$operation, _) => |vm, it| access(vm, it, Operation::$operation, true),)*
+            }
+        };
+    }
+    Some(match (class, name) {
+        ("java/lang/invoke/VarHandle", _) if descriptor.starts_with("([Ljava/lang/Object;)") => {
+            native!(Operation::parse(name)?; Get Set CompareAndSet CompareAndExchange GetAndSet GetAndAdd GetAndOr GetAndAnd GetAndXor)
+        }
+        (VM, "findField") => find_field,
+        _ => return None,
+    })
+}
+
+/// Fills in a new handle from a class, a field name and a type. Gives the field's flags, or -1 if there is none.
+fn find_field(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
+    let (class, name, value) = (class_argument(vm, it, 1)?, string_argument(vm, it, 2)?, class_argument(vm, it, 3)?);
+    let Some(field) = class.resolve_field(&name, &value.descriptor()).filter(|field| !field.def.has(flag::INJECTED))
+    else {
+        return Ok(int(-1));
+    };
+    let position = field.class.fields().element_offset(field).expect("a field is among its class's fields");
+    let declarer = vm.mirror(field.class)?;
+    for (name, word) in [("declarer", declarer.word()), ("position", position as u64)] {
+        let slot = vm.state.heap.class(it.object(0)).field(name).expect("Handle declares it");
+        vm.state.heap.store(it.object(0), slot.offset, word, slot.value.into());
+    }
+    Ok(u64::from(field.def.flags))
+}
+
+/// A `Handle`'s fields, which never change once it is made.
+struct Handle {
+    kind: u64,
+    holder: &'static Class,
+    value: &'static Class,
+    declarer: Ref,
+    position: usize,
+    is_read_only: bool,
+}
+
+impl Handle {
+    fn read(vm: &mut Vm, object: Ref) -> Outcome<Handle> {
+        let class = vm.state.heap.class(object);
+        if class.name != HANDLE {
+            return Err(vm.unsupported(format!("a VarHandle of class {} has no model", class.java_name())));
+        }
+        let [kind, holder, value, declarer, position, read_only] =
+            std::array::from_fn(|index| vm.state.heap.load(object, class.fields()[index].offset));
+        let [holder, value] =
+            [holder, value].map(|mirror| vm.mirrored(Ref::of(mirror)).expect("a handle holds mirrors"));
+        Ok(Handle {
+            kind,
+            holder,
+            value,
+            declarer: Ref::of(declarer),
+            position: position as usize,
+            is_read_only: read_only != 0,
+        })
+    }
+
+    fn coordinates(&self) -> usize {
+        match self.kind {
+            FIELD => 1,
+            STATIC_FIELD => 0,
+            _ => 2,
+        }
+    }
+
+    fn cell(&self, vm: &mut Vm, it: &Arguments) -> Outcome<Cell> {
+        let field =
+            |vm: &Vm| &vm.mirrored(self.declarer).expect("a field's handle knows its class").fields()[self.position];
+        if self.kind == STATIC_FIELD {
+            let field = field(vm);
+            return Ok(Cell::field(vm.initialised_statics(field.class)?, field));
+        }
+        let object = argument(vm, it, 1, self.holder).and_then(|word| vm.non_null(word))?;
+        if self.kind == FIELD {
+            return Ok(Cell::field(object, field(vm)));
+        }
+        let (index, value) = (argument(vm, it, 2, vm.linker.primitive(Type::Int))? as i32, self.value.value_type());
+        let offset = match self.kind {
+            ELEMENT => Heap::element_offset(value, vm.checked_index(object, index)?),
+            _ => Heap::element_offset(Type::Byte, index as u32),
+        };
+        let Some(mut cell) = Cell::in_array(vm, object, offset, value) else {
+            let room = i64::from(vm.state.heap.length(object)) - i64::from(width(value)) + 1;
+            return Err(vm.throw_new(
+                "java/lang/ArrayIndexOutOfBoundsException",
+                &format!("Index {index} out of bounds for length {room}"),
+            ));
+        };
+        cell.swapped = self.kind == BIG_ENDIAN_BYTES;
+        Ok(cell)
+    }
+}
+
+fn access(vm: &mut Vm, it: &Arguments, operation: Operation, synchronises: bool) -> Outcome<u64> {
+    let handle = Handle::read(vm, it.object(0))?;
+    let (first_operand, value) = (1 + handle.coordinates(), handle.value.value_type());
+    if !operation.applies_to(value) || handle.is_read_only && operation != Operation::Get {
+        return Err(vm.raise("java/lang/UnsupportedOperationException", None));
+    }
+    let given = match operation {
+        Operation::Set => Type::Void,
+        Operation::CompareAndSet => Type::Boolean,
+        _ => value,
+    };
+    let wanted = it.site.result;
+    let converts = [given, wanted].iter().any(|each| matches!(each, Type::Reference | Type::Void))
+        || widen(given, wanted, 0).is_some();
+    if it.site.arguments.len() != first_operand + operation.operands() || !converts {
+        return Err(wrong_type(vm, it));
+    }
+    let mut operands = [0; 2];
+    for (index, operand) in operands.iter_mut().enumerate().take(operation.operands()) {
+        *operand = argument(vm, it, first_operand + index, handle.value)?;
+    }
+    let cell = handle.cell(vm, it)?;
+    if handle.kind == ELEMENT && value == Type::Reference && operation != Operation::Get {
+        vm.check_storable(it.object(1), Ref::of(operands[operation.operands() - 1]))?;
+    }
+    let word = cell.apply(vm, operation, synchronises, operands)?;
+    match (given, wanted) {
+        (Type::Void, _) | (_, Type::Void) => Ok(0),
+        (Type::Reference, Type::Reference) => {
+            let name = descriptor::class_name(descriptor::result(it.site.member.descriptor));
+            if word != 0 && name != "java/lang/Object" && name != handle.value.name {
+                vm.class(name).and_then(|class| vm.cast(Ref::of(word), class))?;
+            }
+            Ok(word)
+        }
+        (_, Type::Reference) => Err(return_boxed(vm, given, word)),
+        (Type::Reference, _) => unbox(vm, word, wanted),
+        _ => widen(given, wanted, word).ok_or_else(|| wrong_type(vm, it)),
+    }
+}
+
+fn wrong_type(vm: &mut Vm, it: &Arguments) -> Trap {
+    vm.throw_new(WRONG_TYPE, &format!("cannot call {} as {}", it.site.member.name, it.site.member.descriptor))
+}
+
+/// An argument of the call, converted as `MethodHandle.asType` would convert it.
+fn argument(vm: &mut Vm, it: &Arguments, index: usize, wanted: &'static Class) -> Outcome<u64> {
+    let word = it.word(index);
+    match (it.site.arguments[index].value, wanted.value_type()) {
+        (Type::Reference, Type::Reference) => vm.cast(Ref::of(word), wanted).map(|()| word),
+        (Type::Reference, primitive) => unbox(vm, word, primitive),
+        (primitive, Type::Reference) => {
+            let boxed = boxed(vm, primitive, word)?;
+            vm.cast(boxed, wanted).map(|()| boxed.word())
+        }
+        (given, primitive) => widen(given, primitive, word).ok_or_else(|| wrong_type(vm, it)),
+    }
+}
+
+/// A widening primitive conversion (JLS 5.1.2), if there is one.
+pub fn widen(from: Type, to: Type, word: u64) -> Option<u64> {
+    Some(match (from, to) {
+        _ if from == to => word,
+        (Type::Byte, Type::Short) | (Type::Byte | Type::Short | Type::Char, Type::Int) => word,
+        (Type::Byte | Type::Short | Type::Char | Type::Int, Type::Long) => unary(I2L, word),
+        (Type::Byte | Type::Short | Type::Char | Type::Int, Type::Float) => unary(I2F, word),
+        (Type::Byte | Type::Short | Type::Char | Type::Int, Type::Double) => unary(I2D, word),
+        (Type::Long, Type::Float) => unary(L2F, word),
+        (Type::Long, Type::Double) => unary(L2D, word),
+        (Type::Float, Type::Double) => unary(F2D, word),
+        _ => return None,
+    })
+}
+
+fn unbox(vm: &mut Vm, word: u64, wanted: Type) -> Outcome<u64> {
+    let object = vm.non_null(word)?;
+    let class = vm.state.heap.class(object);
+    let unboxed = Type::wrapped_by(class.name).and_then(|held| widen(held, wanted, vm.peek(object, class, "value")));
+    unboxed.ok_or_else(|| {
+        vm.throw_new(
+            "java/lang/ClassCastException",
+            &format!("Cannot cast {} to {}", class.java_name(), wanted.keyword()),
+        )
+    })
+}
+
+/// What the wrapper's `valueOf` gives. Its caches matter, because a compare-and-set compares identities.
+fn boxed(vm: &mut Vm, value: Type, word: u64) -> Outcome<Ref> {
+    let wrapper = vm.class(value.wrapper())?;
+    let number = if value == Type::Long { word as i64 } else { i64::from(word as i32) };
+    let constant = |vm: &mut Vm, class: &'static Class, name| {
+        vm.initialised_statics(class).map(|statics| Ref::of(vm.peek(statics, class, name)))
+    };
+    if value == Type::Boolean {
+        return constant(vm, wrapper, if word == 0 { "FALSE" } else { "TRUE" });
+    } else if (-128..128).contains(&number) && !matches!(value, Type::Float | Type::Double) {
+        let holder = vm.class(&format!("{}${}Cache", wrapper.name, wrapper.simple_name()))?;
+        let (cache, index) = (constant(vm, holder, "cache")?, number + if value == Type::Char { 0 } else { 128 });
+        return Ok(Ref::of(vm.state.heap.load_element(cache, Type::Reference, index as u32)));
+    }
+    vm.initialise(wrapper)?;
+    let object = vm.state.heap.allocate(wrapper, 0);
+    vm.fill(object, &[("value", narrow(value, word))]);
+    Ok(object)
+}
+
+/// Finishes the running call with a boxed result. Unlike `boxed`, this never makes the call start again.
+fn return_boxed(vm: &mut Vm, value: Type, word: u64) -> Trap {
+    let name = format!("box{}", value.wrapper().trim_start_matches("java/lang/"));
+    vm.call_stub("Boxes", &name, Resume::After, &[word])
+}

@@ -1,0 +1,53 @@
+//! Finds the program's `main` method.
+
+use super::{Class, Linker, Method};
+use crate::classfile::{ClassDef, MemberDef, flag};
+use crate::error::Error;
+
+const WITH_ARGUMENTS: &str = "([Ljava/lang/String;)V";
+/// From this release on, `main` may be an instance method, and may take no arguments.
+const INSTANCE_MAIN_RELEASE: u32 = 25;
+
+impl Linker {
+    /// The named class, else the manifest's, else the only one with a `main`; and that method.
+    pub fn entry_point(&'static self, named: Option<&str>) -> Result<(&'static Class, &'static Method), Error> {
+        let named = named.map(|name| name.strip_suffix(".class").unwrap_or(name).replace('.', "/"));
+        let name = match named.or_else(|| self.class_path.manifest_main()) {
+            Some(name) => name,
+            None => self.only_main_class()?,
+        };
+        let class = self.class(&name).map_err(|error| error.into_error(&name))?;
+        let mut mains =
+            [WITH_ARGUMENTS, "()V"].into_iter().filter_map(|descriptor| class.resolve_method("main", descriptor));
+        let main = mains.find(|method| self.is_main(method.def));
+        main.map(|main| (class, main)).ok_or_else(|| Error::NoMainMethod { class: class.java_name() })
+    }
+
+    fn is_main(&self, method: &MemberDef) -> bool {
+        let classic = method.descriptor == WITH_ARGUMENTS && method.has(flag::STATIC) && method.has(flag::PUBLIC);
+        let modern = matches!(method.descriptor, WITH_ARGUMENTS | "()V") && !method.has(flag::PRIVATE);
+        method.name == "main" && (classic || modern && self.jdk.version() >= INSTANCE_MAIN_RELEASE)
+    }
+
+    fn only_main_class(&self) -> Result<String, Error> {
+        let mut candidates = Vec::new();
+        for name in self.class_path.input_classes()? {
+            // A jar may hold classes that are misplaced or too new; they matter only if they are used.
+            let def = self.class_path.class(&name)?.map(|found| ClassDef::read(found.bytes.leak()));
+            match def {
+                Some(Ok(def)) if def.name == name && def.methods.iter().any(|each| self.is_main(each)) => {
+                    candidates.push(name)
+                }
+                Some(Err(_)) => drop(self.read_application_class(&name).map_err(|error| error.into_error(&name))?),
+                _ => {}
+            }
+        }
+        match candidates.len() {
+            0 => Err(Error::NoMainClass),
+            1 => Ok(candidates.remove(0)),
+            _ => Err(Error::SeveralMainClasses {
+                candidates: candidates.iter().map(|name| name.replace('/', ".")).collect(),
+            }),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Gathers classes into one BIR system, for printing.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use bumpalo::Bump;
+
+use super::{Class, Linker};
+use crate::bir::{Dispatch, Function, Record, System, Table, Work};
+use crate::classfile::{Member, flag};
+use crate::error::Error;
+use crate::translate::THROWABLE;
+
+impl Linker {
+    /// The BIR of the named classes, and of the classes made for their call sites.
+    pub fn listing<'a>(
+        &'static self,
+        name: String,
+        classes: Vec<String>,
+        arena: &'a Bump,
+    ) -> Result<System<'a>, Error> {
+        let mut system =
+            System { name, records: Vec::new(), globals: Vec::new(), tables: Vec::new(), functions: Vec::new() };
+        let (mut waiting, mut listed) = (VecDeque::from(classes), Vec::new());
+        while let Some(name) = waiting.pop_front() {
+            let class = self.class(&name).map_err(|error| error.into_error(&name))?;
+            let fields =
+                |is_static| class.fields().iter().filter(move |field| field.def.has(flag::STATIC) == is_static);
+            system.records.push(Record {
+                name: class.name,
+                parents: class.parent.iter().chain(&class.interfaces).map(|parent| parent.name).collect(),
+                throwable: class.extends(THROWABLE),
+                fields: fields(false).map(|field| field.member()).collect(),
+            });
+            system.globals.extend(fields(true).map(|field| field.member()));
+            for method in class.methods() {
+                if let Some((function, made)) =
+                    self.translate(method, arena).map_err(|cause| method.malformed(cause))?
+                {
+                    system.functions.push(function);
+                    waiting.extend(made.into_iter().map(str::to_owned));
+                }
+            }
+            listed.push(class);
+        }
+        let called: BTreeSet<Member> = system.functions.iter().flat_map(virtual_calls).collect();
+        system.tables = called.into_iter().filter_map(|name| self.table(name, &listed)).collect();
+        Ok(system)
+    }
+
+    /// The rows of a virtual table for the listed classes; none if only the library's classes have rows.
+    fn table(&'static self, name: Member, listed: &[&'static Class]) -> Option<Table> {
+        let owner = self.class(name.class).ok()?;
+        let named = owner.resolve_method(name.name, name.descriptor)?;
+        let receivers =
+            listed.iter().filter(|class| class.def.flags & flag::ABSTRACT == 0 && class.is_subtype_of(owner));
+        let rows: Vec<_> =
+            receivers.filter_map(|class| Some((class.name, class.select(named).ok()?.member()))).collect();
+        (!rows.is_empty()).then_some(Table { name, rows })
+    }
+}
+
+fn virtual_calls(function: &Function) -> impl Iterator<Item = Member> {
+    function.locations.iter().flat_map(|location| location.steps).filter_map(|step| match step.work {
+        Work::Invoke(Dispatch::Virtual, method) => Some(method),
+        _ => None,
+    })
+}

@@ -1,0 +1,184 @@
+//! The checked program's code: classes loaded and linked, and methods lowered, each on first use.
+//!
+//! Nothing here depends on a run, so one [`Linker`] serves any number of them at once. What it makes lives as long as
+//! the process.
+
+mod class;
+pub mod code;
+mod entry;
+mod helpers;
+mod initialiser;
+mod listing;
+mod liveness;
+mod load;
+mod lower;
+mod resolve;
+mod stubs;
+#[cfg(test)]
+mod tests;
+
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, MutexGuard};
+
+use bumpalo::Bump;
+use rustc_hash::FxHashMap;
+
+pub use class::{Class, Field, HEADER_WORDS, Layout, Method, Origin, Shape, Variable};
+pub use liveness::Live;
+
+use crate::classfile::{ClassDef, Malformed, flag};
+use crate::classpath::{ClassPath, Jdk};
+use crate::error::Error;
+use crate::translate::{self, Source};
+use code::{Code, Place, Target};
+
+/// Whether the checker has its own version of a JDK method.
+pub type HasNative = fn(&Method) -> bool;
+
+pub struct Linker {
+    pub jdk: Jdk,
+    pub class_path: ClassPath,
+    has_native: HasNative,
+    natives: Counter,
+    tables: Mutex<Tables>,
+    classes: Counter,
+    variables: Counter,
+    sites: Counter,
+    texts: Counter,
+}
+
+#[derive(Default)]
+struct Tables {
+    classes: FxHashMap<&'static str, &'static Class>,
+    /// Synthetic classes that translation has made and nothing has used yet.
+    pending: FxHashMap<&'static str, (ClassDef, Origin)>,
+    codes: FxHashMap<u64, &'static Code>,
+}
+
+#[derive(Debug)]
+pub enum LinkError {
+    MissingClass(String),
+    /// Classes that do not fit together, and the `LinkageError` that a JVM throws for it.
+    Mismatch(&'static str, String),
+    Input(Box<Error>),
+}
+
+impl<T: Into<Error>> From<T> for LinkError {
+    fn from(error: T) -> LinkError {
+        LinkError::Input(Box::new(error.into()))
+    }
+}
+
+impl LinkError {
+    /// The error to show when no running program could catch it.
+    pub fn into_error(self, class: &str) -> Error {
+        match self {
+            LinkError::MissingClass(missing) => {
+                let needed_by = (missing != class).then(|| class.replace('/', "."));
+                Error::MissingClass { class: missing.replace('/', "."), needed_by }
+            }
+            LinkError::Mismatch(_, cause) => {
+                Error::MalformedClass { class: class.replace('/', "."), origin: "the class path".into(), cause }
+            }
+            LinkError::Input(error) => *error,
+        }
+    }
+}
+
+/// Hands out dense numbers. They depend on load order, so they never enter a fingerprint.
+#[derive(Default)]
+struct Counter(AtomicU32);
+
+impl Counter {
+    fn take(&self, count: usize) -> u32 {
+        self.0.fetch_add(count as u32, Ordering::Relaxed)
+    }
+}
+
+impl Linker {
+    pub fn new(jdk: Jdk, class_path: ClassPath, has_native: HasNative) -> Linker {
+        let [natives, classes, variables, sites, texts] = Default::default();
+        Linker { jdk, class_path, has_native, natives, tables: Mutex::default(), classes, variables, sites, texts }
+    }
+
+    fn tables(&self) -> MutexGuard<'_, Tables> {
+        self.tables.lock().expect("nothing panics while it holds the class tables")
+    }
+
+    /// What runs when the method is called.
+    #[inline]
+    pub fn target(&self, method: &'static Method) -> Result<Target, LinkError> {
+        match method.target.get() {
+            Some(target) => Ok(*target),
+            None => self.bind(method),
+        }
+    }
+
+    fn bind(&self, method: &'static Method) -> Result<Target, LinkError> {
+        let target = if method.class.origin == Origin::Jdk && (self.has_native)(method) {
+            Target::Native(self.natives.take(1))
+        } else if method.def.has(flag::NATIVE) {
+            Target::Unmodelled
+        } else {
+            self.compile(method)?.map_or(Target::Abstract, Target::Code)
+        };
+        Ok(*method.target.get_or_init(|| target))
+    }
+
+    /// Bytecode to BIR to register operations.
+    fn compile(&self, method: &'static Method) -> Result<Option<&'static Code>, Error> {
+        thread_local!(static ARENA: RefCell<Bump> = RefCell::default());
+        let code = ARENA.with_borrow_mut(|arena| {
+            arena.reset();
+            let Some(function) = self.translate(method, arena)?.map(|(function, _)| function) else { return Ok(None) };
+            let code = lower::lower(&function, method, self)?;
+            // The JDK's code is trusted, so its live-slot maps can wait until a state needs them.
+            if method.class.origin == Origin::Application {
+                code.check_registers()?;
+            }
+            Ok(Some(code))
+        });
+        let Some(code) = code.map_err(|cause| method.malformed(cause))? else { return Ok(None) };
+        Ok(Some(*self.tables().codes.entry(code.key).or_insert_with(|| Box::leak(Box::new(code)))))
+    }
+
+    /// The method's BIR, and the names of the classes made for its call sites.
+    fn translate<'a>(
+        &self,
+        method: &Method,
+        arena: &'a Bump,
+    ) -> Result<Option<(crate::bir::Function<'a>, Vec<&'static str>)>, Malformed> {
+        let class = method.class;
+        let source = Source {
+            class: class.name,
+            source_file: class.def.source_file,
+            method: method.def,
+            position: method.position(),
+        };
+        let Some(translation) = translate::translate(source, arena)? else { return Ok(None) };
+        let names = translation.classes.iter().map(|made| made.name).collect();
+        translation.classes.into_iter().for_each(|made| self.offer(made, class.origin));
+        Ok(Some((translation.function, names)))
+    }
+
+    /// Makes a synthetic class loadable by its name.
+    pub fn offer(&self, class: ClassDef, origin: Origin) {
+        self.tables().pending.insert(class.name, (class, origin));
+    }
+
+    /// The operation that has this site number.
+    pub fn place(&self, site: u32) -> Place {
+        let tables = self.tables();
+        let code = tables
+            .codes
+            .values()
+            .find(|code| (code.first_site..code.first_site + code.ops.len() as u32).contains(&site));
+        code.map(|code| Place { code, pc: site - code.first_site }).expect("sites come from lowered code")
+    }
+
+    /// The lowered method that has this [`Code::key`].
+    pub fn code(&self, key: u64) -> Option<&'static Code> {
+        self.tables().codes.get(&key).copied()
+    }
+}

@@ -1,0 +1,44 @@
+//! The embedded classes of `jdk-stubs/`, and how a patch is merged into the JDK class that it names.
+
+use crate::classfile::{Body, ClassDef, Malformed, MemberDef, flag};
+
+/// Sorted by name.
+static STUBS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/stubs.rs"));
+
+pub fn class(name: &str) -> Option<&'static [u8]> {
+    STUBS.binary_search_by_key(&name, |(name, _)| name).ok().map(|index| STUBS[index].1)
+}
+
+pub fn patch(target: &mut ClassDef, release: u32) -> Result<(), Malformed> {
+    let Some(bytes) = class(&format!("patch/{}", target.name)) else { return Ok(()) };
+    let patch = ClassDef::read(bytes)?;
+    let injected = |member: MemberDef| MemberDef { flags: member.flags | flag::INJECTED, ..member };
+    target.fields.extend(patch.fields.into_iter().filter(|field| field.name.starts_with('$')).map(injected));
+    for mut method in patch.methods {
+        let Some(name) = name_in_release(method.name, release) else { continue };
+        method.name = name;
+        // Native methods only declare what the JDK has, and javac adds a constructor unasked.
+        if method.has(flag::NATIVE | flag::ABSTRACT) || method.name == "<init>" {
+            continue;
+        }
+        match target.methods.iter_mut().find(|each| each.name == method.name && each.descriptor == method.descriptor) {
+            Some(original) => {
+                original.flags =
+                    original.flags & !(flag::NATIVE | flag::SYNCHRONIZED) | method.flags & flag::SYNCHRONIZED;
+                original.body = Body::Patched(Box::leak(Box::new(method.attributes)));
+            }
+            None => target.methods.push(injected(method)),
+        }
+    }
+    Ok(())
+}
+
+/// `name$before21` and `name$since21` are `name` in some releases, and absent from the others.
+fn name_in_release(name: &'static str, release: u32) -> Option<&'static str> {
+    let bound = |word| name.split_once(word).and_then(|(name, bound)| Some((name, bound.parse::<u32>().ok()?)));
+    match (bound("$before"), bound("$since")) {
+        (Some((name, bound)), _) => (release < bound).then_some(name),
+        (_, Some((name, bound))) => (release >= bound).then_some(name),
+        _ => Some(name),
+    }
+}

@@ -1,0 +1,20 @@
+//! What partial-order reduction assumes, and the check that finds where an assumption breaks.
+
+mod learned;
+mod races;
+
+pub use learned::{Feature, Learned};
+pub use races::{Access, Footprint, conflicts};
+
+/// Where the search may switch threads.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Reduction {
+    /// Only where threads can affect each other
+    #[default]
+    Full,
+    /// Before every access that is not marked independent in the BIR
+    Static,
+    /// Before every heap access, and at every turn of a loop
+    None,
+}

@@ -1,0 +1,189 @@
+//! The result of a check, as plain data. Serialising it gives the JSON report; displaying it, the text report.
+
+mod text;
+
+use serde::Serialize;
+
+use crate::limit::Limit;
+
+/// The version of the JSON report's layout.
+const FORMAT: u32 = 1;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[must_use]
+pub enum Verdict {
+    /// Every schedule was covered, under the report's assumptions.
+    Verified,
+    /// A counterexample was found, and replayed.
+    Violation,
+    /// Nothing was found, and nothing is promised.
+    Incomplete,
+    /// The program needs something that has no model.
+    Unsupported,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    format: u32,
+    pub(crate) verdict: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) reason: Option<String>,
+    /// The Java stack that reached what is unsupported.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) stack: Vec<Frame>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) violation: Option<Violation>,
+    pub(crate) trace: Vec<TraceLine>,
+    pub(crate) races: Vec<Race>,
+    pub(crate) assumptions: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) outcomes: Option<Vec<String>>,
+    pub(crate) stats: Stats,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Violation {
+    #[serde(flatten)]
+    pub kind: Kind,
+    /// One sentence that says what went wrong.
+    pub summary: String,
+    /// Every live thread, those that matter most first.
+    pub threads: Vec<ThreadReport>,
+    pub preemptions: usize,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub(crate) enum Kind {
+    Deadlock,
+    Assertion(Thrown),
+    Exception(Thrown),
+    Race { field: String },
+    Exit { status: i32 },
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Thrown {
+    pub exception: String,
+    pub message: Option<String>,
+    pub causes: Vec<Cause>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Cause {
+    pub exception: String,
+    pub message: Option<String>,
+    pub stack: Vec<Frame>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct ThreadReport {
+    pub name: String,
+    /// What it holds and does, as the rest of a sentence that starts with its name.
+    pub activity: String,
+    /// It takes part in the violation.
+    pub involved: bool,
+    pub stack: Vec<Frame>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) struct Frame {
+    pub class: String,
+    pub method: String,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    /// The text of that line, if the source was found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// It is in the JDK.
+    pub library: bool,
+}
+
+/// What one thread did at one source line.
+#[derive(Debug, Serialize)]
+pub(crate) struct TraceLine {
+    pub thread: String,
+    #[serde(flatten)]
+    pub at: Frame,
+    pub effects: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Race {
+    pub field: String,
+    pub accesses: [RaceAccess; 2],
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct RaceAccess {
+    #[serde(flatten)]
+    pub at: Frame,
+    pub writes: bool,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Stats {
+    pub states: u64,
+    pub transitions: u64,
+    pub depth: usize,
+    pub seconds: f64,
+}
+
+impl Report {
+    pub(crate) fn new(verdict: Verdict) -> Report {
+        Report {
+            format: FORMAT,
+            verdict,
+            reason: None,
+            stack: Vec::new(),
+            violation: None,
+            trace: Vec::new(),
+            races: Vec::new(),
+            assumptions: Vec::new(),
+            outcomes: None,
+            stats: Stats::default(),
+        }
+    }
+
+    pub(crate) fn incomplete(limit: Limit) -> Report {
+        Report { reason: Some(limit.to_string()), ..Report::new(Verdict::Incomplete) }
+    }
+
+    pub(crate) fn violation(kind: Kind, summary: String, threads: Vec<ThreadReport>) -> Report {
+        Report {
+            violation: Some(Violation { kind, summary, threads, preemptions: 0 }),
+            ..Report::new(Verdict::Violation)
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+}
+
+impl Frame {
+    /// `File.java:12`, or as much as the class file tells.
+    pub fn location(&self) -> String {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => format!("{file}:{line}"),
+            (None, Some(line)) => format!("{}:{line}", self.class),
+            (_, None) => self.method_name(),
+        }
+    }
+
+    pub fn method_name(&self) -> String {
+        format!("{}.{}", self.class.rsplit('.').next().unwrap_or(&self.class), self.method)
+    }
+}
+
+pub(crate) fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = number.try_into().unwrap_or(u64::MAX);
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Text from the checked program, without the characters that would steer a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    let steers = |each: char| each.is_control() || matches!(each, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|each| if steers(each) { each.escape_default().to_string() } else { each.to_string() }).collect()
+}

@@ -1,0 +1,138 @@
+//! The text report, in the manner of a compiler's diagnostics.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::{Frame, Kind, Race, Report, ThreadReport, TraceLine, Verdict, Violation, count, printable};
+
+/// A longer trace loses its middle; the JSON report keeps all of it.
+const MAX_TRACE_LINES: usize = 80;
+const MAX_CALLERS: usize = 8;
+const MAX_SOURCE_COLUMN: usize = 56;
+
+/// Writes one line. Any part of it may come from the checked program.
+macro_rules! line {
+    ($out:expr) => { writeln!($out) };
+    ($out:expr, $($format:tt)*) => { writeln!($out, "{}", printable(format!($($format)*).replace('\t', "    ").trim_end())) };
+}
+
+impl Display for Report {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let reason = self.reason.as_deref().unwrap_or_default();
+        match (&self.violation, self.verdict) {
+            (Some(violation), _) => write_violation(out, violation, &self.trace)?,
+            (None, Verdict::Incomplete) => line!(out, "incomplete: no failure was found, but {reason}")?,
+            (None, Verdict::Unsupported) => {
+                line!(out, "unsupported: {reason}")?;
+                write_place(out, &self.stack, true)?;
+            }
+            (None, _) => line!(out, "verified: no schedule fails")?,
+        }
+        if let Some(outcomes) = self.outcomes.as_ref().filter(|_| self.violation.is_none()) {
+            line!(out)?;
+            line!(out, "{}:", count(outcomes.len(), "outcome"))?;
+            outcomes.iter().try_for_each(|outcome| line!(out, "  {outcome:?}"))?;
+        }
+        write_races(out, &self.races)?;
+        if self.verdict == Verdict::Verified {
+            line!(out)?;
+            line!(out, "assuming:")?;
+            self.assumptions.iter().try_for_each(|assumption| line!(out, "  - {assumption}"))?;
+        }
+        if self.stats.states > 0 && matches!(self.verdict, Verdict::Verified | Verdict::Incomplete) {
+            let (states, transitions) =
+                (count(self.stats.states, "state"), count(self.stats.transitions, "transition"));
+            line!(out)?;
+            line!(out, "{states} and {transitions} in {:.2} s", self.stats.seconds)?;
+        }
+        Ok(())
+    }
+}
+
+fn write_violation(out: &mut Formatter, violation: &Violation, trace: &[TraceLine]) -> fmt::Result {
+    line!(out, "error: {}", violation.summary)?;
+    let is_thrown = matches!(violation.kind, Kind::Assertion(_) | Kind::Exception(_));
+    for ThreadReport { name, activity, stack, .. } in violation.threads.iter().filter(|thread| thread.involved) {
+        line!(out)?;
+        line!(out, "  {name} {activity}")?;
+        write_place(out, stack, is_thrown)?;
+    }
+    if let Kind::Assertion(thrown) | Kind::Exception(thrown) = &violation.kind {
+        for cause in &thrown.causes {
+            line!(out)?;
+            line!(
+                out,
+                "  caused by {}{}",
+                cause.exception,
+                cause.message.as_ref().map(|text| format!(": {text}")).unwrap_or_default()
+            )?;
+            write_place(out, &cause.stack, true)?;
+        }
+    }
+    if !trace.is_empty() {
+        line!(out)?;
+        line!(out, "how it happens ({}):", count(violation.preemptions, "preemption"))?;
+        write_trace(out, trace)?;
+    }
+    Ok(())
+}
+
+/// The application's innermost line of a stack, then its callers. `with_library` also shows the JDK frames above it.
+fn write_place(out: &mut Formatter, stack: &[Frame], with_library: bool) -> fmt::Result {
+    let own = stack.iter().position(|frame| !frame.library);
+    let inside = &stack[..own.unwrap_or(stack.len())];
+    let described = |frame: &Frame| match frame.line {
+        Some(_) => format!("{} in {}", frame.location(), frame.method_name()),
+        None => frame.method_name(),
+    };
+    if with_library {
+        inside.iter().take(2 * MAX_CALLERS).try_for_each(|frame| line!(out, "        at {}", described(frame)))?;
+    }
+    let Some(own) = own else { return Ok(()) };
+    line!(out, "    --> {}", described(&stack[own]))?;
+    if let (Some(number), Some(source)) = (stack[own].line, &stack[own].source) {
+        line!(out, "{number:>4} | {source}")?;
+    }
+    let callers: Vec<&Frame> = stack[own + 1..].iter().filter(|frame| !frame.library).collect();
+    callers.iter().take(MAX_CALLERS).try_for_each(|frame| line!(out, "        from {}", described(frame)))?;
+    match callers.len().saturating_sub(MAX_CALLERS) {
+        0 => Ok(()),
+        more => line!(out, "        and {}", count(more, "more caller")),
+    }
+}
+
+fn write_trace(out: &mut Formatter, trace: &[TraceLine]) -> fmt::Result {
+    let skipped =
+        if trace.len() > MAX_TRACE_LINES { MAX_TRACE_LINES / 4..trace.len() - MAX_TRACE_LINES * 3 / 4 } else { 0..0 };
+    let shown = trace.iter().enumerate().filter(|(index, _)| !skipped.contains(index));
+    let source = |line: &TraceLine| line.at.source.as_deref().unwrap_or_default().trim().replace('\t', " ");
+    let rows: Vec<(usize, [String; 4])> = shown
+        .map(|(index, line)| (index, [line.thread.clone(), line.at.location(), source(line), line.effects.join(", ")]))
+        .collect();
+    let [threads, places, sources] =
+        [0, 1, 2].map(|column| rows.iter().map(|(_, row)| row[column].chars().count()).max().unwrap_or(0));
+    let (numbers, sources) = (trace.len().to_string().len(), sources.min(MAX_SOURCE_COLUMN));
+    for (index, [thread, place, source, effects]) in rows {
+        if index == skipped.end && index > 0 {
+            line!(out, "  ... {} (--format json has them all)", count(skipped.len(), "more step"))?;
+        }
+        let source = if sources == 0 { String::new() } else { format!("{source:sources$}   ") };
+        line!(out, "  {:>numbers$}  {thread:threads$}  {place:places$}  {source}{effects}", index + 1)?;
+    }
+    Ok(())
+}
+
+/// One warning for each pair of lines, which inside a collection may race on several fields.
+fn write_races(out: &mut Formatter, races: &[Race]) -> fmt::Result {
+    let lines = |race: &Race| race.accesses.each_ref().map(|access| access.at.location());
+    if !races.is_empty() {
+        line!(out)?;
+    }
+    for (index, race) in races.iter().enumerate() {
+        if races[..index].iter().all(|earlier| lines(earlier) != lines(race)) {
+            let fields: Vec<&str> =
+                races.iter().filter(|other| lines(other) == lines(race)).map(|other| other.field.as_str()).collect();
+            line!(out, "warning: data race on {}: {}", fields.join(", "), lines(race).join(" and "))?;
+        }
+    }
+    Ok(())
+}

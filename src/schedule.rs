@@ -1,0 +1,51 @@
+//! The words that the VM and the search share: a *move* starts a *step*, and a *schedule* lists moves.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Move {
+    pub thread: u16,
+    pub cause: Cause,
+    /// Which way the step takes its nondeterministic choice, if it has one.
+    pub choice: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    /// The thread is free to run.
+    Run,
+    /// Its timeout fires.
+    Timeout,
+    /// It wakes for no reason.
+    Spurious,
+    /// No thread runs; time passes for threads that only watch the clock.
+    Tick,
+}
+
+/// What lies ahead of a state.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Prospect {
+    Moves,
+    Finished,
+    Deadlock,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Step {
+    pub end: End,
+    /// How many ways its choice can go; 1 if it made none.
+    pub choices: u32,
+    /// The exclusive lock that it opened with.
+    pub lock: Option<u32>,
+    pub read_clock: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum End {
+    /// It reached a state.
+    State,
+    /// It broke an assumption, so it reached no state that can be trusted.
+    Abandoned,
+    /// The program failed.
+    Violation,
+    /// The checker cannot go on.
+    Stopped,
+}

@@ -1,0 +1,172 @@
+//! Exhaustive depth-first search, backtracking by undo. The path is a vector, so depth costs no host stack.
+
+use super::idle::{Component, Components};
+use super::siblings::{Family, Siblings, add_choices};
+use super::visited::Visited;
+use super::{Bounds, Counterexample, Ending, Failure, Statistics, System};
+use crate::limit::Limit;
+use crate::schedule::{End, Move, Prospect};
+
+const TRANSITIONS_BETWEEN_CHECKS: u64 = 1 << 10;
+/// A pass that has learned something goes on at least this long, so that one restart brings many facts.
+const MIN_GRACE: u64 = 2_000;
+
+struct Node<M> {
+    mark: M,
+    /// Its moves run from here to the next node's, and those before `next` are taken.
+    first_move: usize,
+    next: usize,
+    family: Family,
+    component: Option<Component>,
+}
+
+struct Search<'a, S: System> {
+    system: &'a mut S,
+    bounds: &'a Bounds,
+    statistics: &'a mut Statistics,
+    path: Vec<Node<S::Mark>>,
+    moves: Vec<Move>,
+    siblings: Siblings,
+    visited: Visited,
+    components: Components,
+    give_up_at: Option<u64>,
+}
+
+/// One pass from the system's present state.
+pub fn search<S: System>(system: &mut S, bounds: &Bounds, statistics: &mut Statistics) -> Ending {
+    *statistics = Statistics::default();
+    let mut search = Search {
+        system,
+        bounds,
+        statistics,
+        path: Vec::new(),
+        moves: Vec::new(),
+        siblings: Siblings::default(),
+        visited: Visited::new(bounds.depth.is_some()),
+        components: Components::default(),
+        give_up_at: None,
+    };
+    match search.run() {
+        // The next pass has other states, and might have fitted.
+        Ok(()) | Err(Ending::Bounded(Limit::States)) if search.system.has_learned() => Ending::Learned,
+        Ok(()) if search.visited.has_unexpanded_states() => Ending::Bounded(Limit::Depth),
+        Ok(()) => Ending::Exhausted,
+        Err(ending) => ending,
+    }
+}
+
+impl<S: System> Search<'_, S> {
+    fn run(&mut self) -> Result<(), Ending> {
+        self.arrive(None)?;
+        while let Some(node) = self.path.last_mut() {
+            if node.next < self.moves.len() {
+                self.advance()?;
+            } else if let Some(component) = &mut node.component
+                && component.take_if_idle()
+            {
+                self.system.undo(&node.mark);
+                self.system.idle_moves(component.reads_clock, &mut self.moves);
+            } else {
+                self.retreat();
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the newest state's next move.
+    #[inline]
+    fn advance(&mut self) -> Result<(), Ending> {
+        let node = self.path.last_mut().expect("the path is not empty");
+        self.system.undo(&node.mark);
+        let (next, family) = (self.moves[node.next], node.family);
+        node.next += 1;
+        let step = self.siblings.step(self.system, next);
+        add_choices(&mut self.moves, next, step);
+        if let Some(component) = &mut node.component {
+            component.reads_clock |= step.read_clock;
+        }
+        self.statistics.transitions += 1;
+        match step.end {
+            End::Violation => return Err(self.failure(Failure::Step)),
+            End::Stopped => return Err(Ending::Stopped),
+            End::State | End::Abandoned => {}
+        }
+        if let Some(race) = self.siblings.check(self.system, family, next) {
+            self.path.pop();
+            return Err(self.failure(race));
+        }
+        self.check_bounds()?;
+        if step.end == End::State { self.arrive(Some(next.thread)) } else { Ok(self.link(None)) }
+    }
+
+    #[inline]
+    fn check_bounds(&mut self) -> Result<(), Ending> {
+        let transitions = self.statistics.transitions;
+        if self.system.has_learned()
+            && transitions >= *self.give_up_at.get_or_insert(transitions + MIN_GRACE.max(transitions / 4))
+        {
+            return Err(Ending::Learned);
+        }
+        let limit = transitions.is_multiple_of(TRANSITIONS_BETWEEN_CHECKS).then(|| self.bounds.exceeded()).flatten();
+        limit.map_or(Ok(()), |limit| Err(Ending::Bounded(limit)))
+    }
+
+    /// Deals with the state that the system is in.
+    #[inline]
+    fn arrive(&mut self, last_thread: Option<u16>) -> Result<(), Ending> {
+        let (state, depth) = (self.system.fingerprint(), self.path.len());
+        let (needs_expanding, is_new) = self.visited.reach(state, depth);
+        if !needs_expanding {
+            return Ok(self.link(Some(state)));
+        } else if is_new && self.bounds.states.is_some_and(|limit| self.statistics.states >= limit) {
+            return Err(Ending::Bounded(Limit::States));
+        }
+        self.statistics.states += u64::from(is_new);
+        self.statistics.depth = self.statistics.depth.max(depth);
+        let first_move = self.moves.len();
+        match self.system.moves(&mut self.moves) {
+            Prospect::Deadlock => return Err(self.failure(Failure::Deadlock)),
+            Prospect::Finished => return Ok(self.link(None)),
+            Prospect::Moves if self.bounds.depth.is_some_and(|limit| depth >= limit) => {
+                self.moves.truncate(first_move);
+                self.visited.cut_off(state);
+                return Ok(self.link(None));
+            }
+            Prospect::Moves => {}
+        }
+        // Going on with the same thread first finds the schedules with few preemptions first.
+        if let Some(same) = self.moves[first_move..].iter().position(|each| Some(each.thread) == last_thread) {
+            self.moves[first_move..=first_move + same].rotate_right(1);
+        }
+        let component = self.system.awaits_idleness().then(|| self.components.enter(state));
+        self.path.push(Node {
+            mark: self.system.mark(),
+            first_move,
+            next: first_move,
+            family: self.siblings.begin_family(),
+            component,
+        });
+        Ok(())
+    }
+
+    #[inline]
+    fn link(&mut self, to: Option<u128>) {
+        if let Some(Node { component: Some(component), .. }) = self.path.last_mut() {
+            self.components.link(component, to);
+        }
+    }
+
+    fn retreat(&mut self) {
+        let node = self.path.pop().expect("the path is not empty");
+        self.moves.truncate(node.first_move);
+        self.siblings.end_family(node.family);
+        self.components.leave(node.component, self.path.last_mut().and_then(|parent| parent.component.as_mut()));
+    }
+
+    fn failure(&self, failure: Failure) -> Ending {
+        Ending::Failed(Counterexample {
+            schedule: self.path.iter().map(|node| self.moves[node.next - 1]).collect(),
+            failure,
+        })
+    }
+}

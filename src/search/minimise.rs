@@ -1,0 +1,110 @@
+//! Makes a counterexample easier to read: fewer preemptions first, then fewer steps.
+//!
+//! It edits the schedule a turn at a time, and keeps each edit after which the program still fails in the same way.
+
+use super::siblings::Siblings;
+use super::{Counterexample, Failure, System};
+use crate::schedule::{Cause, End, Move, Prospect};
+
+/// Steps that all attempts together may take.
+const EFFORT: usize = 200_000;
+
+struct Minimiser<'a, S: System> {
+    system: &'a mut S,
+    start: S::Mark,
+    failure: Failure,
+    signature: Option<u64>,
+    longest: usize,
+    effort: usize,
+}
+
+struct Attempt {
+    found: Counterexample,
+    preemptions: usize,
+}
+
+/// Whether taking `next` among `moves` takes the processor from a thread that could go on.
+pub fn preempts(last: Option<&Move>, next: Move, moves: &[Move]) -> bool {
+    last.is_some_and(|last| {
+        last.thread != next.thread && moves.iter().any(|each| each.thread == last.thread && each.cause == Cause::Run)
+    })
+}
+
+/// The system must be in the state that the schedule starts from.
+pub fn minimise<S: System>(system: &mut S, original: Counterexample) -> Counterexample {
+    let (start, longest) = (system.mark(), 2 * original.schedule.len() + 100);
+    let mut minimiser = Minimiser { system, start, failure: original.failure, signature: None, longest, effort: 0 };
+    // A schedule with idle moves cannot be judged one state at a time, and stays as it is.
+    let Some(mut best) = minimiser.attempt(&original.schedule) else { return original };
+    let cost = |attempt: &Attempt| (attempt.preemptions, attempt.found.schedule.len());
+    let (mut turn, mut unimproved) = (0, 0);
+    loop {
+        let turns: Vec<&[Move]> = best.found.schedule.chunk_by(|a, b| a.thread == b.thread).collect();
+        if unimproved >= turns.len() || minimiser.effort > EFFORT {
+            return best.found;
+        }
+        turn %= turns.len();
+        match edits(&turns, turn)
+            .iter()
+            .filter_map(|edit| minimiser.attempt(edit))
+            .find(|attempt| cost(attempt) < cost(&best))
+        {
+            Some(better) => (best, unimproved) = (better, 0),
+            None => (turn, unimproved) = (turn + 1, unimproved + 1),
+        }
+    }
+}
+
+/// Schedules that differ around one turn: stopped there, without it, or joined to the same thread's next turn.
+fn edits(turns: &[&[Move]], at: usize) -> Vec<Vec<Move>> {
+    let (before, turn, after) = (turns[..at].concat(), turns[at], &turns[at + 1..]);
+    let others: Vec<Move> = after.concat().into_iter().filter(|each| each.thread != turn[0].thread).collect();
+    let mut edits = vec![before.clone(), [&before[..], &others].concat(), [&before[..], &after.concat()].concat()];
+    if let Some(next) = after.iter().position(|other| other[0].thread == turn[0].thread) {
+        let (between, rest) = (after[..next].concat(), after[next + 1..].concat());
+        edits.push([&before, turn, after[next], &between, &rest].concat());
+        edits.push([&before, &between, turn, after[next], &rest].concat());
+    }
+    let one_more = Move { cause: Cause::Run, choice: 0, ..turn[0] };
+    edits.push([&before, turn, &vec![one_more; 32], &after.concat()].concat());
+    edits
+}
+
+impl<S: System> Minimiser<'_, S> {
+    /// Follows a schedule as far as its moves are allowed, and then runs on without preempting.
+    fn attempt(&mut self, wanted: &[Move]) -> Option<Attempt> {
+        self.system.undo(&self.start);
+        let (mut wanted, mut schedule, mut moves, mut preemptions) = (wanted.iter(), Vec::new(), Vec::new(), 0);
+        let failure = loop {
+            moves.clear();
+            match self.system.moves(&mut moves) {
+                Prospect::Deadlock => break Failure::Deadlock,
+                Prospect::Moves if schedule.len() < self.longest => {}
+                Prospect::Moves | Prospect::Finished => return None,
+            }
+            let next = match wanted.find(|&&each| moves.contains(&Move { choice: 0, ..each })) {
+                Some(&next) => next,
+                None if matches!(self.failure, Failure::Race(_)) => {
+                    break Siblings::default().check_all(self.system, &mut moves)?;
+                }
+                None => *moves
+                    .iter()
+                    .min_by_key(|&&each| (each.cause != Cause::Run, preempts(schedule.last(), each, &moves)))?,
+            };
+            preemptions += usize::from(preempts(schedule.last(), next, &moves));
+            schedule.push(next);
+            self.effort += 1;
+            self.system.mark();
+            match self.system.step(next, &mut Vec::new()).end {
+                End::State => {}
+                End::Abandoned | End::Stopped => return None,
+                End::Violation => {
+                    let signature = self.system.failure_signature();
+                    break (*self.signature.get_or_insert(signature) == signature).then_some(Failure::Step)?;
+                }
+            }
+        };
+        let is_alike = std::mem::discriminant(&failure) == std::mem::discriminant(&self.failure);
+        is_alike.then_some(Attempt { found: Counterexample { schedule, failure }, preemptions })
+    }
+}

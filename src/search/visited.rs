@@ -1,0 +1,56 @@
+//! The states that a pass has reached, by fingerprint.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::state::Fingerprint;
+
+/// Tables grow one at a time, so memory never jumps by more than a fraction.
+const SHARDS: usize = 64;
+
+pub enum Visited {
+    All(Vec<FxHashSet<Fingerprint>>),
+    /// Under a bound on depth, a state has to be expanded again if it is reached by a shorter path.
+    ByDepth {
+        depths: FxHashMap<Fingerprint, usize>,
+        cut_off: FxHashSet<Fingerprint>,
+    },
+}
+
+impl Visited {
+    pub fn new(bounds_depth: bool) -> Visited {
+        match bounds_depth {
+            true => Visited::ByDepth { depths: FxHashMap::default(), cut_off: FxHashSet::default() },
+            false => Visited::All(vec![FxHashSet::default(); SHARDS]),
+        }
+    }
+
+    /// Whether the state needs expanding, and whether it is new.
+    #[inline]
+    pub fn reach(&mut self, state: Fingerprint, depth: usize) -> (bool, bool) {
+        match self {
+            Visited::All(shards) => {
+                let is_new = shards[(state >> 64) as usize % SHARDS].insert(state);
+                (is_new, is_new)
+            }
+            Visited::ByDepth { depths, cut_off } => {
+                let known = depths.get(&state).copied();
+                let is_shorter = known.is_none_or(|known| depth < known);
+                if is_shorter {
+                    depths.insert(state, depth);
+                    cut_off.remove(&state);
+                }
+                (is_shorter, known.is_none())
+            }
+        }
+    }
+
+    pub fn cut_off(&mut self, state: Fingerprint) {
+        if let Visited::ByDepth { cut_off, .. } = self {
+            cut_off.insert(state);
+        }
+    }
+
+    pub fn has_unexpanded_states(&self) -> bool {
+        matches!(self, Visited::ByDepth { cut_off, .. } if !cut_off.is_empty())
+    }
+}

@@ -1,0 +1,445 @@
+//! The word heap and its undo log.
+//!
+//! ```text
+//! | permanent objects | base image | older steps' objects | this step's objects
+//! 0            PERMANENT_WORDS   base_end             step_mark
+//! ```
+//! Permanent objects (string constants, class mirrors, statics) are made on first use and never undone. Each is named
+//! by a hash of what it stands for, so having made one does not change the state.
+
+use crate::classfile::descriptor::Type;
+use crate::program::{Class, HEADER_WORDS, Shape};
+
+/// Untouched pages cost nothing, so this is generous.
+pub const PERMANENT_WORDS: u32 = 1 << 22;
+
+/// An object, by the index of its first word.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Ref(pub u32);
+
+impl Ref {
+    pub const NULL: Ref = Ref(0);
+
+    #[inline]
+    pub fn of(word: u64) -> Ref {
+        Ref(word as u32)
+    }
+
+    #[inline]
+    pub fn word(self) -> u64 {
+        u64::from(self.0)
+    }
+
+    #[inline]
+    pub fn is_null(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline]
+    pub fn is_permanent(self) -> bool {
+        self.0 < PERMANENT_WORDS
+    }
+}
+
+/// What a word holds.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kind {
+    Number,
+    Reference,
+    /// Bookkeeping that the encoding reads elsewhere.
+    Header,
+}
+
+impl From<Type> for Kind {
+    #[inline]
+    fn from(value: Type) -> Kind {
+        if value == Type::Reference { Kind::Reference } else { Kind::Number }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Write {
+    pub at: u32,
+    pub kind: Kind,
+    pub old: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Mark {
+    top: u32,
+    log: usize,
+}
+
+/// An object's first word holds its class, these flags and an array's length; the second its identity hash and the
+/// owner of its monitor.
+pub struct Heap {
+    pub(super) words: Vec<u64>,
+    pub(super) permanents: Vec<Ref>,
+    permanent_top: u32,
+    pub(super) base_end: u32,
+    /// Writes below it are logged. Zero until there is a base.
+    pub(super) step_mark: u32,
+    pub(super) log: Vec<Write>,
+    /// Where the running step's part of the log starts.
+    pub(super) step_log: usize,
+    /// How much of the log the base has seen.
+    pub(super) log_seen: usize,
+    classes: Vec<Option<&'static Class>>,
+}
+
+const _: () = assert!(cfg!(target_endian = "little"), "byte arrays are viewed in place");
+
+const CLASS_BITS: u64 = (1 << 24) - 1;
+const STATICS: u64 = 1 << 27;
+
+/// Bytes in an array element.
+#[inline]
+pub fn width(element: Type) -> u32 {
+    match element {
+        Type::Boolean | Type::Byte => 1,
+        Type::Char | Type::Short => 2,
+        Type::Int | Type::Float => 4,
+        _ => 8,
+    }
+}
+
+fn blank_words(length: usize) -> Vec<u64> {
+    // Asked for as zeroed memory, so that the pages stay untouched.
+    let mut words = vec![0; length + (1 << 20)];
+    words.truncate(length);
+    words
+}
+
+impl Default for Heap {
+    fn default() -> Heap {
+        Heap {
+            words: blank_words(PERMANENT_WORDS as usize),
+            permanents: Vec::new(),
+            permanent_top: HEADER_WORDS,
+            base_end: PERMANENT_WORDS,
+            step_mark: 0,
+            log: Vec::new(),
+            step_log: 0,
+            log_seen: 0,
+            classes: Vec::new(),
+        }
+    }
+}
+
+impl Clone for Heap {
+    fn clone(&self) -> Heap {
+        let mut words = blank_words(self.words.len());
+        for used in [0..self.permanent_top as usize, PERMANENT_WORDS as usize..self.words.len()] {
+            words[used.clone()].copy_from_slice(&self.words[used]);
+        }
+        Heap {
+            words,
+            permanents: self.permanents.clone(),
+            log: self.log.clone(),
+            classes: self.classes.clone(),
+            ..*self
+        }
+    }
+}
+
+impl Heap {
+    /// Set in every object, so that a mask with this bit matches them all.
+    pub const OBJECT: u64 = 1 << 24;
+    /// Another thread may be able to reach the object. Once set, it stays set.
+    pub const SHARED: u64 = 1 << 25;
+    /// A shared string's characters, which nothing writes.
+    pub const IMMUTABLE: u64 = 1 << 26;
+
+    #[inline]
+    pub fn top(&self) -> u32 {
+        self.words.len() as u32
+    }
+
+    #[inline]
+    fn header(&mut self, class: &'static Class, length: u32) -> u64 {
+        if !matches!(self.classes.get(class.id as usize), Some(Some(_))) {
+            self.classes.resize(self.classes.len().max(class.id as usize + 1), None);
+            self.classes[class.id as usize] = Some(class);
+        }
+        u64::from(class.id) | Heap::OBJECT | u64::from(length) << 32
+    }
+
+    /// Words in an object of this class; the length counts only for arrays.
+    #[inline]
+    pub fn words_for(class: &Class, length: u32) -> u64 {
+        match class.shape {
+            Shape::Array { element, .. } => {
+                u64::from(HEADER_WORDS) + (u64::from(length) * u64::from(width(element))).div_ceil(8)
+            }
+            _ => u64::from(class.instance.words),
+        }
+    }
+
+    #[inline]
+    pub fn allocate(&mut self, class: &'static Class, length: u32) -> Ref {
+        let (object, header) = (self.words.len(), self.header(class, length));
+        self.words.resize(object + Heap::words_for(class, length) as usize, 0);
+        self.words[object] = header;
+        Ref(object as u32)
+    }
+
+    /// None if the permanent region is full. The only permanent arrays are strings' characters.
+    pub fn allocate_permanent(&mut self, class: &'static Class, length: u32, name: u64) -> Option<Ref> {
+        let header = self.header(class, length) | if class.component().is_some() { Heap::IMMUTABLE } else { 0 };
+        self.place_permanent(header, Heap::words_for(class, length), name)
+    }
+
+    /// The block that holds a class's static fields.
+    pub fn allocate_statics(&mut self, class: &'static Class, name: u64) -> Option<Ref> {
+        let header = self.header(class, 0) | STATICS;
+        self.place_permanent(header, u64::from(class.statics.words), name)
+    }
+
+    fn place_permanent(&mut self, header: u64, words: u64, name: u64) -> Option<Ref> {
+        let object = Ref(self.permanent_top + 1);
+        self.permanent_top = u32::try_from(object.word() + words).ok().filter(|&top| top < PERMANENT_WORDS)?;
+        // The top bit keeps names apart from the addresses and numbers that name other objects.
+        self.words[object.0 as usize - 1] = name | 1 << 63;
+        self.words[object.0 as usize] = header | Heap::SHARED;
+        self.permanents.push(object);
+        Some(object)
+    }
+
+    /// The name that a permanent or base object has in every state; none for younger objects.
+    #[inline]
+    pub fn lasting_name(&self, object: Ref) -> Option<u64> {
+        match object.is_permanent() {
+            true => Some(self.words[object.0 as usize - 1]),
+            false => (object.0 < self.base_end).then_some(object.word()),
+        }
+    }
+
+    /// Whether the object was there when the running step began.
+    #[inline]
+    pub fn predates_step(&self, object: Ref) -> bool {
+        object.0 < self.step_mark
+    }
+
+    #[inline]
+    pub fn has(&self, object: Ref, flags: u64) -> bool {
+        self.words[object.0 as usize] & flags != 0
+    }
+
+    pub fn is_statics(&self, object: Ref) -> bool {
+        self.has(object, STATICS)
+    }
+
+    #[inline]
+    pub fn class_id(&self, object: Ref) -> u32 {
+        (self.words[object.0 as usize] & CLASS_BITS) as u32
+    }
+
+    #[inline]
+    pub fn class(&self, object: Ref) -> &'static Class {
+        self.classes[self.class_id(object) as usize].expect("an object's class is noted when it is allocated")
+    }
+
+    /// Zero for objects that are not arrays.
+    #[inline]
+    pub fn length(&self, array: Ref) -> u32 {
+        (self.words[array.0 as usize] >> 32) as u32
+    }
+
+    pub fn size(&self, object: Ref) -> u32 {
+        let class = self.class(object);
+        if self.is_statics(object) { class.statics.words } else { Heap::words_for(class, self.length(object)) as u32 }
+    }
+
+    /// The offsets of the words of an object that hold references.
+    #[inline]
+    pub fn references(&self, object: Ref) -> impl Iterator<Item = u32> + use<> {
+        let class = self.class(object);
+        let layout = if self.is_statics(object) { &class.statics } else { &class.instance };
+        let elements =
+            if matches!(class.shape, Shape::Array { element: Type::Reference, .. }) { self.length(object) } else { 0 };
+        layout.references.iter().copied().chain(HEADER_WORDS..HEADER_WORDS + elements)
+    }
+
+    #[inline]
+    pub fn load(&self, object: Ref, offset: u32) -> u64 {
+        self.words[object.0 as usize + offset as usize]
+    }
+
+    #[inline]
+    pub fn load_ref(&self, object: Ref, offset: u32) -> Ref {
+        Ref::of(self.load(object, offset))
+    }
+
+    /// The one door through which a run changes the heap.
+    #[inline]
+    pub fn store(&mut self, object: Ref, offset: u32, value: u64, kind: Kind) {
+        let at = object.0 + offset;
+        let old = std::mem::replace(&mut self.words[at as usize], value);
+        // Backtracking discards younger words wholesale.
+        if at < self.step_mark && old != value {
+            self.log.push(Write { at, kind, old });
+        }
+    }
+
+    /// Sets a word of an object that nothing has seen yet. This is never undone.
+    #[inline]
+    pub fn initialise(&mut self, object: Ref, offset: u32, value: u64) {
+        self.words[object.0 as usize + offset as usize] = value;
+    }
+
+    /// The content of a `byte[]`. Words hold their bytes from the low end, as a little-endian machine does.
+    pub fn bytes(&self, array: Ref) -> &[u8] {
+        &bytemuck::cast_slice(&self.words[(array.0 + HEADER_WORDS) as usize..])[..self.length(array) as usize]
+    }
+
+    /// Fills a `byte[]` that nothing has seen yet.
+    pub fn initialise_bytes(&mut self, array: Ref, bytes: &[u8]) {
+        bytemuck::cast_slice_mut(&mut self.words[(array.0 + HEADER_WORDS) as usize..])[..bytes.len()]
+            .copy_from_slice(bytes);
+    }
+
+    /// Copies bytes between two objects, or within one, as if through a buffer.
+    pub fn copy(&mut self, from: (Ref, u64), to: (Ref, u64), length: u64, kind: Kind) {
+        let [source, target] = [from, to].map(|(object, offset)| (object.word() * 8 + offset) as usize);
+        if self.predates_step(to.0) {
+            let words = target / 8..(target + length as usize).div_ceil(8);
+            self.log.extend(words.map(|at| Write { at: at as u32, kind, old: self.words[at] }));
+        }
+        bytemuck::cast_slice_mut::<u64, u8>(&mut self.words).copy_within(source..source + length as usize, target);
+    }
+
+    /// Reads `size` bytes, zero-extended, from a byte offset that keeps them within one word.
+    #[inline]
+    pub fn load_bytes(&self, object: Ref, offset: u64, size: u32) -> u64 {
+        self.load(object, (offset / 8) as u32) >> (offset % 8 * 8) & u64::MAX >> (64 - 8 * size)
+    }
+
+    #[inline]
+    pub fn store_bytes(&mut self, object: Ref, offset: u64, size: u32, value: u64, kind: Kind) {
+        let (word, shift) = ((offset / 8) as u32, offset % 8 * 8);
+        let mask = u64::MAX >> (64 - 8 * size) << shift;
+        self.store(object, word, self.load(object, word) & !mask | value << shift & mask, kind);
+    }
+
+    /// The byte offset of an array's element.
+    #[inline]
+    pub fn element_offset(element: Type, index: u32) -> u64 {
+        8 * u64::from(HEADER_WORDS) + u64::from(index) * u64::from(width(element))
+    }
+
+    /// An element as a register holds it.
+    #[inline]
+    pub fn load_element(&self, array: Ref, element: Type, index: u32) -> u64 {
+        let bits = self.load_bytes(array, Heap::element_offset(element, index), width(element));
+        match element {
+            Type::Byte => u64::from(bits as i8 as u32),
+            Type::Short => u64::from(bits as i16 as u32),
+            _ => bits,
+        }
+    }
+
+    #[inline]
+    pub fn store_element(&mut self, array: Ref, element: Type, index: u32, value: u64) {
+        self.store_bytes(array, Heap::element_offset(element, index), width(element), value, element.into());
+    }
+
+    /// Zero until one is assigned.
+    #[inline]
+    pub fn identity_hash(&self, object: Ref) -> u32 {
+        self.load(object, 1) as u32
+    }
+
+    pub fn set_identity_hash(&mut self, object: Ref, hash: u32) {
+        self.store_bytes(object, 8, 4, u64::from(hash), Kind::Header);
+    }
+
+    /// The thread that holds the object's monitor. States learn this from the threads, not from here.
+    #[inline]
+    pub fn owner(&self, object: Ref) -> Option<super::ThreadId> {
+        ((self.load(object, 1) >> 32) as u16).checked_sub(1).map(super::ThreadId)
+    }
+
+    #[inline]
+    pub fn set_owner(&mut self, object: Ref, owner: Option<super::ThreadId>) {
+        self.store_bytes(object, 12, 4, owner.map_or(0, |thread| u64::from(thread.0) + 1), Kind::Header);
+    }
+
+    fn set_flags(&mut self, object: Ref, flags: u64) {
+        self.store(object, 0, self.load(object, 0) | flags, Kind::Header);
+    }
+
+    /// Marks an object, and all that it reaches, as shared.
+    #[inline]
+    pub fn publish(&mut self, object: Ref) {
+        if !object.is_null() && !self.has(object, Heap::SHARED) {
+            self.publish_graph(object);
+        }
+    }
+
+    fn publish_graph(&mut self, root: Ref) {
+        let (mut next, mut waiting) = (Some(root), Vec::new());
+        self.set_flags(root, Heap::SHARED);
+        while let Some(object) = next {
+            for offset in self.references(object) {
+                let child = self.load_ref(object, offset);
+                if !child.is_null() && !self.has(child, Heap::SHARED) {
+                    self.set_flags(child, Heap::SHARED | self.flags_of_children(object));
+                    waiting.push(child);
+                }
+            }
+            next = waiting.pop();
+        }
+    }
+
+    fn flags_of_children(&self, object: Ref) -> u64 {
+        if self.class(object).name == "java/lang/String" { Heap::IMMUTABLE } else { 0 }
+    }
+
+    /// The objects that are not permanent, in order.
+    pub(super) fn objects(&self) -> impl Iterator<Item = Ref> {
+        let exists = |at: u32| (at < self.top()).then_some(Ref(at));
+        std::iter::successors(exists(PERMANENT_WORDS), move |&object| exists(object.0 + self.size(object)))
+    }
+
+    pub(super) fn freeze(&mut self) {
+        for object in self.objects().collect::<Vec<_>>() {
+            self.set_flags(object, Heap::SHARED);
+            if self.flags_of_children(object) != 0 {
+                for offset in self.references(object) {
+                    let child = self.load_ref(object, offset);
+                    if !child.is_null() {
+                        self.set_flags(child, Heap::IMMUTABLE);
+                    }
+                }
+            }
+        }
+        self.base_end = self.top();
+        self.step_mark = self.top();
+    }
+
+    pub(super) fn mark(&mut self) -> Mark {
+        self.step_mark = self.top();
+        self.step_log = self.log.len();
+        Mark { top: self.step_mark, log: self.step_log }
+    }
+
+    pub(super) fn undo(&mut self, mark: Mark) {
+        for write in self.log.drain(mark.log..).rev() {
+            self.words[write.at as usize] = write.old;
+        }
+        self.words.truncate(mark.top as usize);
+        self.log_seen = self.log_seen.min(mark.log);
+        self.mark();
+    }
+
+    /// Bytes that the running step has allocated or logged; without a base, the whole heap's.
+    #[inline]
+    pub fn young_bytes(&self) -> usize {
+        let words = self.top() - self.step_mark.max(PERMANENT_WORDS);
+        8 * words as usize + size_of::<Write>() * (self.log.len() - self.step_log)
+    }
+
+    pub fn used_bytes(&self) -> u64 {
+        8 * u64::from(self.top() - PERMANENT_WORDS)
+    }
+}

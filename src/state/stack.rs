@@ -1,0 +1,112 @@
+//! A thread's frames, and the monitors that it holds.
+
+use super::Ref;
+use crate::classfile::flag;
+use crate::program::code::{Code, Pc, Place};
+use crate::program::{Live, Origin};
+
+#[derive(Default)]
+pub struct Stack {
+    pub frames: Vec<Frame>,
+    /// The frames' registers, end to end. Dead ones hold anything.
+    pub slots: Vec<u64>,
+    /// In the order in which they were taken.
+    pub held: Vec<Hold>,
+    /// The hash of its encoding, until it changes.
+    pub(super) digest: Option<u128>,
+    /// The shared objects that the encoding mentions, in order. Valid along with the digest.
+    pub(super) roots: Vec<Ref>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub code: &'static Code,
+    /// The operation that runs next, or whose callee is running.
+    pub pc: Pc,
+    /// Its first register among the stack's slots.
+    pub base: u32,
+    pub resume: Resume,
+}
+
+/// What a frame's caller does when the frame returns.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Resume {
+    /// Takes the result of its call and goes on.
+    After,
+    /// Runs its operation again: the VM pushed this frame to prepare for it.
+    Again,
+}
+
+#[derive(Clone, Copy)]
+pub struct Hold {
+    pub monitor: Ref,
+    pub count: u32,
+    /// Where the program took it. Reports show this, but it is no part of the state.
+    pub taken_at: Place,
+}
+
+impl Frame {
+    #[inline]
+    pub fn place(&self) -> Place {
+        Place { code: self.code, pc: self.pc }
+    }
+
+    #[inline]
+    pub fn end(&self) -> usize {
+        (self.base + self.code.registers) as usize
+    }
+}
+
+impl Stack {
+    #[inline]
+    pub fn top(&self) -> &Frame {
+        self.frames.last().expect("a live thread has a frame")
+    }
+
+    #[inline]
+    pub fn top_mut(&mut self) -> &mut Frame {
+        self.frames.last_mut().expect("a live thread has a frame")
+    }
+
+    /// Pushes a frame whose first registers are `arguments`.
+    pub fn push(&mut self, code: &'static Code, resume: Resume, arguments: &[u64]) {
+        let frame = Frame { code, pc: 0, base: self.frames.last().map_or(0, Frame::end) as u32, resume };
+        self.slots.resize(self.slots.len().max(frame.end()), 0);
+        self.slots[frame.base as usize..][..arguments.len()].copy_from_slice(arguments);
+        self.frames.push(frame);
+    }
+
+    /// The live registers of the frame at a depth, counted from the bottom.
+    #[inline]
+    pub fn live(&self, depth: usize) -> Live<'static> {
+        let calling = self.frames.get(depth + 1).is_some_and(|callee| callee.resume == Resume::After);
+        self.frames[depth].code.live(self.frames[depth].pc, calling)
+    }
+
+    /// If the application's innermost frame is calling the JDK: the receiver of that call, or null if it has none.
+    ///
+    /// For reports only. The register may be dead, and then holds null if a collection has run since.
+    pub fn library_receiver(&self) -> Option<Ref> {
+        let own = self.frames.iter().rposition(|frame| frame.code.method.class.origin == Origin::Application);
+        let callee = self.frames.get(own.map_or(0, |own| own + 1))?;
+        let has_receiver = !callee.code.method.def.has(flag::STATIC);
+        Some(if has_receiver { Ref::of(self.slots[callee.base as usize]) } else { Ref::NULL })
+    }
+
+    /// Takes another stack's content but not its digest, keeping this one's buffers.
+    pub(super) fn copy_from(&mut self, other: &Stack) {
+        self.frames.clone_from(&other.frames);
+        self.slots.clear();
+        self.slots.extend_from_slice(&other.slots[..other.frames.last().map_or(0, Frame::end)]);
+        self.held.clone_from(&other.held);
+        self.digest = None;
+    }
+}
+
+impl Clone for Stack {
+    fn clone(&self) -> Stack {
+        let mut copy = Stack::default();
+        copy.copy_from(self);
+        copy
+    }
+}

@@ -1,0 +1,173 @@
+//! The threads of a state. Their old values are kept on a trail, for backtracking.
+
+use std::ops::Index;
+
+use super::{Ref, Stack};
+
+/// A slot of [`Threads`]. Which slot a thread has depends on the schedule, so encodings never contain one.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct ThreadId(pub u16);
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Thread {
+    /// Its `java.lang.Thread`.
+    pub object: Ref,
+    /// Its Java id, by which encodings order the threads.
+    pub number: u32,
+    pub status: Status,
+    /// What the status is about: a monitor, a thread, or the statics of a class. Always a shared object.
+    pub on: Ref,
+    pub timer: Timer,
+    pub daemon: bool,
+    /// `LockSupport`'s permit.
+    pub permit: bool,
+}
+
+/// A thread that is not runnable is at the operation that blocked it, and will run that operation again.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Status {
+    #[default]
+    Ended,
+    Runnable,
+    /// Wants a monitor.
+    Entering,
+    /// In a monitor's wait set.
+    Waiting,
+    /// Was notified, and wants the monitor back.
+    Notified,
+    /// Left the wait set for another reason, and wants the monitor back.
+    Leaving,
+    Joining,
+    Sleeping,
+    Parked,
+    /// Waits for another thread to initialise a class.
+    Initialising,
+    /// Its timeout fired, or it woke for no reason.
+    Woken,
+}
+
+/// The nanoseconds left until a timeout.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Timer {
+    #[default]
+    None,
+    /// May fire at any moment.
+    Short(i64),
+    /// Fires only when nothing else can make progress.
+    Long(i64),
+}
+
+#[derive(Clone, Copy)]
+pub struct Mark {
+    count: usize,
+    threads: usize,
+    stacks: usize,
+}
+
+#[derive(Clone, Default)]
+// Stacks move between the table, the trail and the interpreter at every step, so each is one pointer.
+#[allow(clippy::vec_box)]
+pub struct Threads {
+    threads: Vec<Thread>,
+    pub(super) stacks: Vec<Box<Stack>>,
+    /// Nothing is kept until the first mark.
+    trailing: bool,
+    old_threads: Vec<(ThreadId, Thread)>,
+    old_stacks: Vec<(ThreadId, Box<Stack>)>,
+    spare_stacks: Vec<Box<Stack>>,
+}
+
+impl Index<ThreadId> for Threads {
+    type Output = Thread;
+
+    #[inline]
+    fn index(&self, id: ThreadId) -> &Thread {
+        &self.threads[usize::from(id.0)]
+    }
+}
+
+impl Threads {
+    #[inline]
+    pub fn live(&self) -> impl Iterator<Item = (ThreadId, &Thread)> {
+        (0..).map(ThreadId).zip(&self.threads).filter(|(_, thread)| thread.status != Status::Ended)
+    }
+
+    /// The live thread that a `java.lang.Thread` stands for.
+    pub fn find(&self, object: Ref) -> Option<ThreadId> {
+        self.live().find(|(_, thread)| thread.object == object).map(|(id, _)| id)
+    }
+
+    #[inline]
+    pub fn change(&mut self, id: ThreadId) -> &mut Thread {
+        let thread = &mut self.threads[usize::from(id.0)];
+        if self.trailing {
+            self.old_threads.push((id, *thread));
+        }
+        thread
+    }
+
+    pub fn stack(&self, id: ThreadId) -> &Stack {
+        &self.stacks[usize::from(id.0)]
+    }
+
+    /// The thread's stack, ready to be changed.
+    #[inline]
+    pub fn change_stack(&mut self, id: ThreadId) -> &mut Box<Stack> {
+        let stack = &mut self.stacks[usize::from(id.0)];
+        if self.trailing {
+            let mut copy = self.spare_stacks.pop().unwrap_or_default();
+            copy.copy_from(stack);
+            self.old_stacks.push((id, std::mem::replace(stack, copy)));
+        }
+        stack.digest = None;
+        stack
+    }
+
+    /// Trades the interpreter's stack for the one in the table, which `change_stack` has prepared in this step.
+    #[inline]
+    pub fn swap_stack(&mut self, id: ThreadId, stack: &mut Box<Stack>) {
+        std::mem::swap(&mut self.stacks[usize::from(id.0)], stack);
+        stack.digest = None;
+    }
+
+    /// Adds a thread with an empty stack, in the first free slot.
+    pub fn add(&mut self, thread: Thread) -> ThreadId {
+        let free = self.threads.iter().position(|each| each.status == Status::Ended).unwrap_or_else(|| {
+            self.threads.push(Thread::default());
+            self.stacks.push(self.spare_stacks.pop().unwrap_or_default());
+            self.stacks[self.threads.len() - 1].frames.clear();
+            self.threads.len() - 1
+        });
+        let id = ThreadId(free as u16);
+        *self.change(id) = thread;
+        let stack = self.change_stack(id);
+        stack.frames.clear();
+        stack.held.clear();
+        id
+    }
+
+    /// For the collector, whose changes mean nothing to the program.
+    pub(super) fn references(&mut self) -> impl Iterator<Item = &mut Ref> {
+        self.threads.iter_mut().flat_map(|thread| [&mut thread.object, &mut thread.on])
+    }
+
+    pub(super) fn forget_digests(&mut self) {
+        self.stacks.iter_mut().for_each(|stack| stack.digest = None);
+    }
+
+    pub(super) fn mark(&mut self) -> Mark {
+        self.trailing = true;
+        Mark { count: self.threads.len(), threads: self.old_threads.len(), stacks: self.old_stacks.len() }
+    }
+
+    pub(super) fn undo(&mut self, mark: Mark) {
+        for (id, thread) in self.old_threads.drain(mark.threads..).rev() {
+            self.threads[usize::from(id.0)] = thread;
+        }
+        for (id, stack) in self.old_stacks.drain(mark.stacks..).rev() {
+            self.spare_stacks.push(std::mem::replace(&mut self.stacks[usize::from(id.0)], stack));
+        }
+        self.threads.truncate(mark.count);
+        self.spare_stacks.extend(self.stacks.drain(mark.count..));
+    }
+}

@@ -1,0 +1,108 @@
+//! Who holds what, and who waits for whom.
+
+use super::{Explainer, by_age};
+use crate::program::Origin;
+use crate::report::{Kind, Report};
+use crate::state::{Ref, Status, ThreadId};
+use crate::vm::Vm;
+
+impl Explainer {
+    pub fn deadlock(&mut self, vm: &Vm) -> Report {
+        let threads = by_age(vm);
+        let cycle = threads.iter().find_map(|&start| cycle_from(vm, start)).unwrap_or_default();
+        let stuck: Vec<ThreadId> = threads.iter().copied().filter(|&id| !vm.state.threads[id].daemon).collect();
+        let summary = match (&cycle[..], &stuck[..]) {
+            ([], &[only]) | (&[only], _) => format!("deadlock: {} waits for ever", self.thread_name(vm, only)),
+            ([], _) => format!("deadlock: {} threads wait for ever", stuck.len()),
+            _ => format!("deadlock: {} threads wait for each other", cycle.len()),
+        };
+        // An idle daemon, such as a pool's worker, is no part of the story.
+        let in_own_code = |id: ThreadId| {
+            vm.state.threads.stack(id).frames.iter().any(|frame| frame.place().class().origin == Origin::Application)
+        };
+        let rest = threads.iter().copied().filter(|id| !cycle.contains(id) && (stuck.contains(id) || in_own_code(*id)));
+        let involved = cycle
+            .iter()
+            .copied()
+            .chain(rest)
+            .map(|id| (id, self.activity(vm, id), self.stack(vm.state.threads.stack(id))))
+            .collect();
+        Report::violation(Kind::Deadlock, summary, self.threads(vm, involved))
+    }
+
+    /// The rest of a sentence that starts with the thread's name.
+    pub(super) fn activity(&mut self, vm: &Vm, id: ThreadId) -> String {
+        let (thread, stack) = (&vm.state.threads[id], vm.state.threads.stack(id));
+        let mut clauses = Vec::new();
+        for hold in stack.held.iter().filter(|hold| vm.state.heap.owner(hold.monitor) == Some(id)) {
+            let is_own = hold.taken_at.class().origin == Origin::Application;
+            let taken =
+                if is_own { format!(" (taken at {})", self.frame(hold.taken_at).location()) } else { String::new() };
+            clauses.push(format!("holds {}{taken}", self.names.of(vm, hold.monitor)));
+        }
+        let on = self.names.of(vm, thread.on);
+        clauses.push(match thread.status {
+            _ if vm.can_run(thread) => "can run".to_owned(),
+            Status::Entering => format!("waits for {on}"),
+            Status::Notified | Status::Leaving => format!("waits to get {on} back"),
+            Status::Joining => format!("waits for {on} to end"),
+            Status::Initialising => {
+                format!("waits for class {} to be initialised", vm.state.heap.class(thread.on).simple_name())
+            }
+            Status::Sleeping => "sleeps".to_owned(),
+            Status::Waiting if self.library_call(vm, id).is_none_or(|call| call.contains(".wait")) => {
+                format!("waits on {on} to be notified")
+            }
+            _ => format!("waits in {}", self.library_call(vm, id).unwrap_or_else(|| "park".to_owned())),
+        });
+        let initialising =
+            stack.frames.iter().map(|frame| frame.code.method).filter(|method| method.def.name == "<clinit>");
+        clauses.splice(0..0, initialising.map(|method| format!("initialises {}", method.class.simple_name())));
+        clauses.join(" and ")
+    }
+
+    /// The call into the JDK that the thread is inside, such as `queue.take()`.
+    fn library_call(&mut self, vm: &Vm, id: ThreadId) -> Option<String> {
+        let stack = vm.state.threads.stack(id);
+        let own = stack.frames.iter().rposition(|frame| frame.place().class().origin == Origin::Application);
+        let Some(own) = own else {
+            let outermost = stack
+                .frames
+                .iter()
+                .map(|frame| frame.code.method)
+                .find(|method| method.class.races_on_purpose && method.class != vm.known.thread)?;
+            return Some(format!(
+                "{}, with no task to run",
+                outermost.class.name.rsplit('/').next()?.split('$').next()?
+            ));
+        };
+        let called = stack.frames.get(own + 1)?.code.method;
+        let receiver = stack.library_receiver().filter(|receiver| *receiver != Ref::NULL);
+        Some(format!(
+            "{}.{}()",
+            receiver.map_or_else(|| called.class.simple_name(), |receiver| self.names.of(vm, receiver)),
+            called.def.name
+        ))
+    }
+}
+
+/// The thread that has to move before this one can, if there is only one.
+fn awaited(vm: &Vm, id: ThreadId) -> Option<ThreadId> {
+    let thread = &vm.state.threads[id];
+    match thread.status {
+        Status::Entering | Status::Notified | Status::Leaving | Status::Initialising => vm.state.heap.owner(thread.on),
+        Status::Joining => vm.state.threads.find(thread.on),
+        _ => None,
+    }
+}
+
+fn cycle_from(vm: &Vm, start: ThreadId) -> Option<Vec<ThreadId>> {
+    let mut cycle = vec![start];
+    loop {
+        match awaited(vm, cycle[cycle.len() - 1])? {
+            next if next == start => return Some(cycle),
+            next if cycle.contains(&next) => return None,
+            next => cycle.push(next),
+        }
+    }
+}

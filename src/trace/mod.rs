@@ -1,0 +1,210 @@
+//! Replays a counterexample, and explains it in the user's own names and lines.
+
+mod deadlock;
+mod effects;
+mod names;
+mod races;
+
+pub use races::FoundRace;
+
+use crate::classpath::Sources;
+use crate::error::Error;
+use crate::natives::stack_traces;
+use crate::program::Origin;
+use crate::program::code::Place;
+use crate::report::{Cause, Frame, Kind, Report, ThreadReport, Thrown, TraceLine, Verdict};
+use crate::schedule::{End, Move, Prospect};
+use crate::search::minimise::preempts;
+use crate::search::{Counterexample, Failure};
+use crate::state::{Ref, Stack, ThreadId};
+use crate::vm::{Halt, Recorder, Vm};
+use names::Names;
+
+const MAX_CAUSES: usize = 8;
+const DOES_NOT_REPLAY: &str = "a counterexample replays as the search ran it";
+
+pub struct Explainer {
+    sources: Sources,
+    names: Names,
+}
+
+impl Explainer {
+    pub fn new(sources: Sources) -> Explainer {
+        Explainer { sources, names: Names::default() }
+    }
+
+    /// The VM must be in the state that the schedule starts from, in the pass that found it.
+    pub fn replay(&mut self, vm: &mut Vm, found: &Counterexample) -> Result<Report, Error> {
+        // The time limit is the search's; a failure that was found in time gets shown.
+        (vm.recorder, vm.settings.deadline) = (Some(Recorder::default()), None);
+        let (mut trace, mut moves, mut preemptions, mut end) = (Vec::new(), Vec::new(), 0, End::State);
+        for (index, &next) in found.schedule.iter().enumerate() {
+            assert_eq!(end, End::State, "{DOES_NOT_REPLAY}");
+            moves.clear();
+            vm.moves(&mut moves);
+            preemptions += usize::from(preempts(found.schedule[..index].last(), next, &moves));
+            end = self.replay_step(vm, next, &mut trace);
+        }
+        let mut report = match found.failure {
+            Failure::Step => {
+                assert_eq!(end, End::Violation, "{DOES_NOT_REPLAY}");
+                let halt = vm.halt.take();
+                self.stopped(vm, halt)?
+            }
+            Failure::Deadlock => {
+                assert_eq!(vm.moves(&mut moves), Prospect::Deadlock, "{DOES_NOT_REPLAY}");
+                self.deadlock(vm)
+            }
+            Failure::Race(sides) => self.race(vm, sides),
+        };
+        report.trace = trace;
+        report.violation.iter_mut().for_each(|violation| violation.preemptions = preemptions);
+        Ok(report)
+    }
+
+    fn replay_step(&mut self, vm: &mut Vm, next: Move, trace: &mut Vec<TraceLine>) -> End {
+        let thread = vm.state.threads[ThreadId(next.thread)].object;
+        vm.state.mark();
+        let end = vm.step(next, &mut Vec::new()).end;
+        let events = vm.recorder.as_mut().map(|recorder| std::mem::take(&mut recorder.events)).unwrap_or_default();
+        for event in events {
+            let (Some(place), Some(effect)) = (event.place, self.effect(vm, &event)) else { continue };
+            let (thread, at) = (self.names.of(vm, thread), self.frame(place));
+            if trace.last().is_none_or(|last| last.thread != thread || last.at != at) {
+                trace.push(TraceLine { thread, at, effects: Vec::new() });
+            }
+            trace.last_mut().into_iter().for_each(|line| effects::add(&mut line.effects, &effect));
+        }
+        end
+    }
+
+    /// The report for a run that halted.
+    pub fn stopped(&mut self, vm: &Vm, halt: Halt) -> Result<Report, Error> {
+        let stack = self.stack(vm.state.threads.stack(vm.current));
+        Ok(match halt {
+            Halt::Input(error) => return Err(error),
+            Halt::Limit(limit) => Report::incomplete(limit),
+            Halt::Unsupported(reason) => {
+                let mut report = Report::new(Verdict::Unsupported);
+                (report.reason, report.stack) = (Some(reason), stack);
+                report
+            }
+            Halt::Uncaught(exception) => self.uncaught(vm, exception),
+            Halt::Exit(status) => {
+                let threads = self.threads(vm, vec![(vm.current, format!("exits with status {status}"), stack)]);
+                Report::violation(Kind::Exit { status }, format!("the program exits with status {status}"), threads)
+            }
+            Halt::Base | Halt::Unforeseen => unreachable!("these halts never end a check"),
+        })
+    }
+
+    fn uncaught(&mut self, vm: &Vm, exception: Ref) -> Report {
+        let stack_of = |exception: Ref| {
+            let thrown =
+                vm.recorder.as_ref().and_then(|recorder| recorder.first_throw(exception)).map(<[Place]>::to_vec);
+            thrown
+                .unwrap_or_else(|| stack_traces::recorded(vm, exception))
+                .into_iter()
+                .map(|place| self.frame(place))
+                .collect()
+        };
+        let class_of = |exception| vm.state.heap.class(exception);
+        // A throwable with no cause names itself.
+        let cause_of = |&effect: &Ref| {
+            Some(Ref::of(vm.peek(effect, vm.known.throwable, "cause")))
+                .filter(|&cause| !cause.is_null() && cause != effect)
+        };
+        let causes = std::iter::successors(cause_of(&exception), cause_of).take(MAX_CAUSES);
+        let causes = causes.map(|cause| Cause {
+            exception: class_of(cause).java_name(),
+            message: vm.exception_message(cause),
+            stack: stack_of(cause),
+        });
+        let thrown = Thrown {
+            exception: class_of(exception).java_name(),
+            message: vm.exception_message(exception),
+            causes: causes.collect(),
+        };
+        let stack = stack_of(exception);
+        let (summary, activity, kind) = if class_of(exception).extends("java/lang/AssertionError") {
+            let summary = thrown
+                .message
+                .as_ref()
+                .map_or("assertion failed".to_owned(), |message| format!("assertion failed: {message}"));
+            (summary, "fails here", Kind::Assertion(thrown))
+        } else {
+            (format!("uncaught {}", vm.describe_exception(exception)), "throws it here", Kind::Exception(thrown))
+        };
+        Report::violation(kind, summary, self.threads(vm, vec![(vm.current, activity.to_owned(), stack)]))
+    }
+
+    /// The involved threads, each with its activity and stack, then all the others.
+    fn threads(&mut self, vm: &Vm, involved: Vec<(ThreadId, String, Vec<Frame>)>) -> Vec<ThreadReport> {
+        let others: Vec<ThreadId> =
+            by_age(vm).into_iter().filter(|&id| involved.iter().all(|each| each.0 != id)).collect();
+        let mut threads = Vec::new();
+        for (id, activity, stack) in involved {
+            threads.push(ThreadReport { name: self.thread_name(vm, id), activity, involved: true, stack });
+        }
+        for id in others {
+            let (activity, stack) = (self.activity(vm, id), self.stack(vm.state.threads.stack(id)));
+            threads.push(ThreadReport { name: self.thread_name(vm, id), activity, involved: false, stack });
+        }
+        threads
+    }
+
+    fn thread_name(&mut self, vm: &Vm, id: ThreadId) -> String {
+        self.names.of(vm, vm.state.threads[id].object)
+    }
+
+    fn stack(&self, stack: &Stack) -> Vec<Frame> {
+        let places = || stack.frames.iter().rev().map(|frame| frame.place());
+        let is_own = |place: &Place| place.class().origin == Origin::Application;
+        // A method reference has a hidden frame and no other, and it is better than no line of the user's at all.
+        let has_own = places().any(|place| is_own(&place) && !place.class().hidden);
+        places()
+            .filter(|place| !place.class().hidden || !has_own && is_own(place))
+            .map(|place| self.frame(place))
+            .collect()
+    }
+
+    fn frame(&self, place: Place) -> Frame {
+        let (class, line) = (place.class(), Some(u32::from(place.origin().line)).filter(|&line| line > 0));
+        let (library, file) = (class.origin == Origin::Jdk, class.def.source_file);
+        let host = class.name.split_once("$$").filter(|_| class.hidden).map_or(class.name, |(host, _)| host);
+        Frame {
+            class: host.replace('/', "."),
+            method: place.code.method.def.name.to_owned(),
+            file: file.map(str::to_owned),
+            line,
+            source: file.zip(line).filter(|_| !library).and_then(|(file, line)| self.sources.line(host, file, line)),
+            library,
+        }
+    }
+
+    pub fn assumptions(&self, vm: &Vm, has_races: bool) -> Vec<String> {
+        let patience = humantime::format_duration(std::time::Duration::from_nanos(vm.settings.patience as u64));
+        let assumed = vm.assumed;
+        let never_fired = if assumed.long_timer_fired { "" } else { "; none ever did" };
+        let all = [
+            (true, "sequential consistency".to_owned()),
+            (has_races, "data races do not reorder accesses, although Java lets them".to_owned()),
+            (assumed.waits && !vm.settings.spurious_wakeups, "no spurious wake-ups (--spurious-wakeups)".to_owned()),
+            (
+                assumed.long_timer_armed,
+                format!("timeouts of {patience} or more fire only when nothing else can run (--patience){never_fired}"),
+            ),
+            (assumed.identity_hashes, "one assignment of identity hash codes".to_owned()),
+            (assumed.random_seeds, "one seed for each random generator that the program does not seed".to_owned()),
+            (assumed.weak_references, "weak and soft references never clear".to_owned()),
+        ];
+        all.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()
+    }
+}
+
+/// The live threads, in the order in which they were made.
+fn by_age(vm: &Vm) -> Vec<ThreadId> {
+    let mut threads: Vec<ThreadId> = vm.state.threads.live().map(|(id, _)| id).collect();
+    threads.sort_by_key(|&id| vm.state.threads[id].number);
+    threads
+}

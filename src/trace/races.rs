@@ -1,0 +1,79 @@
+//! Which data races the user hears of, and where.
+
+use super::{DOES_NOT_REPLAY, Explainer};
+use crate::classfile::{descriptor, flag};
+use crate::program::{Field, Origin};
+use crate::reduction::Access;
+use crate::report::{Kind, Race, RaceAccess, Report};
+use crate::schedule::Move;
+use crate::state::{Ref, ThreadId};
+use crate::vm::Vm;
+
+/// The JDK's collections cache their views without a lock, on purpose: any of the racing results will do.
+const VIEW_CACHES: [&str; 5] = ["keySet", "values", "entrySet", "navigableKeySet", "descendingMap"];
+
+pub struct FoundRace {
+    field: String,
+    accesses: [Access; 2],
+}
+
+fn field_of(vm: &Vm, access: &Access) -> Option<&'static Field> {
+    let (heap, object) = (&vm.state.heap, Ref(access.object));
+    heap.class(object).field_at((access.start / 8 - object.word()) as u32, heap.is_statics(object))
+}
+
+fn variable_name(vm: &Vm, access: &Access) -> String {
+    match field_of(vm, access) {
+        Some(field) => format!("{}.{}", field.class.java_name(), field.def.name),
+        None => descriptor::source_name(vm.state.heap.class(Ref(access.object)).name),
+    }
+}
+
+impl FoundRace {
+    pub fn if_worth_listing(vm: &Vm, first: &Access, second: &Access) -> Option<FoundRace> {
+        let is_harmless = |field: &Field| {
+            field.def.has(flag::FINAL) || field.class.origin == Origin::Jdk && VIEW_CACHES.contains(&field.def.name)
+        };
+        let is_listed = first.caller.or(second.caller).is_some() && !field_of(vm, first).is_some_and(is_harmless);
+        is_listed.then(|| FoundRace { field: variable_name(vm, first), accesses: [*first, *second] })
+    }
+}
+
+impl Explainer {
+    /// One race for each variable, by name, shown at two different lines if there are any.
+    pub fn races(&self, vm: &Vm, found: &[FoundRace]) -> Vec<Race> {
+        let describe = |race: &FoundRace| {
+            let at = |access: Access| RaceAccess {
+                at: self.frame(vm.linker.place(access.caller.unwrap_or(access.site))),
+                writes: access.writes,
+            };
+            let mut accesses = race.accesses.map(at);
+            accesses.sort_by_key(|access| (access.at.file.clone(), access.at.line));
+            Race { field: race.field.clone(), accesses }
+        };
+        let mut races: Vec<Race> = found.iter().map(describe).collect();
+        races.sort_by_key(|Race { field, accesses: [first, second] }| {
+            (field.clone(), first.at == second.at, first.at.line, second.at.line)
+        });
+        races.dedup_by(|later, earlier| later.field == earlier.field);
+        races
+    }
+
+    /// Runs each of the two steps as far as its access, from the state that the VM is in.
+    pub(super) fn race(&mut self, vm: &mut Vm, sides: [(Move, usize); 2]) -> Report {
+        let (mark, mut involved, mut field) = (vm.state.mark(), Vec::new(), String::new());
+        for (next, index) in sides {
+            let mut accesses = Vec::new();
+            vm.step(next, &mut accesses);
+            let access = *accesses.get(index).expect(DOES_NOT_REPLAY);
+            vm.state.undo(&mark);
+            vm.step_until(next, &mut accesses, Some(index));
+            field = variable_name(vm, &access);
+            let (id, verb) = (ThreadId(next.thread), if access.writes { "writes" } else { "reads" });
+            involved.push((id, format!("{verb} it here"), self.stack(vm.state.threads.stack(id))));
+            vm.state.undo(&mark);
+        }
+        let summary = format!("data race on {field}: nothing orders these two accesses");
+        Report::violation(Kind::Race { field }, summary, self.threads(vm, involved))
+    }
+}

@@ -1,0 +1,276 @@
+//! The step rule, and the shared accesses that it governs.
+//!
+//! A step is `opener? plain* commit? release*`, with free operations anywhere. Openers and race-free plain accesses
+//! commute to the right of other threads' operations, and releases to the left, so any run can be reordered into whole
+//! steps. Plain accesses come only before the commit so that each lies in a step from a stored state, where it is
+//! compared with the other threads' next steps: that is how a wrong assumption of race freedom gets noticed.
+
+use super::{Effect, Halt, Outcome, Trap, Vm};
+use crate::classfile::descriptor::Type;
+use crate::program::{Field, Origin, Shape, Variable};
+use crate::reduction::{Access, Feature, Reduction};
+use crate::state::{Heap, Ref, width};
+
+/// Past this many accesses a step commits, so that its record stays small.
+const MAX_ACCESSES: usize = 1 << 14;
+
+/// How an operation that other threads can notice fits into a step.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Role {
+    /// Comes first, and commutes to the right: a lock's acquisition, a join, a choice.
+    Opener,
+    /// A shared access at a site with no known race.
+    Plain,
+    /// Commutes with nothing.
+    Commit,
+    /// Commutes to the left, and commits.
+    Release,
+    /// Comes first, and commits.
+    Blocking,
+}
+
+/// An access that is about to happen.
+#[derive(Clone, Copy)]
+pub struct Touch {
+    pub object: Ref,
+    /// In bytes.
+    pub offset: u64,
+    pub length: u64,
+    pub variable: Variable,
+    pub writes: bool,
+    pub synchronises: bool,
+}
+
+impl Touch {
+    #[inline]
+    pub fn field(object: Ref, field: &Field, writes: bool) -> Touch {
+        Touch {
+            object,
+            offset: 8 * u64::from(field.offset),
+            length: 8,
+            variable: field.variable,
+            writes,
+            synchronises: field.volatile,
+        }
+    }
+
+    pub fn elements(heap: &Heap, array: Ref, first: u32, count: u32, writes: bool) -> Touch {
+        let Shape::Array { element, elements, .. } = heap.class(array).shape else {
+            unreachable!("only arrays have elements")
+        };
+        let (offset, length) = (Heap::element_offset(element, first), u64::from(count) * u64::from(width(element)));
+        Touch { object: array, offset, length, variable: elements, writes, synchronises: false }
+    }
+}
+
+impl Vm {
+    #[inline]
+    pub fn reduces(&self) -> bool {
+        self.settings.reduction == Reduction::Full
+    }
+
+    /// Ends the step if an operation with this role cannot be part of it. Call it once, before any effect.
+    #[inline]
+    pub fn gate(&mut self, role: Role) -> Outcome {
+        if !self.is_searching() {
+            return Ok(());
+        }
+        let role = if self.reduces() { role } else { Role::Blocking };
+        let fits = match role {
+            Role::Opener | Role::Blocking => !self.step.begun,
+            Role::Plain | Role::Commit => !self.step.committed,
+            Role::Release => true,
+        };
+        if !fits {
+            if !self.reduces() || self.others_can_move() {
+                return Err(Trap::Pause);
+            }
+            // The state here would have this one successor, so there is no need to stop and store it.
+            self.step.committed = false;
+            self.step.has_rivals = false;
+        }
+        self.step.begun = true;
+        self.step.committed |= !matches!(role, Role::Opener | Role::Plain);
+        Ok(())
+    }
+
+    /// The gate of an operation on a private object, which only an unreduced search stops at.
+    #[inline]
+    pub(super) fn private_gate(&mut self) -> Outcome {
+        if self.reduces() { Ok(()) } else { self.gate(Role::Blocking) }
+    }
+
+    /// Notes that the program uses a feature. If this pass assumed otherwise, what led here cannot be trusted.
+    pub fn observe(&mut self, feature: Feature) -> Outcome {
+        self.lessons.add(feature);
+        if !self.is_searching() {
+            self.learned.add(feature);
+        }
+        if self.learned.has(feature) { Ok(()) } else { Err(self.stop(Halt::Unforeseen)) }
+    }
+
+    /// Whether no other thread can tell when this access happens.
+    #[inline]
+    fn is_free(&self, touch: &Touch) -> bool {
+        let heap = &self.state.heap;
+        !heap.has(touch.object, Heap::SHARED)
+            || self.reduces()
+                && (!touch.writes && (heap.has(touch.object, Heap::IMMUTABLE) || !self.learned.is_written(touch.variable))
+                    // Other threads wait at the class's door until its initialiser is done.
+                    || heap.is_statics(touch.object) && heap.owner(touch.object) == Some(self.current))
+    }
+
+    /// Whether another thread could come between the parts of an operation that makes these accesses.
+    pub fn may_interleave(&self, touches: &[Touch]) -> bool {
+        self.is_searching()
+            && !touches.iter().all(|touch| self.is_free(touch))
+            && self.learned.is_racy(self.stack.top().place().site())
+    }
+
+    /// Passes the gate for one operation's accesses, and records them.
+    #[inline]
+    pub fn touch(&mut self, touches: &[Touch]) -> Outcome {
+        if !self.is_searching() {
+            return Ok(());
+        } else if touches.iter().all(|touch| self.is_free(touch)) {
+            return self.private_gate();
+        }
+        let site = self.stack.top().place().site();
+        let scheduled = touches.iter().any(|touch| touch.synchronises) || self.learned.is_racy(site);
+        self.gate(if scheduled { Role::Commit } else { Role::Plain })?;
+        for touch in touches {
+            if !self.is_free(touch) {
+                self.note(touch, site)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn note(&mut self, touch: &Touch, site: u32) -> Outcome {
+        let &Touch { object, offset, length, variable, writes, synchronises } = touch;
+        if writes && self.state.heap.has(object, Heap::IMMUTABLE) {
+            return Err(self.unsupported("the program writes to the characters of a shared String"));
+        } else if writes && self.reduces() {
+            self.lessons.add_written(variable);
+        }
+        // No other step from the same state can reach an object that this one made.
+        if self.step.has_rivals && self.state.heap.predates_step(object) {
+            let count = self.accesses.len() - self.step.first_access;
+            if self.step.stop_at_access == Some(count) {
+                return Err(Trap::Pause);
+            }
+            let start = object.word() * 8 + offset;
+            let caller = self.blameable_caller();
+            self.accesses.push(Access {
+                start,
+                end: start + length,
+                object: object.0,
+                variable: variable.0,
+                site,
+                caller,
+                writes,
+                synchronises,
+            });
+            self.step.committed |= count >= MAX_ACCESSES;
+        }
+        Ok(())
+    }
+
+    /// The application's site that the running operation serves, unless a thread-safe JDK class lies between.
+    #[inline]
+    fn blameable_caller(&self) -> Option<u32> {
+        let mut places = self.stack.frames.iter().rev().map(|frame| frame.place());
+        let place =
+            places.find(|place| place.class().origin == Origin::Application || place.class().races_on_purpose)?;
+        (!place.class().races_on_purpose).then(|| place.site())
+    }
+
+    /// Call before storing `value` in `object`, so that whatever a shared object reaches is shared.
+    #[inline]
+    pub fn share_with(&mut self, object: Ref, value: Ref) {
+        if self.is_searching() && self.state.heap.has(object, Heap::SHARED) {
+            self.state.heap.publish(value);
+        }
+    }
+
+    pub fn read_field(&mut self, object: Ref, field: &'static Field) -> Outcome<u64> {
+        let touch = Touch::field(object, field, false);
+        self.touch(&[touch])?;
+        let value = self.state.heap.load(object, field.offset);
+        self.record_access(&touch, field.value, value, None);
+        Ok(value)
+    }
+
+    pub fn write_field(&mut self, object: Ref, field: &'static Field, value: u64) -> Outcome {
+        let touch = Touch::field(object, field, true);
+        self.touch(&[touch])?;
+        self.record_access(&touch, field.value, self.state.heap.load(object, field.offset), Some(value));
+        if field.value == Type::Reference {
+            self.share_with(object, Ref::of(value));
+        }
+        self.state.heap.store(object, field.offset, value, field.value.into());
+        Ok(())
+    }
+
+    pub fn checked_index(&mut self, array: Ref, index: i32) -> Outcome<u32> {
+        let length = self.state.heap.length(array);
+        u32::try_from(index).ok().filter(|&index| index < length).ok_or_else(|| {
+            self.throw_new(
+                "java/lang/ArrayIndexOutOfBoundsException",
+                &format!("Index {index} out of bounds for length {length}"),
+            )
+        })
+    }
+
+    pub fn element_type(&self, array: Ref) -> Type {
+        self.state.heap.class(array).component().map_or(Type::Void, |component| component.value_type())
+    }
+
+    /// Throws unless an array of references can hold the value.
+    pub fn check_storable(&mut self, array: Ref, value: Ref) -> Outcome {
+        match self.state.heap.class(array).component() {
+            Some(component) if value.is_null() || self.is_instance(value, component) => Ok(()),
+            _ => Err(self.throw_new("java/lang/ArrayStoreException", &self.state.heap.class(value).java_name())),
+        }
+    }
+
+    pub fn read_element(&mut self, array: Ref, index: i32) -> Outcome<u64> {
+        let (index, element) = (self.checked_index(array, index)?, self.element_type(array));
+        let touch = Touch::elements(&self.state.heap, array, index, 1, false);
+        self.touch(&[touch])?;
+        let value = self.state.heap.load_element(array, element, index);
+        self.record_access(&touch, element, value, None);
+        Ok(value)
+    }
+
+    pub fn write_element(&mut self, array: Ref, index: i32, value: u64) -> Outcome {
+        let (index, element) = (self.checked_index(array, index)?, self.element_type(array));
+        let value = if element == Type::Boolean { value & 1 } else { value };
+        if element == Type::Reference {
+            self.check_storable(array, Ref::of(value))?;
+        }
+        let touch = Touch::elements(&self.state.heap, array, index, 1, true);
+        self.touch(&[touch])?;
+        self.record_access(&touch, element, self.state.heap.load_element(array, element, index), Some(value));
+        if element == Type::Reference {
+            self.share_with(array, Ref::of(value));
+        }
+        self.state.heap.store_element(array, element, index, value);
+        Ok(())
+    }
+
+    pub fn record_copy(&mut self, target: &Touch) {
+        if self.recorder.is_some() && !self.is_free(target) {
+            self.record(target.object, Effect::Fills);
+        }
+    }
+
+    /// Tells a replay about an access that another thread could notice.
+    #[inline]
+    pub fn record_access(&mut self, touch: &Touch, value: Type, old: u64, new: Option<u64>) {
+        if self.recorder.is_some() && !self.is_free(touch) {
+            self.record(touch.object, Effect::Access { offset: touch.offset, value, old, new });
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! From nothing to the base: the part of a run that every schedule shares.
+
+use super::{Assumed, Halt, Halted, Known, Outcome, Phase, Settings, Trap, Vm, safepoint};
+use crate::error::Error;
+use crate::program::{Class, Linker};
+use crate::reduction::{Learned, Reduction};
+use crate::schedule::{Cause, Move, Prospect};
+use crate::state::{Heap, Ref, Resume, State, Status, Thread, ThreadId};
+
+const MAIN: ThreadId = ThreadId(0);
+
+impl Vm {
+    /// A VM whose main thread is about to start the JDK.
+    pub fn new(linker: &'static Linker, settings: Settings) -> Result<Vm, Error> {
+        let mut vm = Vm {
+            linker,
+            known: Known::new(linker).map_err(|error| error.into_error("java/lang/Thread"))?,
+            settings,
+            state: State::default(),
+            learned: Learned::default(),
+            lessons: Learned::default(),
+            assumed: Assumed::default(),
+            recorder: None,
+            current: MAIN,
+            stack: Box::default(),
+            halt: Halted::default(),
+            has_booted: false,
+            main_failed: false,
+            phase: Phase::Prefix,
+            watched: 0,
+            step: Default::default(),
+            accesses: Vec::new(),
+            budget: safepoint::Budget::default(),
+            permanents: Default::default(),
+            ready: Vec::new(),
+            dispatch: Default::default(),
+            natives: Vec::new(),
+        };
+        let object = vm.state.heap.allocate(vm.known.thread, 0);
+        vm.state.threads.add(Thread { object, status: Status::Runnable, ..Thread::default() });
+        match vm.push_stub(MAIN, "Boot", "main", object) {
+            Ok(()) => Ok(vm),
+            Err(_) => Err(Error::Boot { cause: format!("{:?}", vm.halt.take()) }),
+        }
+    }
+
+    /// Gives a thread that is not running a frame of a static method of `bogorvm.runtime`.
+    pub(super) fn push_stub(&mut self, thread: ThreadId, class: &str, name: &str, argument: Ref) -> Outcome {
+        let method = self.stub(class, name)?;
+        let code = self.code_of(method)?;
+        self.state.threads.change_stack(thread).push(code, Resume::Again, &[argument.word()]);
+        Ok(())
+    }
+
+    /// Runs main until the program could go more than one way, or ends.
+    pub fn run_prefix(&mut self) -> Result<(), Halt> {
+        let (mut moves, mut next) = (Vec::new(), Move { thread: MAIN.0, cause: Cause::Run, choice: 0 });
+        loop {
+            if self.make_move(next) == Trap::Halt {
+                return match self.halt.take() {
+                    Halt::Base => Ok(()),
+                    other => Err(other),
+                };
+            }
+            moves.clear();
+            match (self.moves(&mut moves), &moves[..]) {
+                (Prospect::Moves, &[only]) => next = only,
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    /// Called where the program is about to branch. The first time, that is where the base is taken.
+    pub fn branch_point(&mut self) -> Outcome {
+        if self.phase == Phase::Prefix { Err(self.stop(Halt::Base)) } else { Ok(()) }
+    }
+
+    /// Initialises a JDK class in main, after the prefix, as if main had needed it.
+    pub fn preinitialise(&mut self, class: &'static Class) -> Result<(), Halt> {
+        let main = self.state.threads[MAIN];
+        *self.state.threads.change(MAIN) = Thread { status: Status::Runnable, on: Ref::NULL, ..main };
+        self.phase = Phase::Preinitialising;
+        let pushed = self.mirror(class).and_then(|mirror| self.push_stub(MAIN, "Classes", "preinitialise", mirror));
+
+        self.permanents.pinned = main.on;
+        let trap =
+            pushed.err().unwrap_or_else(|| self.make_move(Move { thread: MAIN.0, cause: Cause::Run, choice: 0 }));
+        self.phase = Phase::Prefix;
+        match (trap == Trap::Halt).then(|| self.halt.take()) {
+            Some(Halt::Base) => {
+                self.state.threads.change_stack(MAIN).frames.pop();
+                let (object, on) = (self.state.threads[MAIN].object, std::mem::take(&mut self.permanents.pinned));
+                *self.state.threads.change(MAIN) = Thread { object, on, ..main };
+                Ok(())
+            }
+            Some(other) => Err(other),
+            None => {
+                Err(Halt::Unsupported(format!("the initialiser of {} waits for another thread", class.java_name())))
+            }
+        }
+    }
+
+    /// Takes the base here, and starts interleaving threads.
+    pub fn freeze(&mut self) {
+        self.with_pins(|state, pins| state.freeze(pins));
+        self.phase = Phase::Search;
+        self.watched = if self.settings.reduction == Reduction::Full { Heap::SHARED } else { Heap::OBJECT };
+    }
+}

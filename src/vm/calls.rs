@@ -1,0 +1,251 @@
+//! Calls and exceptions: everything that pushes or pops a frame outside the inner loop.
+
+use super::{Halt, Outcome, Trap, Vm};
+use crate::bir::Dispatch;
+use crate::error::Error;
+use crate::program::code::{CallSite, Callee, Code, Place, Target};
+use crate::program::{Class, LinkError, Method, Origin};
+use crate::state::{Ref, Resume};
+
+/// A call from this many frames deep throws `StackOverflowError`.
+pub const MAX_DEPTH: usize = 16_384;
+/// Frames beyond that, in which the error is made.
+const RESERVE_DEPTH: usize = 256;
+
+/// The checker's own version of a method. Its result is 0 if it has none.
+pub type Native = fn(&mut Vm, &Arguments) -> Outcome<u64>;
+
+/// The receiver, if any, then the parameters, one word each.
+pub struct Arguments {
+    words: [u64; 10],
+    pub method: &'static Method,
+    pub site: &'static CallSite,
+}
+
+impl Arguments {
+    pub fn word(&self, index: usize) -> u64 {
+        self.words[index]
+    }
+
+    pub fn object(&self, index: usize) -> Ref {
+        Ref::of(self.words[index])
+    }
+
+    pub fn int(&self, index: usize) -> i32 {
+        self.words[index] as i32
+    }
+
+    pub fn long(&self, index: usize) -> i64 {
+        self.words[index] as i64
+    }
+
+    pub fn boolean(&self, index: usize) -> bool {
+        self.words[index] != 0
+    }
+
+    pub fn double(&self, index: usize) -> f64 {
+        f64::from_bits(self.words[index])
+    }
+}
+
+/// Recent rows of the virtual tables: the receiver's class, the method named, and the method that runs.
+#[derive(Clone)]
+pub(super) struct DispatchCache(Box<[Option<(u32, &'static Method, &'static Method)>; 1024]>);
+
+impl Default for DispatchCache {
+    fn default() -> DispatchCache {
+        DispatchCache(Box::new([None; 1024]))
+    }
+}
+
+impl DispatchCache {
+    #[inline]
+    fn index(class: u32, named: &Method) -> usize {
+        ((std::ptr::from_ref(named).addr() as u64 ^ u64::from(class) << 32).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 54)
+            as usize
+    }
+
+    #[inline]
+    pub fn get(&self, class: u32, named: &Method) -> Option<&'static Method> {
+        let (receiver, method, selected) = self.0[DispatchCache::index(class, named)]?;
+        (receiver == class && std::ptr::eq(method, named)).then_some(selected)
+    }
+}
+
+impl Vm {
+    pub(super) fn invoke(&mut self, site: &'static CallSite) -> Outcome<u64> {
+        let Callee { mut method, by_receiver } = self.link(&site.callee, |vm| {
+            let method = vm.linker.method(site.member, site.dispatch, vm.stack.top().code.method.class)?;
+            Ok(Callee { method, by_receiver: site.dispatch == Dispatch::Virtual && !method.is_bound_statically() })
+        })?;
+        if site.dispatch == Dispatch::Static {
+            self.initialise(method.class)?;
+        } else {
+            let receiver = self.non_null(self.register(site.arguments[0].from))?;
+            if by_receiver {
+                method = self.select(self.state.heap.class(receiver), method)?;
+            }
+        }
+        if let Target::Native(index) = self.linker.target(method).map_err(|error| self.link_failure(error))? {
+            let mut arguments = Arguments { words: [0; 10], method, site };
+            for (word, argument) in arguments.words.iter_mut().zip(&site.arguments) {
+                *word = self.register(argument.from);
+            }
+            return self.native(index as usize, method)(self, &arguments);
+        }
+        let code = self.code_of(method)?;
+        if self.stack.frames.len() == MAX_DEPTH || self.stack.frames.len() == MAX_DEPTH + RESERVE_DEPTH {
+            return Err(self.raise("java/lang/StackOverflowError", None));
+        }
+        let caller = self.stack.top().base as usize;
+        self.stack.push(code, Resume::After, &[]);
+        let callee = self.stack.top().base as usize;
+        for argument in &site.arguments {
+            self.stack.slots[callee + usize::from(argument.slot)] =
+                self.stack.slots[caller + usize::from(argument.from)];
+        }
+        if self.budget.spend() {
+            self.safepoint(false)?;
+        }
+        Err(Trap::Continue)
+    }
+
+    #[inline]
+    fn native(&mut self, index: usize, method: &Method) -> Native {
+        if index >= self.natives.len() {
+            self.natives.resize(index + 1, None);
+        }
+        *self.natives[index]
+            .get_or_insert_with(|| (self.settings.find_native)(method).expect("the linker asked the same table"))
+    }
+
+    fn select(&mut self, receiver: &'static Class, named: &'static Method) -> Outcome<&'static Method> {
+        if let Some(selected) = self.dispatch.get(receiver.id, named) {
+            return Ok(selected);
+        }
+        let selected = receiver.select(named).map_err(|error| self.link_failure(error))?;
+        self.dispatch.0[DispatchCache::index(receiver.id, named)] = Some((receiver.id, named, selected));
+        Ok(selected)
+    }
+
+    pub(super) fn code_of(&mut self, method: &'static Method) -> Outcome<&'static Code> {
+        match self.linker.target(method).map_err(|error| self.link_failure(error))? {
+            Target::Code(code) => Ok(code),
+            Target::Abstract => Err(self.throw_new("java/lang/AbstractMethodError", &method.to_string())),
+            Target::Native(_) | Target::Unmodelled => {
+                Err(self.unsupported(format!("native method {method} has no model")))
+            }
+        }
+    }
+
+    /// A static method of a class in `bogorvm.runtime`.
+    pub fn stub(&mut self, class: &str, name: &str) -> Outcome<&'static Method> {
+        let class = self.class(&format!("bogorvm/runtime/{class}"))?;
+        Ok(class.methods().iter().find(|method| method.def.name == name).expect("the VM names only stubs that exist"))
+    }
+
+    /// Loads a class on the running program's behalf.
+    pub fn class(&mut self, name: &str) -> Outcome<&'static Class> {
+        self.linker.class(name).map_err(|error| self.link_failure(error))
+    }
+
+    /// Calls Java code from the running operation. `arguments` are the callee's first locals.
+    pub fn call(&mut self, method: &'static Method, resume: Resume, arguments: &[u64]) -> Trap {
+        if self.stack.frames.len() > MAX_DEPTH + 2 * RESERVE_DEPTH {
+            return self.unsupported("the stack overflowed inside a class initialiser or reflective call");
+        }
+        self.code_of(method).map(|code| self.stack.push(code, resume, arguments)).err().unwrap_or(Trap::Continue)
+    }
+
+    pub fn call_stub(&mut self, class: &str, name: &str, resume: Resume, arguments: &[u64]) -> Trap {
+        self.stub(class, name).map_or_else(|trap| trap, |method| self.call(method, resume, arguments))
+    }
+
+    /// Makes the running operation throw a new exception.
+    pub fn throw_new(&mut self, exception: &'static str, message: &str) -> Trap {
+        self.raise(exception, Some(message))
+    }
+
+    pub fn raise(&mut self, exception: &'static str, message: Option<&str>) -> Trap {
+        let message = message.map_or(Ref::NULL, |message| self.new_string(message));
+        match self.linker.thrower(exception) {
+            Ok(thrower) => self.call(thrower, Resume::Again, &[message.word()]),
+            Err(error) => self.stop(Halt::Input(error.into_error(exception))),
+        }
+    }
+
+    pub fn link_failure(&mut self, error: LinkError) -> Trap {
+        let place = self.stack.frames.last().map(|frame| frame.place());
+        let in_library = place.is_none_or(|place| place.class().origin == Origin::Jdk);
+        match error {
+            LinkError::Input(error) => self.stop(Halt::Input(*error)),
+            // Libraries probe for optional classes this way. Anywhere else the class path is at fault, not the program.
+            LinkError::MissingClass(class) if self.expects_missing_classes() => {
+                self.throw_new("java/lang/NoClassDefFoundError", &class)
+            }
+            LinkError::MissingClass(class) => {
+                let needed_by = self.application_place().or(place).map(|place| place.code.method.to_string());
+                self.stop(Halt::Input(Error::MissingClass { class: class.replace('/', "."), needed_by }))
+            }
+            LinkError::Mismatch(_, message) if in_library => {
+                self.unsupported(format!("this JDK does not fit the checker's models: {message}"))
+            }
+            LinkError::Mismatch(exception, message) => self.throw_new(exception, &message),
+        }
+    }
+
+    fn expects_missing_classes(&self) -> bool {
+        let mut catches = self.stack.frames.iter().flat_map(|frame| frame.code.catches_at(frame.pc));
+        catches.any(|catch| matches!(catch.class.name, "java/lang/NoClassDefFoundError" | "java/lang/LinkageError"))
+    }
+
+    /// Unwinds to the nearest handler.
+    pub fn throw(&mut self, exception: Ref) -> Trap {
+        let class = self.state.heap.class(exception);
+        if !class.is_subtype_of(self.known.throwable) {
+            return self.malformed("it throws an object that is not a Throwable");
+        }
+        self.record_throw(exception);
+        for depth in (0..self.stack.frames.len()).rev() {
+            let frame = self.stack.frames[depth];
+            // There is one namespace, so names decide, and a handler's class need not be loaded.
+            if let Some(catch) = frame.code.catches_at(frame.pc).find(|catch| class.extends(catch.class.name)) {
+                self.stack.frames.truncate(depth + 1);
+                self.stack.top_mut().pc = catch.target;
+                self.stack.slots[frame.base as usize + usize::from(frame.code.thrown)] = exception.word();
+                // A handler may cover itself, which makes a loop without a jump.
+                return if self.budget.spend() {
+                    self.safepoint(true).err().unwrap_or(Trap::Continue)
+                } else {
+                    Trap::Continue
+                };
+            }
+        }
+        let place = self.visible_places().next().map(|place| place.code.method.to_string()).unwrap_or_default();
+        let cause = format!("{} in {place}", self.describe_exception(exception));
+        self.stop(Halt::Input(Error::Boot { cause }))
+    }
+
+    /// The running thread's frames as a Java stack trace shows them, from the top.
+    pub fn visible_places(&self) -> impl Iterator<Item = Place> {
+        self.stack.frames.iter().rev().map(|frame| frame.place()).filter(|place| !place.class().hidden)
+    }
+
+    /// The innermost operation of the running thread that is in the application's own code.
+    pub fn application_place(&self) -> Option<Place> {
+        let own = |place: &Place| place.class().origin == Origin::Application;
+        // A method reference has a hidden frame and no other.
+        self.visible_places().find(own).or_else(|| self.stack.frames.iter().rev().map(|frame| frame.place()).find(own))
+    }
+
+    /// Its class and message, without running any of its code.
+    pub fn describe_exception(&self, exception: Ref) -> String {
+        let class = self.state.heap.class(exception).java_name();
+        self.exception_message(exception).map_or_else(|| class.clone(), |message| format!("{class}: {message}"))
+    }
+
+    pub fn exception_message(&self, exception: Ref) -> Option<String> {
+        let message = Ref::of(self.peek(exception, self.known.throwable, "detailMessage"));
+        (!message.is_null()).then(|| self.rust_string(message))
+    }
+}

@@ -1,0 +1,128 @@
+//! Virtual time. The clock moves only when a timeout fires, and stays out of the state until the program reads it.
+
+use super::{Outcome, Phase, Role, Vm};
+use crate::reduction::Feature;
+use crate::schedule::{Cause, Move};
+use crate::state::{Status, Thread, ThreadId, Timer};
+
+/// A timeout of ten years is a way of writing "for ever".
+const FOR_EVER: i64 = 10 * 365 * 24 * 3600 * 1_000_000_000;
+const FIRST_TICK: i64 = 1_000_000;
+/// Outside a search, reading the clock takes this long, so that a loop that waits for it ends.
+const READING: i64 = 1_000;
+
+impl Vm {
+    /// Nanoseconds since the program started.
+    pub fn read_clock(&mut self) -> Outcome<i64> {
+        if self.is_searching() {
+            self.observe(Feature::ReadsClock)?;
+            if self.learned.has(Feature::MovesClock) || !self.reduces() {
+                self.gate(Role::Commit)?;
+            }
+            self.step.read_clock = true;
+        } else {
+            self.pass_time(READING);
+        }
+        Ok(self.state.world.clock)
+    }
+
+    fn clock_matters(&self) -> bool {
+        !self.is_searching() || self.learned.has(Feature::ReadsClock)
+    }
+
+    /// The timer for a thread that is about to block with this status.
+    #[inline]
+    pub(super) fn timer(&mut self, nanos: Option<i64>, status: Status) -> Outcome<Timer> {
+        let Some(nanos) = nanos.filter(|&nanos| nanos < FOR_EVER) else { return Ok(Timer::None) };
+        let is_short = nanos < self.settings.patience && self.phase != Phase::Run;
+        if self.is_searching() && self.clock_matters() && (is_short || status == Status::Sleeping) {
+            self.observe(Feature::MovesClock)?;
+        }
+        self.assumed.long_timer_armed |= self.is_searching() && !is_short && status != Status::Sleeping;
+        Ok(match is_short {
+            true => Timer::Short(if self.clock_matters() { nanos } else { 0 }),
+            false => Timer::Long(nanos),
+        })
+    }
+
+    pub(super) fn pass_time(&mut self, nanos: i64) {
+        if self.clock_matters() {
+            self.state.world.clock = self.state.world.clock.saturating_add(nanos);
+        }
+        let timed: Vec<ThreadId> =
+            self.state.threads.live().filter(|(_, it)| it.timer != Timer::None).map(|(id, _)| id).collect();
+        for id in timed {
+            if let Timer::Short(left) | Timer::Long(left) = &mut self.state.threads.change(id).timer {
+                *left = (*left - nanos).max(0);
+            }
+        }
+    }
+
+    /// Lets the time pass that a thread's timeout stands for.
+    pub(super) fn time_out(&mut self, thread: &Thread) {
+        match thread.timer {
+            Timer::None | Timer::Short(0) => {}
+            Timer::Short(left) => self.pass_time(left),
+            Timer::Long(left) if thread.status == Status::Sleeping => {
+                // A sleep that ends while others can run says nothing about how long they have waited.
+                let is_next =
+                    |(_, other): (_, &Thread)| !self.can_run(other) && !matches!(other.timer, Timer::Short(_));
+                if self.clock_matters() || self.state.threads.live().all(is_next) && self.earliest(true) == Some(left) {
+                    self.pass_time(left);
+                }
+            }
+            Timer::Long(left) => {
+                self.assumed.long_timer_fired |= self.is_searching();
+                self.pass_time(left);
+            }
+        }
+    }
+
+    /// The long timers of blocked threads, with the time left on each.
+    pub(super) fn long_timers(&self, with_sleeps: bool) -> impl Iterator<Item = (ThreadId, i64)> {
+        self.state.threads.live().filter_map(move |(id, thread)| match thread.timer {
+            Timer::Long(left) if !self.can_run(thread) && (with_sleeps || thread.status != Status::Sleeping) => {
+                Some((id, left))
+            }
+            _ => None,
+        })
+    }
+
+    fn earliest(&self, with_sleeps: bool) -> Option<i64> {
+        self.long_timers(with_sleeps).map(|(_, left)| left).min()
+    }
+
+    fn offer_timeouts(&self, at: i64, moves: &mut Vec<Move>) {
+        let due = self.long_timers(false).filter(|&(_, left)| left == at);
+        moves.extend(due.map(|(id, _)| Move { thread: id.0, cause: Cause::Timeout, choice: 0 }));
+    }
+
+    /// For a state in which nothing can run: adds the timeouts that fire first, and says if any timer is armed.
+    pub(super) fn earliest_timeouts(&self, moves: &mut Vec<Move>) -> bool {
+        self.earliest(true).map(|earliest| self.offer_timeouts(earliest, moves)).is_some()
+    }
+
+    /// Whether anything would happen if the threads that can run turned out only to go round in circles.
+    #[inline]
+    pub fn awaits_idleness(&self) -> bool {
+        self.learned.has(Feature::ReadsClock) || self.long_timers(false).next().is_some()
+    }
+
+    /// What happens then. `watch_clock` says that they read the clock on their way round.
+    pub fn idle_moves(&self, watch_clock: bool, moves: &mut Vec<Move>) {
+        let tick = Some(self.quantum()).filter(|&quantum| watch_clock && quantum < FOR_EVER);
+        match self.earliest(false) {
+            Some(earliest) if tick.is_none_or(|quantum| earliest <= quantum) => self.offer_timeouts(earliest, moves),
+            _ => moves.extend(tick.map(|_| Move { thread: 0, cause: Cause::Tick, choice: 0 })),
+        }
+    }
+
+    /// Doubles the time that has passed, so that any deadline is reached in a few ticks.
+    fn quantum(&self) -> i64 {
+        self.state.world.clock.max(FIRST_TICK)
+    }
+
+    pub(super) fn tick(&mut self) {
+        self.pass_time(self.quantum());
+    }
+}

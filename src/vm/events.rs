@@ -1,0 +1,117 @@
+//! What a replayed step did, for the trace.
+
+use std::collections::VecDeque;
+
+use super::Vm;
+use crate::classfile::descriptor::Type;
+use crate::program::Origin;
+use crate::program::code::Place;
+use crate::schedule::Cause;
+use crate::state::Ref;
+
+/// An uncaught exception is nearly always among the last few that were thrown.
+const REMEMBERED_THROWS: usize = 256;
+
+#[derive(Clone, Default)]
+pub struct Recorder {
+    pub events: Vec<Event>,
+    /// Recent exceptions, each with the stack at its first throw.
+    throws: VecDeque<(Ref, Vec<Place>)>,
+}
+
+#[derive(Clone)]
+pub struct Event {
+    /// The application's line; none if the thread is running library code alone.
+    pub place: Option<Place>,
+    /// The outermost object that library code was working on for that line, if library code did it.
+    pub via: Option<Ref>,
+    pub object: Ref,
+    /// The old and new value of an access to a reference.
+    pub references: [Ref; 2],
+    pub effect: Effect,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Effect {
+    /// `new` is none for a read.
+    Access {
+        offset: u64,
+        value: Type,
+        old: u64,
+        new: Option<u64>,
+    },
+    /// Copies into an array.
+    Fills,
+    Takes,
+    Releases,
+    Waits,
+    Retakes,
+    /// The object is the thread that it wakes.
+    Notifies,
+    NotifiesNobody,
+    Starts,
+    Joins,
+    Interrupts,
+    IsInterrupted,
+    Unparks,
+    Wakes(Cause),
+    Initialises,
+    Throws,
+    Prints(String),
+}
+
+impl Recorder {
+    pub(super) fn references(&mut self) -> impl Iterator<Item = &mut Ref> {
+        let events = self.events.iter_mut();
+        let named =
+            events.flat_map(|event| event.references.iter_mut().chain(&mut event.via).chain([&mut event.object]));
+        named.chain(self.throws.iter_mut().map(|(exception, _)| exception))
+    }
+
+    pub fn first_throw(&self, exception: Ref) -> Option<&[Place]> {
+        self.throws.iter().find(|(thrown, _)| *thrown == exception).map(|(_, stack)| &stack[..])
+    }
+}
+
+impl Vm {
+    #[inline]
+    pub fn record(&mut self, object: Ref, effect: Effect) {
+        if self.recorder.is_some() && self.is_searching() {
+            self.push_event(object, effect);
+        }
+    }
+
+    #[cold]
+    fn push_event(&mut self, object: Ref, effect: Effect) {
+        let references = match effect {
+            Effect::Access { value: Type::Reference, old, new, .. } => [old, new.unwrap_or(0)].map(Ref::of),
+            _ => [Ref::NULL; 2],
+        };
+        let via = self.stack.library_receiver();
+        let event = Event { place: self.application_place(), via, object, references, effect };
+        self.recorder.iter_mut().for_each(|recorder| recorder.events.push(event.clone()));
+    }
+
+    /// For a thread that is not running yet.
+    pub(super) fn record_wake(&mut self, cause: Cause) {
+        if self.recorder.is_some() {
+            self.stack = Box::new(self.state.threads.stack(self.current).clone());
+            self.record(Ref::NULL, if cause == Cause::Run { Effect::IsInterrupted } else { Effect::Wakes(cause) });
+            self.stack = Box::default();
+        }
+    }
+
+    pub(super) fn record_throw(&mut self, exception: Ref) {
+        if self.recorder.as_ref().is_none_or(|recorder| recorder.first_throw(exception).is_some()) {
+            return;
+        }
+        let stack: Vec<Place> = self.visible_places().collect();
+        if stack.iter().any(|place| place.class().origin == Origin::Application) {
+            self.record(exception, Effect::Throws);
+        }
+        if let Some(Recorder { throws, .. }) = &mut self.recorder {
+            throws.truncate(REMEMBERED_THROWS);
+            throws.push_front((exception, stack));
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! One fair schedule, for `bogorvm run`.
+
+use super::{Halt, Phase, Trap, Vm};
+use crate::schedule::{Cause, Move};
+use crate::state::ThreadId;
+
+/// The virtual time that a thread's turn takes, so that timeouts fire while others compute.
+const TURN: i64 = 100_000;
+
+impl Vm {
+    /// Runs the program to its end. Gives false if it deadlocked instead.
+    pub fn run_round_robin(&mut self) -> Result<bool, Halt> {
+        self.phase = Phase::Run;
+        let mut last = ThreadId(u16::MAX);
+        while !self.state.world.exited {
+            let runnable = || self.state.threads.live().filter(|(_, thread)| self.can_run(thread)).map(|(id, _)| id);
+            let next = runnable().find(|id| id.0 > last.0).or_else(|| runnable().next());
+            let (thread, cause) = match (self.long_timers(true).min_by_key(|&(_, left)| left), next) {
+                (Some((due, 0)), _) | (Some((due, _)), None) => (due, Cause::Timeout),
+                (_, Some(next)) => (next, Cause::Run),
+                (None, None) => return Ok(false),
+            };
+            if self.make_move(Move { thread: thread.0, cause, choice: 0 }) == Trap::Halt {
+                return Err(self.halt.take());
+            }
+            self.pass_time(TURN);
+            last = if cause == Cause::Run { thread } else { last };
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,145 @@
+//! What happens between operations in a long step: collection, the time limit, and ending a step that spins.
+//!
+//! Ending a step early is always sound. It only has to depend on nothing but the state, so that replays agree.
+
+use std::time::Instant;
+
+use super::{Halt, Outcome, Phase, Trap, Vm};
+use crate::limit::Limit;
+use crate::reduction::Reduction;
+use crate::state::{Ref, State};
+
+/// A tick is a call or a backward jump.
+const TICKS_BETWEEN_SAFEPOINTS: u64 = 1 << 14;
+const FIRST_PROBE_IN_STEP: u64 = 1 << 7;
+const FIRST_PROBE_IN_PREFIX: u64 = 1 << 22;
+const MAX_TICKS_IN_STEP: u64 = 1 << 24;
+/// How often a probe compares the whole private state, which may be large.
+const COMPARISONS_IN_PROBE: u32 = 4;
+const MIN_BYTES_BETWEEN_COLLECTIONS: usize = 4 << 20;
+
+#[derive(Clone, Default)]
+pub(super) struct Budget {
+    /// Ticks until the next safepoint.
+    fuel: i64,
+    /// Ticks in this step when the fuel runs out.
+    ticks: u64,
+    next_probe: u64,
+    probe: Option<Probe>,
+    collect_at: usize,
+}
+
+/// Where the thread was a moment ago. If it gets there again, it is spinning.
+#[derive(Clone)]
+struct Probe {
+    position: (usize, u64, u32),
+    digest: u128,
+    ends_at: u64,
+    comparisons: u32,
+}
+
+impl Budget {
+    /// Whether a safepoint is due.
+    #[inline]
+    pub fn spend(&mut self) -> bool {
+        self.fuel -= 1;
+        self.fuel <= 0
+    }
+
+    fn grant(&mut self, ticks: u64) {
+        self.fuel = ticks as i64;
+        self.ticks += ticks;
+    }
+}
+
+impl Vm {
+    pub(super) fn refuel(&mut self) {
+        let next_probe = if self.is_searching() { FIRST_PROBE_IN_STEP } else { FIRST_PROBE_IN_PREFIX };
+        let collect_at =
+            if self.is_searching() { 0 } else { self.budget.collect_at }.max(MIN_BYTES_BETWEEN_COLLECTIONS);
+        self.budget = Budget { next_probe, collect_at, ..Budget::default() };
+        self.budget.grant(if self.stops_at_loops() { 1 } else { next_probe.min(TICKS_BETWEEN_SAFEPOINTS) });
+    }
+
+    fn stops_at_loops(&self) -> bool {
+        self.is_searching() && self.settings.reduction == Reduction::None
+    }
+
+    pub(super) fn safepoint(&mut self, looping: bool) -> Outcome {
+        self.collect_if_due()?;
+        if self.budget.ticks.is_multiple_of(TICKS_BETWEEN_SAFEPOINTS)
+            && self.settings.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        {
+            return Err(self.stop(Halt::Limit(Limit::Time)));
+        }
+        let phase = self.phase;
+        match phase {
+            Phase::Run => return Err(Trap::Pause),
+            Phase::Search if looping && self.stops_at_loops() => return Err(Trap::Pause),
+            Phase::Search if self.budget.ticks >= MAX_TICKS_IN_STEP || self.is_spinning() => return Err(Trap::Pause),
+            // Only a search can tell that an endless loop is all that remains.
+            Phase::Prefix if self.is_spinning() => self.branch_point()?,
+            Phase::Search | Phase::Prefix | Phase::Preinitialising => {}
+        }
+        let Budget { ticks, next_probe, .. } = self.budget;
+        let until_safepoint = TICKS_BETWEEN_SAFEPOINTS - ticks % TICKS_BETWEEN_SAFEPOINTS;
+        let closely = self.budget.probe.is_some() || self.stops_at_loops();
+        self.budget.grant(if closely { 1 } else { until_safepoint.min(next_probe.saturating_sub(ticks).max(1)) });
+        Ok(())
+    }
+
+    /// Brent's cycle detection, over a window of ticks at doubling intervals.
+    fn is_spinning(&mut self) -> bool {
+        let ticks = self.budget.ticks;
+        if ticks >= self.budget.next_probe {
+            let ends_at = ticks + (ticks / 4).min(TICKS_BETWEEN_SAFEPOINTS);
+            let digest = self.private_digest();
+            self.budget.probe =
+                Some(Probe { position: self.position(), digest, ends_at, comparisons: COMPARISONS_IN_PROBE });
+            self.budget.next_probe = 2 * ticks;
+            return false;
+        }
+        let Some(mut probe) = self.budget.probe.take() else { return false };
+        if probe.position == self.position() {
+            if probe.digest == self.private_digest() {
+                return true;
+            }
+            probe.comparisons -= 1;
+        }
+        self.budget.probe = (probe.comparisons > 0 && ticks < probe.ends_at).then_some(probe);
+        false
+    }
+
+    fn position(&self) -> (usize, u64, u32) {
+        (self.stack.frames.len(), self.stack.top().code.key, self.stack.top().pc)
+    }
+
+    fn private_digest(&mut self) -> u128 {
+        self.with_whole_state(|vm| vm.state.private_digest(vm.current))
+    }
+
+    /// Call only between operations: it moves objects.
+    #[inline]
+    pub(super) fn collect_if_due(&mut self) -> Outcome {
+        if self.state.heap.young_bytes() < self.budget.collect_at {
+            return Ok(());
+        }
+        self.with_whole_state(|vm| vm.with_pins(State::collect));
+        self.budget.collect_at = MIN_BYTES_BETWEEN_COLLECTIONS + 2 * self.state.heap.young_bytes();
+        self.check_room(0)
+    }
+
+    pub(super) fn check_room(&mut self, words: u64) -> Outcome {
+        let fits = self.state.heap.used_bytes() + 8 * words <= self.settings.heap_bytes;
+        if fits { Ok(()) } else { Err(self.stop(Halt::Limit(Limit::Heap))) }
+    }
+
+    /// Runs something that moves objects, keeping the VM's own references valid.
+    pub(super) fn with_pins(&mut self, work: fn(&mut State, &mut [Ref])) {
+        let recorded = self.recorder.iter_mut().flat_map(|recorder| recorder.references());
+        let mut holders: Vec<&mut Ref> = recorded.chain([&mut self.permanents.pinned]).collect();
+        let mut pins: Vec<Ref> = holders.iter().map(|holder| **holder).collect();
+        work(&mut self.state, &mut pins);
+        holders.iter_mut().zip(pins).for_each(|(holder, moved)| **holder = moved);
+    }
+}

@@ -1,0 +1,163 @@
+//! Which moves a state allows, and running one of them.
+
+use super::{Halt, Outcome, Role, Trap, Vm};
+use crate::reduction::Access;
+use crate::schedule::{Cause, End, Move, Prospect, Step};
+use crate::state::{Ref, Status, Thread, ThreadId, Timer};
+
+/// How far the running step has come.
+#[derive(Clone, Default)]
+pub(super) struct Progress {
+    /// It has done something that is not free.
+    pub begun: bool,
+    pub committed: bool,
+    /// Other steps may leave the same state, so its accesses are worth recording.
+    pub has_rivals: bool,
+    pub lock: Option<Ref>,
+    pub read_clock: bool,
+    pub first_access: usize,
+    /// Ends the step just before this access, to show a race.
+    pub stop_at_access: Option<usize>,
+    /// Identity hashes that are taken, once the step has needed to know.
+    pub hashes: Option<super::identity::TakenHashes>,
+    choice: u32,
+    choices: Option<u32>,
+}
+
+impl Vm {
+    pub fn moves(&self, moves: &mut Vec<Move>) -> Prospect {
+        if self.state.world.exited {
+            return Prospect::Finished;
+        }
+        let mut busy = false;
+        for (id, thread) in self.state.threads.live() {
+            let mut offer = |cause| moves.push(Move { thread: id.0, cause, choice: 0 });
+            if self.can_run(thread) {
+                busy = true;
+                offer(Cause::Run);
+                continue;
+            }
+            busy |= matches!(thread.timer, Timer::Short(_));
+            if self.may_time_out_now(thread) {
+                offer(Cause::Timeout);
+            }
+            if self.may_wake_spuriously(thread) {
+                offer(Cause::Spurious);
+            }
+        }
+        if busy || self.earliest_timeouts(moves) { Prospect::Moves } else { Prospect::Deadlock }
+    }
+
+    #[inline]
+    pub fn can_run(&self, thread: &Thread) -> bool {
+        match thread.status {
+            Status::Ended => false,
+            Status::Runnable | Status::Woken => true,
+            Status::Entering | Status::Notified | Status::Leaving | Status::Initialising => {
+                self.state.heap.owner(thread.on).is_none()
+            }
+            Status::Waiting | Status::Sleeping => self.is_interrupted(thread.object),
+            Status::Joining => self.state.threads.find(thread.on).is_none() || self.is_interrupted(thread.object),
+            Status::Parked => thread.permit || self.is_interrupted(thread.object),
+        }
+    }
+
+    /// A sleep orders nothing, however long it is.
+    fn may_time_out_now(&self, thread: &Thread) -> bool {
+        match thread.timer {
+            Timer::None => false,
+            Timer::Short(_) => true,
+            Timer::Long(_) => thread.status == Status::Sleeping,
+        }
+    }
+
+    fn may_wake_spuriously(&self, thread: &Thread) -> bool {
+        self.settings.spurious_wakeups && matches!(thread.status, Status::Waiting | Status::Parked)
+    }
+
+    pub(super) fn others_can_move(&self) -> bool {
+        self.state.threads.live().any(|(id, thread)| {
+            id != self.current
+                && (self.can_run(thread) || self.may_time_out_now(thread) || self.may_wake_spuriously(thread))
+        })
+    }
+
+    /// Runs one step, and appends its shared accesses. After `Violation` or `Stopped`, [`Vm::halt`] says more.
+    #[inline]
+    pub fn step(&mut self, next: Move, accesses: &mut Vec<Access>) -> Step {
+        self.step_until(next, accesses, None)
+    }
+
+    pub fn step_until(&mut self, next: Move, accesses: &mut Vec<Access>, stop_at_access: Option<usize>) -> Step {
+        std::mem::swap(accesses, &mut self.accesses);
+        let first_access = self.accesses.len();
+        self.step =
+            Progress { has_rivals: true, choice: next.choice, first_access, stop_at_access, ..Progress::default() };
+        let trap = self.make_move(next);
+        std::mem::swap(accesses, &mut self.accesses);
+        let end = match &self.halt.0 {
+            _ if trap != Trap::Halt => End::State,
+            Some(Halt::Unforeseen) => End::Abandoned,
+            Some(Halt::Uncaught(_) | Halt::Exit(_)) => End::Violation,
+            _ => End::Stopped,
+        };
+        let lock = self.step.lock.map(|lock| lock.0);
+        Step { end, choices: self.step.choices.unwrap_or(1), lock, read_clock: self.step.read_clock }
+    }
+
+    pub(super) fn make_move(&mut self, next: Move) -> Trap {
+        self.current = ThreadId(next.thread);
+        let thread = self.state.threads[self.current];
+        match next.cause {
+            Cause::Tick => {
+                self.tick();
+                return Trap::Pause;
+            }
+            Cause::Timeout => self.time_out(&thread),
+            Cause::Run | Cause::Spurious => {}
+        }
+        if thread.status == Status::Waiting {
+            // Leaving a wait set is a step by itself: it races with a `notify` by the monitor's next owner.
+            self.set_status(self.current, Status::Leaving, thread.on, Timer::None);
+            self.record_wake(next.cause);
+            return Trap::Pause;
+        } else if next.cause != Cause::Run {
+            self.set_status(self.current, Status::Woken, Ref::NULL, Timer::None);
+            self.record_wake(next.cause);
+            (self.step.begun, self.step.committed) = (true, true);
+        }
+        self.state.threads.change_stack(self.current);
+        self.state.threads.swap_stack(self.current, &mut self.stack);
+        self.refuel();
+        let trap = self.interpret();
+        self.state.threads.swap_stack(self.current, &mut self.stack);
+        trap
+    }
+
+    #[inline]
+    pub(super) fn set_status(&mut self, id: ThreadId, status: Status, on: Ref, timer: Timer) {
+        let thread = self.state.threads[id];
+        if (thread.status, thread.on, thread.timer) != (status, on, timer) {
+            *self.state.threads.change(id) = Thread { status, on, timer, ..thread };
+        }
+    }
+
+    #[inline]
+    pub fn thread(&self) -> &Thread {
+        &self.state.threads[self.current]
+    }
+
+    /// Passes the gate of an operation that can go `count` ways, and gives the way that this step takes.
+    pub fn choose(&mut self, role: Role, count: u32) -> Outcome<u32> {
+        if count > 1 && self.is_searching() && self.step.choices.is_some() {
+            return Err(Trap::Pause);
+        }
+        self.gate(role)?;
+        if count <= 1 || !self.is_searching() {
+            return Ok(0);
+        }
+        self.step.choices = Some(count);
+        // A schedule that is being edited may ask for a way that no longer exists.
+        Ok(self.step.choice.min(count - 1))
+    }
+}

@@ -1,0 +1,230 @@
+//! A thread's life: start, join, sleep, park, interrupt and end.
+//!
+//! The state's table of threads is the truth about who is alive; the `Thread` object only learns that it has started.
+
+use super::{Effect, Halt, Outcome, Role, Trap, Vm};
+use crate::limit::{Limit, MAX_THREADS};
+use crate::program::Field;
+use crate::reduction::Feature;
+use crate::state::{Heap, Kind, Ref, Resume, Status, Thread, ThreadId, Timer};
+
+/// The JVM TI bits of `threadStatus` for a runnable thread.
+const ALIVE_AND_RUNNABLE: u64 = 5;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Life {
+    New,
+    Alive(ThreadId),
+    Ended,
+}
+
+impl Vm {
+    /// A field that is in `Thread` before Java 21, and in its `holder` since.
+    fn thread_field(&self, thread: Ref, name: &str) -> (Ref, &'static Field) {
+        let holder = self.known.thread.field("holder").map(|holder| self.state.heap.load_ref(thread, holder.offset));
+        let class = holder.map_or(self.known.thread, |holder| self.state.heap.class(holder));
+        (holder.unwrap_or(thread), class.field(name).expect("every supported JDK's threads have this field"))
+    }
+
+    fn peek_thread_field(&self, thread: Ref, name: &str) -> u64 {
+        let (object, field) = self.thread_field(thread, name);
+        self.state.heap.load(object, field.offset)
+    }
+
+    /// Marks a `Thread` object as started. Java reads this only under its monitor, which the starter holds.
+    pub fn mark_started(&mut self, thread: Ref) {
+        let (object, status) = self.thread_field(thread, "threadStatus");
+        self.state.heap.store(object, status.offset, ALIVE_AND_RUNNABLE, Kind::Number);
+    }
+
+    fn life(&self, thread: Ref) -> Life {
+        match self.state.threads.find(thread) {
+            Some(id) => Life::Alive(id),
+            None if self.peek_thread_field(thread, "threadStatus") == 0 => Life::New,
+            None => Life::Ended,
+        }
+    }
+
+    /// Where a thread is in its life, for a program that asks. With `in_detail` it also looks at the thread's status.
+    pub fn observe_life(&mut self, thread: Ref, in_detail: bool) -> Outcome<Life> {
+        if thread != self.thread().object && self.is_searching() && self.state.heap.has(thread, Heap::SHARED) {
+            self.observe(Feature::Liveness)?;
+            if in_detail {
+                self.observe(Feature::ThreadState)?;
+            }
+            self.gate(Role::Commit)?;
+        }
+        Ok(self.life(thread))
+    }
+
+    pub fn start(&mut self, object: Ref) -> Outcome {
+        self.branch_point()?;
+        if self.state.threads.live().count() >= MAX_THREADS {
+            return Err(self.stop(Halt::Limit(Limit::Threads)));
+        }
+        // Whoever can reach the thread may join it, and would not wait if it had not started.
+        let reachable = self.state.heap.has(object, Heap::SHARED);
+        self.gate(if reachable { Role::Commit } else { self.release_role(Feature::Liveness) })?;
+        self.mark_started(object);
+        if self.is_searching() {
+            self.state.heap.publish(object);
+        }
+        let (number, daemon) =
+            (self.peek(object, self.known.thread, "tid") as u32, self.peek_thread_field(object, "daemon") != 0);
+        let id =
+            self.state.threads.add(Thread { object, number, daemon, status: Status::Runnable, ..Thread::default() });
+        self.record(object, Effect::Starts);
+        self.push_stub(id, "Threads", "run", object)
+    }
+
+    pub fn end(&mut self) -> Outcome {
+        let Thread { object, daemon, .. } = *self.thread();
+        let others = || self.state.threads.live().filter(|(id, _)| *id != self.current);
+        let is_last = !daemon && others().all(|(_, other)| other.daemon);
+        let cuts_daemons_off = is_last && others().next().is_some();
+        if is_last && !self.state.world.shutting_down && self.has_shutdown_hooks()? {
+            self.gate(Role::Blocking)?;
+            self.state.world.shutting_down = true;
+            return Err(self.call_stub("Threads", "shutDownAfter", Resume::Again, &[object.word()]));
+        }
+        if self.learned.has(Feature::ThreadMonitor) && !self.holds(object) {
+            self.await_monitor(object, Role::Blocking)?;
+            self.waiters(object)
+                .into_iter()
+                .for_each(|waiter| self.set_status(waiter, Status::Notified, object, Timer::None));
+        } else {
+            self.gate(if cuts_daemons_off { Role::Blocking } else { self.release_role(Feature::Liveness) })?;
+        }
+        for hold in std::mem::take(&mut self.stack.held) {
+            self.state.heap.set_owner(hold.monitor, None);
+        }
+        // Only the thread itself reads these, and what they reach is now garbage.
+        for field in self.known.thread_leftovers.into_iter().flatten() {
+            self.state.heap.store(object, field.offset, 0, Kind::Reference);
+        }
+        self.stack.frames.clear();
+        *self.state.threads.change(self.current) = Thread::default();
+        self.state.world.exited = is_last;
+        Err(Trap::Pause)
+    }
+
+    fn has_shutdown_hooks(&mut self) -> Outcome<bool> {
+        self.is_initialised(self.known.shutdown_hooks)
+    }
+
+    /// `Runtime.halt`, where `System.exit` ends too.
+    pub fn exit_program(&mut self, status: i32) -> Outcome {
+        self.gate(Role::Blocking)?;
+        self.state.world.exited = true;
+        Err(if status == 0 { Trap::Pause } else { self.stop(Halt::Exit(status)) })
+    }
+
+    /// The next thread id (0) or the number for a default name (1).
+    pub fn next_thread_number(&mut self, counter: usize) -> Outcome<u32> {
+        if self.thread().number != 0 {
+            self.observe(Feature::NestedThreads)?;
+        }
+        if self.learned.has(Feature::NestedThreads) {
+            self.gate(Role::Commit)?;
+        }
+        self.state.world.counters[counter] += 1;
+        Ok(self.state.world.counters[counter] - 1)
+    }
+
+    #[inline]
+    pub(super) fn is_interrupted(&self, thread: Ref) -> bool {
+        self.state.heap.load(thread, self.known.interrupted.offset) != 0
+    }
+
+    /// Whether any thread's interrupt flag changes after the base.
+    pub(super) fn interrupts_happen(&self) -> bool {
+        self.learned.is_written(self.known.interrupted.variable)
+    }
+
+    /// Call after passing a gate that commits if [`Vm::interrupts_happen`].
+    pub(super) fn throw_if_interrupted(&mut self, message: Option<&str>) -> Outcome {
+        let (thread, flag) = (self.thread().object, self.known.interrupted);
+        if !self.is_interrupted(thread) {
+            return Ok(());
+        } else if self.is_searching() {
+            self.lessons.add_written(flag.variable);
+        }
+        self.state.heap.store(thread, flag.offset, 0, Kind::Number);
+        self.record(thread, Effect::IsInterrupted);
+        Err(self.raise("java/lang/InterruptedException", message))
+    }
+
+    pub fn interrupt(&mut self, thread: Ref) -> Outcome {
+        let flag = self.known.interrupted;
+        self.touch(&[super::Touch::field(thread, flag, true)])?;
+        self.state.heap.store(thread, flag.offset, 1, Kind::Number);
+        self.record(thread, Effect::Interrupts);
+        // As on HotSpot, the permit stays even if the flag is cleared before the next park.
+        self.grant_permit(thread);
+        Ok(())
+    }
+
+    pub fn join(&mut self, thread: Ref, nanos: Option<i64>) -> Outcome {
+        // A join that gives up has seen the thread alive, so its end no longer commutes to the left.
+        let interrupted = self.is_interrupted(self.thread().object);
+        let may_give_up =
+            interrupted || self.interrupts_happen() || nanos.is_some_and(|nanos| nanos < self.settings.patience);
+        if may_give_up && self.is_searching() {
+            self.observe(Feature::Liveness)?;
+        }
+        let life = self.life(thread);
+        if life == Life::Ended && self.thread().status == Status::Runnable && self.reduces() {
+            // It stays ended, so seeing that commutes with everything that follows.
+            return Ok(());
+        }
+        let alive = matches!(life, Life::Alive(_));
+        let role = if may_give_up || life == Life::New { Role::Blocking } else { Role::Opener };
+        if life == Life::New {
+            return self.gate(role);
+        }
+        if self.block_unless(!alive || interrupted, role, Status::Joining, thread, nanos)? {
+            if alive {
+                self.throw_if_interrupted(None)?;
+            }
+            self.record(thread, Effect::Joins);
+        }
+        Ok(())
+    }
+
+    pub fn sleep(&mut self, nanos: i64) -> Outcome {
+        let message = Some("sleep interrupted");
+        let length_shows =
+            !self.is_searching() || nanos >= self.settings.patience || self.learned.has(Feature::ReadsClock);
+        if length_shows || self.learned.has(Feature::ThreadState) {
+            let interrupted = self.is_interrupted(self.thread().object);
+            if !self.block_unless(interrupted, Role::Blocking, Status::Sleeping, Ref::NULL, Some(nanos))? {
+                return Ok(());
+            }
+        } else if self.interrupts_happen() || !self.reduces() {
+            // Any number of other steps can come before this look at the flag, which is all that a sleep adds.
+            self.gate(Role::Commit)?;
+        }
+        self.throw_if_interrupted(message)
+    }
+
+    pub fn park(&mut self, nanos: Option<i64>) -> Outcome {
+        let ready = self.thread().permit || self.is_interrupted(self.thread().object);
+        if self.block_unless(ready, Role::Blocking, Status::Parked, Ref::NULL, nanos)? {
+            self.state.threads.change(self.current).permit = false;
+        }
+        Ok(())
+    }
+
+    pub fn unpark(&mut self, thread: Ref) -> Outcome {
+        self.gate(Role::Commit)?;
+        self.record(thread, Effect::Unparks);
+        self.grant_permit(thread);
+        Ok(())
+    }
+
+    fn grant_permit(&mut self, thread: Ref) {
+        if let Some(id) = self.state.threads.find(thread) {
+            self.state.threads.change(id).permit = true;
+        }
+    }
+}
