@@ -63,6 +63,7 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         ("jdk/internal/misc/Unsafe", "ensureClassInitialized0") => {
             |vm, it| class_argument(vm, it, 1).and_then(|class| void(vm.initialise(class)))
         }
+        (VM, "enumValues") => enum_values,
         (VM, "prerequisites") => {
             |vm, it| class_argument(vm, it, 0).and_then(|class| mirrors(vm, &class.prerequisites()))
         }
@@ -111,6 +112,13 @@ fn listed_classes(vm: &mut Vm, it: &Arguments, attribute: &str) -> Outcome<u64> 
     };
     let classes: Vec<_> = names.into_iter().filter_map(|name| vm.linker.class(name).ok()).collect();
     mirrors(vm, &classes)
+}
+
+fn enum_values(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
+    let class = class_argument(vm, it, 0)?;
+    let Some(values) = class.method("values", &format!("()[{}", class.descriptor())) else { return Ok(0) };
+    vm.initialise(class)?;
+    Err(vm.call(values, Resume::After, &[]))
 }
 
 fn for_name(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {

@@ -6,8 +6,10 @@
 mod arrays;
 mod cells;
 mod classes;
+mod library;
 mod math;
 mod objects;
+mod reflection;
 pub mod stack_traces;
 mod system;
 mod threads;
@@ -26,6 +28,8 @@ pub fn find(method: &Method) -> Option<Native> {
         system::find,
         stack_traces::find,
         math::find,
+        reflection::find,
+        library::find,
         unsafe_access::find,
         var_handles::find,
     ];

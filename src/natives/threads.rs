@@ -57,7 +57,10 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         ("java/lang/Shutdown", "halt0") => |vm, it| void(vm.exit_program(it.int(0))),
         ("java/lang/Shutdown", "beforeHalt" | "logRuntimeExit") => NOTHING,
         // Weak references never clear, so the threads that would deal with them never start.
-        ("java/lang/ref/Reference", "startThreads") | ("jdk/internal/ref/CleanerImpl", "start") => NOTHING,
+        ("java/lang/ref/Finalizer", "isFinalizationEnabled") => NOTHING,
+        ("java/lang/ref/Reference", "startReferenceHandlerThread") | ("jdk/internal/ref/CleanerImpl", "start") => {
+            NOTHING
+        }
         _ => return None,
     })
 }

@@ -1,5 +1,6 @@
 package bogorvm.runtime;
 
+import java.lang.ref.Reference;
 import patch.java.lang.ClassLoader_;
 import patch.java.lang.System_;
 import patch.java.lang.ThreadGroup_;
@@ -18,11 +19,11 @@ final class Boot {
         VM.initialise(Class.class);
         ThreadGroup_ system = VM.allocate(ThreadGroup_.class);
         system.$init();
-        ThreadGroup_ group = VM.allocate(ThreadGroup_.class);
-        group.$init(null, system, "main");
+        ThreadGroup_ group = (ThreadGroup_) (Object) new ThreadGroup((ThreadGroup) (Object) system, "main");
         VM.initialise(Thread.class);
         main.attach(group);
         VM.attachMain();
+        VM.initialise(Reference.class);
         System_.initPhase1();
 
         ClassLoader loader = AppLoader.start();

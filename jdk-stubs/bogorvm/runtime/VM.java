@@ -29,6 +29,9 @@ public final class VM {
 
     public static native boolean isApplicationClass(Class<?> type);
 
+    /** What the enum's values method gives. */
+    public static native Object[] enumValues(Class<?> type);
+
     static native String simpleName(Class<?> type);
 
     /** Names and values, alternating. */

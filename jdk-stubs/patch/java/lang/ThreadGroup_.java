@@ -10,8 +10,6 @@ public final class ThreadGroup_ {
 
     public native void $init();
 
-    public native void $init(Void unused, ThreadGroup_ parent, String name);
-
     native boolean parentOf(ThreadGroup_ other);
 
     void addUnstarted$before21() { }

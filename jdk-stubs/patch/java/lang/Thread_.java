@@ -66,4 +66,13 @@ public final class Thread_ {
     public ThreadGroup_ getThreadGroup$before21() {
         return VM.hasEnded((Thread) (Object) this) ? null : group;
     }
+
+    // The VM keeps these two counters, so the initialisers that look for a JVM's must not run.
+    static final class ThreadIdentifiers {
+        static { }
+    }
+
+    static final class ThreadNumbering {
+        static { }
+    }
 }
