@@ -62,6 +62,10 @@ pub struct Handle {
 }
 
 impl Handle {
+    pub const GET_FIELD: u8 = 1;
+    pub const GET_STATIC: u8 = 2;
+    pub const PUT_FIELD: u8 = 3;
+    pub const PUT_STATIC: u8 = 4;
     pub const INVOKE_VIRTUAL: u8 = 5;
     pub const INVOKE_STATIC: u8 = 6;
     pub const INVOKE_SPECIAL: u8 = 7;
@@ -163,6 +167,11 @@ impl Pool {
 
     pub fn class(&self, index: u16) -> Result<&'static str, Malformed> {
         self.utf8(self.entry(index, &[CLASS])?.1.u16()?)
+    }
+
+    /// The name of a module, a package or a class.
+    pub fn name(&self, index: u16) -> Result<&'static str, Malformed> {
+        self.utf8(self.entry(index, &[MODULE, PACKAGE, CLASS])?.1.u16()?)
     }
 
     pub fn name_and_type(&self, index: u16) -> Result<(&'static str, &'static str), Malformed> {

@@ -71,6 +71,10 @@ impl Jdk {
         self.find_class(internal_name).ok()?.map(|(module, _)| module.to_owned())
     }
 
+    pub(crate) fn module_info(&self, module: &str) -> Result<Option<Cow<'_, [u8]>>, ClassPathError> {
+        self.image.read(module, "module-info.class")
+    }
+
     /// A resource from java.base, else from the first module by name that has it.
     pub(crate) fn resource(&self, path: &str) -> Result<Option<Cow<'_, [u8]>>, ClassPathError> {
         if let Some(bytes) = self.image.read(BASE, path)? {

@@ -44,6 +44,8 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
             class_argument(vm, it, 0).and_then(|class| mirror_word(vm, class.parent.filter(|_| !class.is_interface())))
         },
         (CLASS, "getPermittedSubclasses0") => |vm, it| listed_classes(vm, it, "PermittedSubclasses"),
+        (CLASS, "getClassFileVersion0") => ask!(class => class.def.version),
+        (CLASS, "getClassAccessFlagsRaw0") => ask!(class => class.def.flags),
         (CLASS, "getInterfaces0") => {
             |vm, it| class_argument(vm, it, 0).and_then(|class| mirrors(vm, &class.interfaces))
         }
@@ -143,7 +145,7 @@ fn for_name(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
 /// The class that called the method that asks, not counting reflection's own frames.
 fn caller_class(vm: &mut Vm, _: &Arguments) -> Outcome<u64> {
     let is_plumbing = |class: &Class| {
-        class.hidden && class.origin == Origin::Jdk && !class.name.contains("$$Lambda")
+        class.hidden && class.origin == Origin::Jdk && class.name.starts_with("bogorvm/")
             || class.name == "java/lang/reflect/Method"
             || class.name.starts_with("jdk/internal/reflect/")
     };

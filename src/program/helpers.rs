@@ -2,16 +2,26 @@
 
 use super::{Class, LinkError, Linker, Method, Origin};
 use crate::classfile::op::*;
-use crate::classfile::{Constant, MemberDef, Operation, flag, keep};
+use crate::classfile::{ClassDef, Constant, MemberDef, Operation, flag, keep};
 use crate::translate::assemble::{self, Assembler};
 
 impl Linker {
     /// The only method of a synthetic class, which is written when it is first asked for.
     pub fn helper(&'static self, name: &str, write: impl FnOnce() -> MemberDef) -> Result<&'static Method, LinkError> {
+        Ok(&self.synthetic(name, Origin::Jdk, |name| Ok(assemble::class(name, vec![write()])))?.methods()[0])
+    }
+
+    /// A class that no class path holds, which is written when it is first asked for.
+    pub fn synthetic(
+        &'static self,
+        name: &str,
+        origin: Origin,
+        write: impl FnOnce(&'static str) -> Result<ClassDef, LinkError>,
+    ) -> Result<&'static Class, LinkError> {
         if !self.tables().pending.contains_key(name) {
-            self.offer(assemble::class(keep(name.to_owned()), vec![write()]), Origin::Jdk);
+            self.offer(write(keep(name.to_owned()))?, origin);
         }
-        Ok(&self.class(name)?.methods()[0])
+        self.class(name)
     }
 
     /// Takes a message, and throws a new exception that has it.

@@ -183,7 +183,7 @@ impl Heap {
         Ref(object as u32)
     }
 
-    /// None if the permanent region is full. The only permanent arrays are strings' characters.
+    /// None if the permanent region is full. A permanent array never changes.
     pub fn allocate_permanent(&mut self, class: &'static Class, length: u32, name: u64) -> Option<Ref> {
         let header = self.header(class, length) | if class.component().is_some() { Heap::IMMUTABLE } else { 0 };
         self.place_permanent(header, Heap::words_for(class, length), name)

@@ -16,7 +16,7 @@ pub struct Site {
 
 impl Site {
     pub fn entry(&self) -> Assembler {
-        Assembler::new(ENTRY, self.dynamic.descriptor, flag::STATIC | flag::PRIVATE | flag::SYNTHETIC, self.line)
+        Assembler::new(ENTRY, self.dynamic.descriptor, flag::STATIC | flag::INJECTED, self.line)
     }
 
     pub fn malformed(&self) -> Malformed {

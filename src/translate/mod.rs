@@ -3,6 +3,7 @@
 //! Subroutines, `synchronized` and `invokedynamic` are rewritten away first, so the rest of the checker never sees
 //! them.
 
+pub mod accessor;
 pub mod assemble;
 mod concat;
 mod dynamic;

@@ -29,6 +29,7 @@ pub(super) struct Permanents {
     pub texts: Vec<Ref>,
     mirrored: FxHashMap<Ref, &'static Class>,
     singletons: FxHashMap<u32, Ref>,
+    named: FxHashMap<u64, Ref>,
     interned: FxHashMap<Vec<u16>, Ref>,
     /// An ordinary object that the VM holds on to while it runs Java code.
     pub pinned: Ref,
@@ -164,6 +165,24 @@ impl Vm {
         }
         let object = self.permanent(class, 0, class.key.wrapping_add(SINGLETON))?;
         self.permanents.singletons.insert(class.id, object);
+        Ok(object)
+    }
+
+    /// The only object of a class that has this name. `fill` sets it up on first use, from other permanent objects.
+    pub fn named_instance(
+        &mut self,
+        class: &'static Class,
+        length: u32,
+        name: &str,
+        fill: impl FnOnce(&mut Vm, Ref) -> Outcome,
+    ) -> Outcome<Ref> {
+        let name = xxh3_64(name.as_bytes()) ^ class.key;
+        if let Some(&object) = self.permanents.named.get(&name) {
+            return Ok(object);
+        }
+        let object = self.permanent(class, length, name)?;
+        fill(self, object)?;
+        self.permanents.named.insert(name, object);
         Ok(object)
     }
 

@@ -1,14 +1,52 @@
 package patch.java.lang;
 
+import bogorvm.runtime.Reflect;
 import bogorvm.runtime.VM;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Member;
+import patch.java.lang.reflect.Constructor_;
+import patch.jdk.internal.reflect.ReflectionFactory_;
+import patch.jdk.internal.reflect.Reflection_;
 
+/** The JDK caches what reflection finds in the mirror, which would tell equal states apart. These versions do not. */
 public final class Class_ {
     private Class_() { }
 
     public native boolean isEnum();
 
-    /** The JDK's version caches the constants in the mirror, which would tell equal states apart. */
+    public native String getName();
+
+    public native ClassLoader getClassLoader();
+
+    native Constructor_ getConstructor0(Class<?>[] parameters, int which) throws NoSuchMethodException;
+
+    public Module getModule() {
+        Class<?> type = (Class<?>) (Object) this;
+        return VM.isApplicationClass(type) ? getClassLoader().getUnnamedModule() : Reflect.jdkModule(type);
+    }
+
+    ReflectionData reflectionData() {
+        return VM.allocate(ReflectionData.class);
+    }
+
+    static ReflectionFactory_ getReflectionFactory() {
+        return ReflectionFactory_.getReflectionFactory();
+    }
+
+    public Object newInstance() throws Throwable {
+        Class<?> caller = Reflection_.getCallerClass();
+        try {
+            return getConstructor0(new Class<?>[0], Member.DECLARED).newInstanceWithCaller(null, true, caller);
+        } catch (NoSuchMethodException absent) {
+            throw new InstantiationException(getName()).initCause(absent);
+        } catch (InvocationTargetException wrapper) {
+            throw wrapper.getCause();
+        }
+    }
+
     Object[] getEnumConstantsShared() {
         return isEnum() ? VM.enumValues((Class<?>) (Object) this) : null;
     }
+
+    static final class ReflectionData { }
 }

@@ -1,0 +1,72 @@
+package bogorvm.runtime;
+
+/** Conversions of boxed values, for reflection and method handles. */
+final class Conversions {
+    private Conversions() { }
+
+    /** Whether the first type is the second, or widens to it (JLS 5.1.2). False unless both are primitive. */
+    static boolean widens(Class<?> from, Class<?> to) {
+        return from == to ? from.isPrimitive() : rank(from) > 0 && rank(from) < rank(to) && to != char.class;
+    }
+
+    private static int rank(Class<?> type) {
+        if (type == byte.class) {
+            return 1;
+        } else if (type == short.class || type == char.class) {
+            return 2;
+        }
+        return type == int.class ? 3 : type == long.class ? 4 : type == float.class ? 5 : type == double.class ? 6 : 0;
+    }
+
+    /** The primitive type that a wrapper class holds. Any other class stays as it is. */
+    static Class<?> unwrapped(Class<?> type) {
+        if (type == Boolean.class) {
+            return boolean.class;
+        } else if (type == Byte.class) {
+            return byte.class;
+        } else if (type == Character.class) {
+            return char.class;
+        } else if (type == Short.class) {
+            return short.class;
+        } else if (type == Integer.class) {
+            return int.class;
+        } else if (type == Long.class) {
+            return long.class;
+        } else if (type == Float.class) {
+            return float.class;
+        } else if (type == Double.class) {
+            return double.class;
+        }
+        return type;
+    }
+
+    /** Whether a variable of the type can take the value, after unboxing and widening. */
+    static boolean fits(Object value, Class<?> type) {
+        if (value == null) {
+            return !type.isPrimitive();
+        }
+        return type.isPrimitive() ? widens(unwrapped(value.getClass()), type) : type.isInstance(value);
+    }
+
+    /** A Java cast between numbers, on boxed values. A reference type leaves the value as it is. */
+    static Object convert(Object value, Class<?> type) {
+        if (!type.isPrimitive() || unwrapped(value.getClass()) == type) {
+            return value;
+        }
+        Number number = value instanceof Character letter ? Integer.valueOf(letter) : (Number) value;
+        if (type == byte.class) {
+            return number.byteValue();
+        } else if (type == char.class) {
+            return (char) number.intValue();
+        } else if (type == short.class) {
+            return number.shortValue();
+        } else if (type == int.class) {
+            return number.intValue();
+        } else if (type == long.class) {
+            return number.longValue();
+        } else if (type == float.class) {
+            return number.floatValue();
+        }
+        return number.doubleValue();
+    }
+}

@@ -1,0 +1,66 @@
+package patch.java.lang;
+
+import bogorvm.runtime.Reflect;
+import java.lang.module.ModuleDescriptor;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.Set;
+import patch.jdk.internal.reflect.Reflection_;
+
+/** The module system never starts. A JDK module holds only its name, and its module-info answers for it. */
+public final class Module_ {
+    String name;
+
+    private Module_() { }
+
+    boolean implIsExportedOrOpen(String packageName, Module_ other, boolean open) {
+        return name == null || Reflect.exports(name, packageName, other.name, open);
+    }
+
+    public boolean canRead(Module_ other) {
+        String otherName = other.name;
+        return name == null || otherName != null && Reflect.reads(name, otherName)
+                || ReflectionData.reads.containsKeyPair(this, other);
+    }
+
+    public boolean canUse(Class<?> service) {
+        Objects.requireNonNull(service);
+        return name == null || Reflect.uses(name, service) || ReflectionData.uses.containsKeyPair(this, service);
+    }
+
+    public Module_ addUses(Class<?> service) {
+        if (!canUse(service)) {
+            Module caller = Reflection_.getCallerClass().getModule();
+            if (caller != (Object) this) {
+                throw new IllegalCallerException(caller + " != " + this);
+            }
+            implAddUses(service);
+        }
+        return this;
+    }
+
+    native void implAddUses(Class<?> service);
+
+    public ModuleDescriptor getDescriptor() {
+        return name == null ? null : ModuleDescriptor.read(ByteBuffer.wrap(Reflect.moduleInfo(name)));
+    }
+
+    public Set<String> getPackages() {
+        if (name == null) {
+            throw Reflect.refuse("listing the packages of an unnamed module has no model");
+        }
+        return getDescriptor().packages();
+    }
+
+    public ModuleLayer getLayer() {
+        if (name != null) {
+            throw Reflect.refuse("module layers have no model");
+        }
+        return null;
+    }
+
+    static final class ReflectionData {
+        static WeakPairMap_ reads;
+        static WeakPairMap_ uses;
+    }
+}

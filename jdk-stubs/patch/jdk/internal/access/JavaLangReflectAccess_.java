@@ -1,0 +1,3 @@
+package patch.jdk.internal.access;
+
+public interface JavaLangReflectAccess_ { }

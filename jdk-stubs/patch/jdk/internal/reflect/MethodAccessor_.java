@@ -1,0 +1,3 @@
+package patch.jdk.internal.reflect;
+
+public interface MethodAccessor_ { }
