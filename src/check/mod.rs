@@ -49,17 +49,38 @@ impl Program {
     pub fn check(&self, options: &Options) -> Result<Report, Error> {
         let started = Instant::now();
         let console = if options.outcomes { Console::Captured } else { Console::Discarded };
-        let (settings, bounds) = self.settings(options, console, started)?;
+        let (mut settings, bounds) = self.settings(options, console, started)?;
         let mut statistics = Statistics::default();
-        let mut vm = Vm::new(self.linker, settings.clone())?;
-        let mut report = match vm.run_prefix() {
-            Ok(()) => self.search(Model::new(vm, options), options, &bounds, &mut statistics)?,
-            Err(Halt::Uncaught(_) | Halt::Exit(_)) => self.replay_prefix(settings)?,
-            Err(halt) => self.explainer().stopped(&vm, halt)?,
+        let mut report = loop {
+            match self.explore(&settings, options, &bounds, &mut statistics)? {
+                Some(report) => break report,
+                None => settings.real_locks = true,
+            }
+            tracing::debug!("starting again with real locks");
         };
         let Statistics { states, transitions, depth } = statistics;
         report.stats = Stats { states, transitions, depth, seconds: started.elapsed().as_secs_f64() };
         Ok(report)
+    }
+
+    /// None if the program turns out to need real locks.
+    fn explore(
+        &self,
+        settings: &Settings,
+        options: &Options,
+        bounds: &Bounds,
+        statistics: &mut Statistics,
+    ) -> Result<Option<Report>, Error> {
+        let mut vm = Vm::new(self.linker, settings.clone())?;
+        match vm.run_prefix() {
+            Ok(()) => self.search(Model::new(vm, options), options, bounds, statistics),
+            Err(Halt::Uncaught(_) | Halt::Exit(_)) => self.replay_prefix(settings.clone()).map(Some),
+            Err(halt) => self.stopped(&vm, halt),
+        }
+    }
+
+    fn stopped(&self, vm: &Vm, halt: Halt) -> Result<Option<Report>, Error> {
+        if matches!(halt, Halt::NeedsRealLocks) { Ok(None) } else { self.explainer().stopped(vm, halt).map(Some) }
     }
 
     fn settings(&self, options: &Options, console: Console, started: Instant) -> Result<(Settings, Bounds), Error> {
@@ -75,6 +96,9 @@ impl Program {
             reduction: options.reduction,
             console,
             spurious_wakeups: options.spurious_wakeups,
+            // A single run cannot start again, as it may have to with models.
+            real_locks: options.real_locks || console == Console::Host,
+            processors: options.processors.get(),
             patience: i64::try_from(options.patience.as_nanos()).unwrap_or(i64::MAX),
             deadline,
             heap_bytes: (memory / 8).min(MAX_HEAP_BYTES),
@@ -103,11 +127,11 @@ impl Program {
         options: &Options,
         bounds: &Bounds,
         statistics: &mut Statistics,
-    ) -> Result<Report, Error> {
+    ) -> Result<Option<Report>, Error> {
         let (mut random, mut quiet_walks) = (fastrand::Rng::with_seed(options.seed), 0);
         let ending = loop {
             if let Err(halt) = model.restart() {
-                return self.explainer().stopped(&model.prefix, halt);
+                return self.stopped(&model.prefix, halt);
             }
             let is_walk = quiet_walks < QUIET_WALKS;
             let ending = if is_walk {
@@ -135,7 +159,8 @@ impl Program {
             Ending::Bounded(limit) => Report::incomplete(limit),
             Ending::Stopped => {
                 let halt = model.vm.halt.take();
-                explainer.stopped(&model.vm, halt)?
+                let Some(report) = self.stopped(&model.vm, halt)? else { return Ok(None) };
+                report
             }
             Ending::Failed(found) => {
                 model.rewind();
@@ -146,7 +171,7 @@ impl Program {
             Ending::Learned => unreachable!("a pass that learns is followed by another"),
         };
         model.complete(&mut report, &explainer);
-        Ok(report)
+        Ok(Some(report))
     }
 
     /// Runs one schedule, with the program's output going to this process's own.

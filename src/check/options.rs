@@ -1,5 +1,6 @@
 //! What to check, and how.
 
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -32,6 +33,8 @@ pub struct Options {
     pub spurious_wakeups: bool,
     /// Run the JDK's own code for locks, conditions, semaphores and latches.
     pub real_locks: bool,
+    /// How many processors the program sees.
+    pub processors: NonZero<u16>,
     /// Shorter timeouts may fire at any moment; longer ones only when nothing else can run.
     pub patience: Duration,
     pub time_limit: Option<Duration>,
@@ -67,6 +70,7 @@ impl Default for Options {
             outcomes: false,
             spurious_wakeups: false,
             real_locks: false,
+            processors: const { NonZero::new(2).unwrap() },
             patience: Duration::from_secs(1),
             time_limit: None,
             memory_limit: None,

@@ -65,6 +65,9 @@ pub struct Launch {
     /// Set a system property
     #[arg(short = 'D', value_name = "NAME=VALUE")]
     properties: Vec<String>,
+    /// How many processors the program sees
+    #[arg(long, value_name = "N", default_value = "2")]
+    processors: NonZero<u16>,
     /// Stop after this long, such as 30s or 5m
     #[arg(long, value_name = "TIME", value_parser = duration)]
     time_limit: Option<Duration>,
@@ -94,6 +97,9 @@ pub struct Check {
     /// Let wait, await and park return unprompted
     #[arg(long)]
     spurious_wakeups: bool,
+    /// Run the JDK's own code for locks, conditions, semaphores and latches, not the models
+    #[arg(long)]
+    real_locks: bool,
     /// Shorter timeouts may fire at any moment, longer ones only when nothing else can run
     #[arg(long, value_name = "TIME", value_parser = duration, default_value = "1s")]
     patience: Duration,
@@ -164,6 +170,7 @@ impl Launch {
             main: self.main.clone(),
             arguments: self.arguments.clone(),
             properties: self.properties.iter().map(property).collect(),
+            processors: self.processors,
             time_limit: self.time_limit,
             memory_limit: self.memory_limit,
             ..Options::default()
@@ -178,6 +185,7 @@ impl Check {
             races: self.races,
             outcomes: self.outcomes,
             spurious_wakeups: self.spurious_wakeups,
+            real_locks: self.real_locks,
             patience: self.patience,
             max_states: self.max_states,
             max_depth: self.max_depth,

@@ -7,6 +7,7 @@ mod arrays;
 mod cells;
 mod classes;
 mod library;
+mod locks;
 mod math;
 mod objects;
 mod reflection;
@@ -27,6 +28,7 @@ pub fn find(method: &Method) -> Option<Native> {
         threads::find,
         system::find,
         stack_traces::find,
+        locks::find,
         math::find,
         reflection::find,
         library::find,

@@ -11,7 +11,6 @@ use crate::vm::{Arguments, Console, Effect, Halt, Native, Outcome, Role, Vm};
 
 /// When every run starts: 2024-01-01 00:00 UTC.
 pub const EPOCH_MILLIS: i64 = 1_704_067_200_000;
-const PROCESSORS: u64 = 2;
 const STANDARD_OUTPUT: i32 = 1;
 
 /// The same on every host, so that a verdict is too.
@@ -58,7 +57,6 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
             // The JDK asks again with a nearer offset when it gets -1.
             Ok(if seconds.unsigned_abs() >> 32 == 0 { (seconds * 1_000_000_000 + nanos) as u64 } else { u64::MAX })
         },
-        ("java/lang/Runtime", "availableProcessors") => |_, _| Ok(PROCESSORS),
         // The value that the specification gives to a heap with no inherent limit.
         ("java/lang/Runtime", "maxMemory") => |_, _| Ok(i64::MAX as u64),
         (VM, "properties") => properties,

@@ -45,6 +45,7 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
             }
             Console::Captured | Console::Discarded => Err(vm.stop(Halt::Uncaught(it.object(0)))),
         },
+        ("java/lang/Runtime", "availableProcessors") => processors,
         (UNSAFE, "park") => park,
         (UNSAFE, "unpark") => |vm, it| void(vm.unpark(it.object(1))),
 
@@ -74,6 +75,17 @@ pub fn timeout(vm: &mut Vm, millis: i64) -> Outcome<Option<i64>> {
     }
 }
 
+fn processors(vm: &mut Vm, _: &Arguments) -> Outcome<u64> {
+    // These ask only to decide how long to spin before they park. Each turn of such a spin would be a state of its own,
+    // so they get the JDK's code for one processor, which does the same without spinning.
+    let spinners = ["Exchanger", "LinkedTransferQueue", "Phaser", "SynchronousQueue"];
+    let asker = vm.stack.top().code.method.class.name.strip_prefix("java/util/concurrent/").unwrap_or_default();
+    if spinners.iter().any(|spinner| asker.starts_with(spinner)) {
+        return Ok(1);
+    }
+    Ok(u64::from(vm.settings.processors))
+}
+
 fn next_id(vm: &mut Vm, _: &Arguments) -> Outcome<u64> {
     // Since Java 21, main's id is fixed, and is not drawn from here.
     let first = if vm.linker.jdk.version() >= 21 { 4 } else { 1 };
@@ -90,8 +102,9 @@ fn thread_status(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
     Ok(match thread.status {
         Status::Runnable | Status::Woken | Status::Initialising | Status::Ended => 0x4,
         Status::Entering | Status::Notified | Status::Leaving => 0x400,
-        Status::Waiting | Status::Joining | Status::Parked if thread.timer == Timer::None => 0x10,
-        Status::Waiting | Status::Joining | Status::Parked | Status::Sleeping => 0x20,
+        Status::Sleeping => 0x20,
+        _ if thread.timer == Timer::None => 0x10,
+        _ => 0x20,
     })
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use super::code::Target;
+use super::code::{Code, Target};
 use crate::classfile::descriptor::{self, Type};
 use crate::classfile::{ClassDef, Malformed, Member, MemberDef, flag};
 use crate::error::Error;
@@ -82,6 +82,7 @@ pub struct Method {
     pub class: &'static Class,
     pub def: &'static MemberDef,
     pub(super) target: OnceLock<Target>,
+    pub(super) original: OnceLock<&'static Code>,
 }
 
 impl Class {

@@ -207,7 +207,12 @@ impl Linker {
             let (value, volatile) = (Type::of(def.descriptor), def.has(flag::VOLATILE));
             Field { class, def, value, offset, volatile, variable: Variable(variable) }
         });
-        let methods = class.def.methods.iter().map(|def| Method { class, def, target: OnceLock::new() });
+        let methods = class.def.methods.iter().map(|def| Method {
+            class,
+            def,
+            target: OnceLock::new(),
+            original: OnceLock::new(),
+        });
         class.members.get_or_init(|| Members { fields: fields.collect(), methods: methods.collect() });
         // If another run loaded it meanwhile, that one stands.
         self.tables().classes.entry(key).or_insert(class)

@@ -126,6 +126,15 @@ impl Linker {
         Ok(*method.target.get_or_init(|| target))
     }
 
+    /// The lowered bytecode of a method that has both bytecode and a native.
+    pub fn original(&self, method: &'static Method) -> Result<&'static Code, LinkError> {
+        if let Some(code) = method.original.get() {
+            return Ok(code);
+        }
+        let code = self.compile(method)?.expect("only natives that replace bytecode ask for it");
+        Ok(method.original.get_or_init(|| code))
+    }
+
     /// Bytecode to BIR to register operations.
     fn compile(&self, method: &'static Method) -> Result<Option<&'static Code>, Error> {
         thread_local!(static ARENA: RefCell<Bump> = RefCell::default());

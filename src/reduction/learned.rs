@@ -27,6 +27,12 @@ pub enum Feature {
     ConsoleMonitor,
     /// Makes threads in a thread other than main.
     NestedThreads,
+    /// Can tell that a modelled lock is held without waiting for it.
+    ProbesLocks,
+    /// Asks a semaphore for several permits at once, so the order of its queue matters.
+    ManyPermits,
+    /// Parks a thread itself, and so can tell if a lock has used up the thread's permit.
+    Parks,
     ReadsClock,
     /// Lets time pass while some thread can run.
     MovesClock,

@@ -8,7 +8,7 @@
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::base::{self, Base, Slot};
-use super::{Heap, Ref, Resume, Stack, State, Thread, ThreadId, Threads, Timer, World};
+use super::{Awoken, Heap, Ref, Resume, Stack, State, Thread, ThreadId, Threads, Timer, Wait, Wish, World};
 use crate::program::HEADER_WORDS;
 
 pub type Fingerprint = u128;
@@ -51,6 +51,23 @@ impl Lasting for Base {
     fn slots(&self, _: &Heap, object: Ref, mut visit: impl FnMut(&[Slot])) {
         visit(&self.thawed[self.thawed_index(object) as usize]);
     }
+}
+
+fn encode_wait(Wait { wish, place, interruptible, awoken }: Wait) -> [u64; 2] {
+    let wish = match wish {
+        Wish::Lock => 0,
+        Wish::WriteLock => 1,
+        Wish::ReadLock => 2,
+        Wish::OpenLatch => 3,
+        Wish::Permits(count) => u64::from(count as u32) << 32 | 4,
+    };
+    let awoken: i64 = match awoken {
+        None => -1,
+        Some(Awoken::TimedOut) => -2,
+        Some(Awoken::Interrupted) => -3,
+        Some(Awoken::Signalled(left)) => left.unwrap_or(-4),
+    };
+    [wish | u64::from(place) << 16 | u64::from(interruptible) << 8, awoken as u64]
 }
 
 fn hash(words: &[u64]) -> u128 {
@@ -146,7 +163,7 @@ impl Encoder {
         }
         for hold in &stack.held {
             let monitor = name(self, hold.monitor);
-            self.words.extend([monitor, u64::from(hold.count)]);
+            self.words.extend([monitor, (hold.kind as u64) << 32 | u64::from(hold.count)]);
         }
         let mut next = 0;
         while let Some(&object) = self.found.get(next) {
@@ -226,17 +243,24 @@ impl Encoder {
 
     #[inline]
     fn thread(&mut self, heap: &Heap, thread: &Thread, stack: &Stack, lasting: &impl Lasting) {
-        let Thread { object, number, status, on, timer, daemon, permit } = *thread;
+        let Thread { object, number, status, on, timer, wait, daemon, permit } = *thread;
         let (timer, left) = match timer {
             Timer::None => (0, 0),
             Timer::Short(left) => (1, left),
             Timer::Long(left) => (2, left),
         };
-        let flags =
-            u64::from(number) << 32 | (status as u64) << 8 | timer << 2 | u64::from(daemon) << 1 | u64::from(permit);
+        let flags = u64::from(number) << 32
+            | u64::from(wait != Wait::default()) << 16
+            | (status as u64) << 8
+            | timer << 2
+            | u64::from(daemon) << 1
+            | u64::from(permit);
         let digest = stack.digest.expect("every stack is encoded before the shared objects");
         let (object, on) = (self.shared_name(heap, object, lasting), self.shared_name(heap, on, lasting));
         self.words.extend([flags, left as u64, object, on, digest as u64, (digest >> 64) as u64]);
+        if wait != Wait::default() {
+            self.words.extend(encode_wait(wait));
+        }
         for &root in &stack.roots {
             let name = self.shared_name(heap, root, lasting);
             if root.0 >= heap.base_end {

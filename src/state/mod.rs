@@ -9,8 +9,8 @@ mod threads;
 
 pub use encode::Fingerprint;
 pub use heap::{Heap, Kind, Ref, width};
-pub use stack::{Frame, Hold, Resume, Stack};
-pub use threads::{Status, Thread, ThreadId, Threads, Timer};
+pub use stack::{Frame, Hold, HoldKind, Resume, Stack};
+pub use threads::{Awoken, Status, Thread, ThreadId, Threads, Timer, Wait, Wish};
 
 use base::Base;
 use encode::Encoder;

@@ -40,9 +40,18 @@ pub enum Resume {
 #[derive(Clone, Copy)]
 pub struct Hold {
     pub monitor: Ref,
+    pub kind: HoldKind,
     pub count: u32,
     /// Where the program took it. Reports show this, but it is no part of the state.
     pub taken_at: Place,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum HoldKind {
+    Monitor,
+    /// A modelled exclusive lock. Its owner is kept as a monitor's is.
+    Lock,
+    ReadLock,
 }
 
 impl Frame {

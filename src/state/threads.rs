@@ -8,6 +8,11 @@ use super::{Ref, Stack};
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct ThreadId(pub u16);
 
+impl ThreadId {
+    /// The owner of a lock whose thread ended without releasing it.
+    pub const GONE: ThreadId = ThreadId(u16::MAX - 1);
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Thread {
     /// Its `java.lang.Thread`.
@@ -18,6 +23,7 @@ pub struct Thread {
     /// What the status is about: a monitor, a thread, or the statics of a class. Always a shared object.
     pub on: Ref,
     pub timer: Timer,
+    pub wait: Wait,
     pub daemon: bool,
     /// `LockSupport`'s permit.
     pub permit: bool,
@@ -37,6 +43,10 @@ pub enum Status {
     Notified,
     /// Left the wait set for another reason, and wants the monitor back.
     Leaving,
+    /// Wants a modelled lock, permits or an open latch.
+    Acquiring,
+    /// Waits on a modelled condition.
+    Awaiting,
     Joining,
     Sleeping,
     Parked,
@@ -44,6 +54,35 @@ pub enum Status {
     Initialising,
     /// Its timeout fired, or it woke for no reason.
     Woken,
+}
+
+/// The details of a wait for a modelled synchroniser.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Wait {
+    pub wish: Wish,
+    /// Its place in a first-in first-out queue, from 1; 0 where the order is free.
+    pub place: u16,
+    pub interruptible: bool,
+    /// How its wait on a condition ended, until it has the lock back.
+    pub awoken: Option<Awoken>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Wish {
+    #[default]
+    Lock,
+    WriteLock,
+    ReadLock,
+    Permits(i32),
+    OpenLatch,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Awoken {
+    /// With this many nanoseconds of its timeout left, if that is known.
+    Signalled(Option<i64>),
+    TimedOut,
+    Interrupted,
 }
 
 /// The nanoseconds left until a timeout.

@@ -3,7 +3,7 @@
 use super::{Explainer, by_age};
 use crate::program::Origin;
 use crate::report::{Kind, Report};
-use crate::state::{Ref, Status, ThreadId};
+use crate::state::{HoldKind, Ref, Status, Thread, ThreadId, Wish};
 use crate::vm::Vm;
 
 impl Explainer {
@@ -34,11 +34,16 @@ impl Explainer {
     pub(super) fn activity(&mut self, vm: &Vm, id: ThreadId) -> String {
         let (thread, stack) = (&vm.state.threads[id], vm.state.threads.stack(id));
         let mut clauses = Vec::new();
-        for hold in stack.held.iter().filter(|hold| vm.state.heap.owner(hold.monitor) == Some(id)) {
+        for hold in stack
+            .held
+            .iter()
+            .filter(|hold| hold.kind == HoldKind::ReadLock || vm.state.heap.owner(hold.monitor) == Some(id))
+        {
             let is_own = hold.taken_at.class().origin == Origin::Application;
             let taken =
                 if is_own { format!(" (taken at {})", self.frame(hold.taken_at).location()) } else { String::new() };
-            clauses.push(format!("holds {}{taken}", self.names.of(vm, hold.monitor)));
+            let mode = if hold.kind == HoldKind::ReadLock { " for reading" } else { "" };
+            clauses.push(format!("holds {}{mode}{taken}", self.names.of(vm, hold.monitor)));
         }
         let on = self.names.of(vm, thread.on);
         clauses.push(match thread.status {
@@ -49,6 +54,8 @@ impl Explainer {
             Status::Initialising => {
                 format!("waits for class {} to be initialised", vm.state.heap.class(thread.on).simple_name())
             }
+            Status::Acquiring if self.library_call(vm, id).is_none() => self.wish(vm, id, &on),
+            Status::Awaiting if self.library_call(vm, id).is_none() => format!("waits on {on} to be signalled"),
             Status::Sleeping => "sleeps".to_owned(),
             Status::Waiting if self.library_call(vm, id).is_none_or(|call| call.contains(".wait")) => {
                 format!("waits on {on} to be notified")
@@ -59,6 +66,27 @@ impl Explainer {
             stack.frames.iter().map(|frame| frame.code.method).filter(|method| method.def.name == "<clinit>");
         clauses.splice(0..0, initialising.map(|method| format!("initialises {}", method.class.simple_name())));
         clauses.join(" and ")
+    }
+
+    fn wish(&mut self, vm: &Vm, id: ThreadId, on: &str) -> String {
+        let thread = &vm.state.threads[id];
+        let count = || vm.count_of(thread.on);
+        let wish = match thread.wait.wish {
+            Wish::Lock => format!("waits for {on}"),
+            Wish::WriteLock => format!("waits for {on} for writing"),
+            Wish::ReadLock => format!("waits for {on} for reading"),
+            Wish::Permits(wanted) => {
+                format!("waits for {} of {on}, which has {}", crate::report::count(wanted, "permit"), count())
+            }
+            Wish::OpenLatch => format!("waits for {on} to count down from {}", count()),
+        };
+        match (vm.abandoner_of(thread.on), queue_head(vm, id)) {
+            (Some(ended), _) => format!("{wish}, which {} never released", self.names.of(vm, ended)),
+            (_, Some(head)) if vm.state.heap.owner(thread.on).is_none() => {
+                format!("{wish}, queued behind {}", self.thread_name(vm, head))
+            }
+            _ => wish,
+        }
     }
 
     /// The call into the JDK that the thread is inside, such as `queue.take()`.
@@ -91,9 +119,25 @@ fn awaited(vm: &Vm, id: ThreadId) -> Option<ThreadId> {
     let thread = &vm.state.threads[id];
     match thread.status {
         Status::Entering | Status::Notified | Status::Leaving | Status::Initialising => vm.state.heap.owner(thread.on),
+        Status::Acquiring => {
+            let reads =
+                |other: &ThreadId| vm.state.threads.stack(*other).held.iter().any(|hold| hold.monitor == thread.on);
+            let owner = vm.state.heap.owner(thread.on);
+            owner
+                .or_else(|| queue_head(vm, id))
+                .or_else(|| by_age(vm).into_iter().find(reads))
+                .filter(|&other| other != ThreadId::GONE)
+        }
         Status::Joining => vm.state.threads.find(thread.on),
         _ => None,
     }
+}
+
+/// The thread at the head of the queue that this one is in, if that is another.
+fn queue_head(vm: &Vm, id: ThreadId) -> Option<ThreadId> {
+    let thread = &vm.state.threads[id];
+    let is_head = |other: &Thread| thread.wait.place > 1 && other.on == thread.on && other.wait.place == 1;
+    vm.state.threads.live().find(|(_, other)| is_head(other)).map(|(head, _)| head)
 }
 
 fn cycle_from(vm: &Vm, start: ThreadId) -> Option<Vec<ThreadId>> {

@@ -34,6 +34,8 @@ impl Explainer {
             (Effect::Takes, None) => format!("takes {}", name(event.object)),
             (Effect::Retakes, None) => format!("takes {} back", name(event.object)),
             (Effect::Releases, None) => format!("releases {}", name(event.object)),
+            (Effect::Counts(old, new), None) => format!("{}: {old} -> {new}", name(event.object)),
+            (Effect::IsRefused, None) => format!("does not get {}", name(event.object)),
             (Effect::Waits, None) => format!("waits on {}", name(event.object)),
             (Effect::Waits, Some(_)) => "waits".to_owned(),
             (Effect::NotifiesNobody, None) => "wakes nobody".to_owned(),

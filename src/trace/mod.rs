@@ -94,7 +94,7 @@ impl Explainer {
                 let threads = self.threads(vm, vec![(vm.current, format!("exits with status {status}"), stack)]);
                 Report::violation(Kind::Exit { status }, format!("the program exits with status {status}"), threads)
             }
-            Halt::Base | Halt::Unforeseen => unreachable!("these halts never end a check"),
+            Halt::Base | Halt::Unforeseen | Halt::NeedsRealLocks => unreachable!("these halts never end a check"),
         })
     }
 

@@ -90,7 +90,13 @@ impl Names {
 
 fn by_class(vm: &Vm, object: Ref) -> Name {
     let class = vm.state.heap.class(object);
-    Name::plain(if class.name.contains("$$Lambda$") { "a lambda".to_owned() } else { class.simple_name() })
+    Name::plain(if class.name.contains("$$Lambda$") {
+        "a lambda".to_owned()
+    } else if class.origin == Origin::Jdk && class.name.ends_with("Sync") {
+        class.name.rsplit('/').next().unwrap_or_default().split('$').take(1).collect()
+    } else {
+        class.simple_name()
+    })
 }
 
 /// Objects that are best shown as the value that they are.
@@ -196,6 +202,8 @@ fn step_to(vm: &Vm, object: Ref, offset: u32) -> Option<String> {
         {
             Some(format!(".{}", field.def.name))
         }
+        // A modelled lock, semaphore or latch is the synchroniser inside the object that the user knows.
+        Some(field) if field.def.name == "sync" => Some(String::new()),
         Some(_) => None,
     }
 }

@@ -124,7 +124,7 @@ impl Vm {
     pub fn may_interleave(&self, touches: &[Touch]) -> bool {
         self.is_searching()
             && !touches.iter().all(|touch| self.is_free(touch))
-            && self.learned.is_racy(self.stack.top().place().site())
+            && (!self.reduces() || self.learned.is_racy(self.stack.top().place().site()))
     }
 
     /// Passes the gate for one operation's accesses, and records them.

@@ -35,6 +35,7 @@ impl Vm {
             ready: Vec::new(),
             dispatch: Default::default(),
             natives: Vec::new(),
+            modelled_locks: false,
         };
         let object = vm.state.heap.allocate(vm.known.thread, 0);
         vm.state.threads.add(Thread { object, status: Status::Runnable, ..Thread::default() });

@@ -94,6 +94,16 @@ impl Vm {
             return self.native(index as usize, method)(self, &arguments);
         }
         let code = self.code_of(method)?;
+        self.enter_callee(site, code)
+    }
+
+    /// Runs the JDK's own code of a method that has a native.
+    pub fn call_original(&mut self, arguments: &Arguments) -> Outcome<u64> {
+        let code = self.linker.original(arguments.method).map_err(|error| self.link_failure(error))?;
+        self.enter_callee(arguments.site, code)
+    }
+
+    fn enter_callee(&mut self, site: &CallSite, code: &'static Code) -> Outcome<u64> {
         if self.stack.frames.len() == MAX_DEPTH || self.stack.frames.len() == MAX_DEPTH + RESERVE_DEPTH {
             return Err(self.raise("java/lang/StackOverflowError", None));
         }

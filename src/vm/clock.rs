@@ -45,6 +45,15 @@ impl Vm {
         })
     }
 
+    /// None if there is no timer, or the state does not keep how much is left of it.
+    pub(super) fn time_left(&self, timer: Timer) -> Option<i64> {
+        match timer {
+            Timer::Short(left) if self.clock_matters() => Some(left),
+            Timer::Long(left) => Some(left),
+            Timer::Short(_) | Timer::None => None,
+        }
+    }
+
     pub(super) fn pass_time(&mut self, nanos: i64) {
         if self.clock_matters() {
             self.state.world.clock = self.state.world.clock.saturating_add(nanos);

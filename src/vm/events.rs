@@ -49,6 +49,10 @@ pub enum Effect {
     /// The object is the thread that it wakes.
     Notifies,
     NotifiesNobody,
+    /// Changes the count of a semaphore or a latch.
+    Counts(i32, i32),
+    /// Tries a lock or a semaphore in vain.
+    IsRefused,
     Starts,
     Joins,
     Interrupts,

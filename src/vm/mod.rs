@@ -2,6 +2,7 @@
 
 mod access;
 pub mod arithmetic;
+mod blocking;
 mod boot;
 mod calls;
 mod classes;
@@ -11,6 +12,7 @@ mod execute;
 mod identity;
 mod interpret;
 mod known;
+mod locks;
 mod monitors;
 mod objects;
 mod round_robin;
@@ -24,6 +26,7 @@ pub use access::{Role, Touch};
 pub use calls::{Arguments, Native};
 pub use events::{Effect, Event, Recorder};
 pub use known::Known;
+pub use locks::{Request, Synchroniser};
 pub use threads::Life;
 
 use crate::error::Error;
@@ -65,6 +68,8 @@ pub struct Vm {
     ready: Vec<bool>,
     dispatch: calls::DispatchCache,
     natives: Vec<Option<Native>>,
+    /// Some modelled lock has been used.
+    modelled_locks: bool,
 }
 
 #[derive(Clone)]
@@ -77,6 +82,8 @@ pub struct Settings {
     pub reduction: Reduction,
     pub console: Console,
     pub spurious_wakeups: bool,
+    pub real_locks: bool,
+    pub processors: u16,
     /// In nanoseconds: shorter timeouts may fire at any moment.
     pub patience: i64,
     pub deadline: Option<Instant>,
@@ -134,6 +141,8 @@ pub enum Halt {
     Base,
     /// The program uses a [`Feature`](crate::reduction::Feature) that this pass rules out.
     Unforeseen,
+    /// The program can tell modelled locks from real ones, so the check must start again with real ones.
+    NeedsRealLocks,
     Uncaught(Ref),
     Exit(i32),
     Unsupported(String),

@@ -1,13 +1,14 @@
 //! Monitors. An object knows its owner; hold counts and wait sets are kept by the threads.
 
-use super::{Effect, Outcome, Role, Trap, Vm};
+use super::blocking::Blocked;
+use super::{Effect, Outcome, Role, Vm};
 use crate::reduction::Feature;
-use crate::state::{Heap, Hold, Ref, Status, ThreadId, Timer};
+use crate::state::{Heap, Hold, HoldKind, Ref, Status, ThreadId, Timer};
 
 impl Vm {
     #[inline]
     fn hold_of(&self, monitor: Ref) -> Option<usize> {
-        self.stack.held.iter().rposition(|hold| hold.monitor == monitor)
+        self.stack.held.iter().rposition(|hold| hold.monitor == monitor && hold.kind == HoldKind::Monitor)
     }
 
     pub fn holds(&self, monitor: Ref) -> bool {
@@ -20,7 +21,7 @@ impl Vm {
     }
 
     #[inline]
-    fn is_contested(&self, monitor: Ref) -> bool {
+    pub(super) fn is_contested(&self, monitor: Ref) -> bool {
         !self.is_searching() || self.state.heap.has(monitor, Heap::SHARED)
     }
 
@@ -45,19 +46,31 @@ impl Vm {
             self.private_gate()?;
         }
         self.state.heap.set_owner(monitor, Some(self.current));
-        let taken_at = self.application_place().unwrap_or(self.stack.top().place());
-        self.stack.held.push(Hold { monitor, count: 1, taken_at });
+        self.add_hold(monitor, HoldKind::Monitor);
         Ok(())
+    }
+
+    pub(super) fn add_hold(&mut self, monitor: Ref, kind: HoldKind) {
+        let taken_at = self.application_place().unwrap_or(self.stack.top().place());
+        self.stack.held.push(Hold { monitor, kind, count: 1, taken_at });
     }
 
     /// Goes on only if the monitor is free and this step may take it.
     pub(super) fn await_monitor(&mut self, monitor: Ref, role: Role) -> Outcome {
         let opens = !self.step.begun;
-        self.block_unless(self.state.heap.owner(monitor).is_none(), role, Status::Entering, monitor, None)?;
-        if opens && self.state.heap.predates_step(monitor) {
-            self.step.lock = Some(monitor);
-        }
+        self.block_unless(
+            self.state.heap.owner(monitor).is_none(),
+            role,
+            Blocked::new(Status::Entering, monitor, None),
+        )?;
+        self.note_opening_lock(opens, monitor);
         Ok(())
+    }
+
+    pub(super) fn note_opening_lock(&mut self, opens: bool, lock: Ref) {
+        if opens && self.state.heap.predates_step(lock) {
+            self.step.lock = Some(lock);
+        }
     }
 
     /// A release commutes to the left unless another thread can see that it has not happened yet.
@@ -114,56 +127,19 @@ impl Vm {
 
     pub fn notify(&mut self, monitor: Ref, all: bool) -> Outcome {
         self.require_hold(monitor)?;
-        if !self.is_contested(monitor) {
-            return self.private_gate();
-        }
         let waiters = self.waiters(monitor);
+        if waiters.is_empty() {
+            // Nobody can start to wait while this thread holds the monitor, so this changes nothing whenever it runs.
+            self.private_gate()?;
+            self.record(monitor, Effect::NotifiesNobody);
+            return Ok(());
+        }
         let chosen = self.choose(Role::Commit, if all { 1 } else { waiters.len() as u32 })? as usize;
-        let woken = if all || waiters.is_empty() { &waiters[..] } else { &waiters[chosen..=chosen] };
+        let woken = if all { &waiters[..] } else { &waiters[chosen..=chosen] };
         for &waiter in woken {
             self.set_status(waiter, Status::Notified, monitor, Timer::None);
             self.record(self.state.threads[waiter].object, Effect::Notifies);
         }
-        if woken.is_empty() {
-            self.record(monitor, Effect::NotifiesNobody);
-        }
         Ok(())
-    }
-
-    pub(super) fn block(&mut self, status: Status, on: Ref, timer: Timer) -> Trap {
-        if self.is_searching() {
-            self.state.heap.publish(on);
-        }
-        self.assumed.waits |= matches!(status, Status::Waiting | Status::Parked);
-        self.set_status(self.current, status, on, timer);
-        Trap::Pause
-    }
-
-    /// The common shape of an operation that blocks until it is `ready`. Gives false if it stopped waiting instead.
-    ///
-    /// A thread that must not go on in this step is usually recorded as blocked at once, ready or not: nobody can tell
-    /// when it arrived, and that spares a state.
-    pub(super) fn block_unless(
-        &mut self,
-        ready: bool,
-        role: Role,
-        status: Status,
-        on: Ref,
-        nanos: Option<i64>,
-    ) -> Outcome<bool> {
-        let woken = self.thread().status == Status::Woken;
-        if !woken {
-            let timer = self.timer(nanos, status)?;
-            let arrival_shows =
-                self.learned.has(Feature::ThreadState) || nanos.is_some() && self.learned.has(Feature::ReadsClock);
-            if arrival_shows {
-                self.gate(Role::Blocking)?;
-            }
-            if !ready || !arrival_shows && self.gate(role).is_err() {
-                return Err(self.block(status, on, timer));
-            }
-        }
-        self.set_status(self.current, Status::Runnable, Ref::NULL, Timer::None);
-        Ok(!woken)
     }
 }

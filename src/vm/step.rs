@@ -3,7 +3,7 @@
 use super::{Halt, Outcome, Role, Trap, Vm};
 use crate::reduction::Access;
 use crate::schedule::{Cause, End, Move, Prospect, Step};
-use crate::state::{Ref, Status, Thread, ThreadId, Timer};
+use crate::state::{Ref, Status, Thread, ThreadId, Timer, Wait};
 
 /// How far the running step has come.
 #[derive(Clone, Default)]
@@ -58,6 +58,8 @@ impl Vm {
             }
             Status::Waiting | Status::Sleeping => self.is_interrupted(thread.object),
             Status::Joining => self.state.threads.find(thread.on).is_none() || self.is_interrupted(thread.object),
+            Status::Acquiring => self.can_acquire(thread),
+            Status::Awaiting => thread.wait.interruptible && self.is_interrupted(thread.object),
             Status::Parked => thread.permit || self.is_interrupted(thread.object),
         }
     }
@@ -72,7 +74,7 @@ impl Vm {
     }
 
     fn may_wake_spuriously(&self, thread: &Thread) -> bool {
-        self.settings.spurious_wakeups && matches!(thread.status, Status::Waiting | Status::Parked)
+        self.settings.spurious_wakeups && matches!(thread.status, Status::Waiting | Status::Awaiting | Status::Parked)
     }
 
     pub(super) fn others_can_move(&self) -> bool {
@@ -121,6 +123,10 @@ impl Vm {
             self.set_status(self.current, Status::Leaving, thread.on, Timer::None);
             self.record_wake(next.cause);
             return Trap::Pause;
+        } else if thread.status == Status::Awaiting {
+            self.stop_awaiting(next.cause);
+            self.record_wake(next.cause);
+            return Trap::Pause;
         } else if next.cause != Cause::Run {
             self.set_status(self.current, Status::Woken, Ref::NULL, Timer::None);
             self.record_wake(next.cause);
@@ -138,7 +144,9 @@ impl Vm {
     pub(super) fn set_status(&mut self, id: ThreadId, status: Status, on: Ref, timer: Timer) {
         let thread = self.state.threads[id];
         if (thread.status, thread.on, thread.timer) != (status, on, timer) {
-            *self.state.threads.change(id) = Thread { status, on, timer, ..thread };
+            self.leave_queue(&thread);
+            let wait = Wait { awoken: thread.wait.awoken, ..Wait::default() };
+            *self.state.threads.change(id) = Thread { status, on, timer, wait, ..thread };
         }
     }
 

@@ -2,14 +2,17 @@
 //!
 //! The state's table of threads is the truth about who is alive; the `Thread` object only learns that it has started.
 
+use super::blocking::Blocked;
 use super::{Effect, Halt, Outcome, Role, Trap, Vm};
 use crate::limit::{Limit, MAX_THREADS};
-use crate::program::Field;
+use crate::program::{Field, Origin};
 use crate::reduction::Feature;
-use crate::state::{Heap, Kind, Ref, Resume, Status, Thread, ThreadId, Timer};
+use crate::state::{Heap, HoldKind, Kind, Ref, Resume, Status, Thread, ThreadId, Timer};
 
 /// The JVM TI bits of `threadStatus` for a runnable thread.
 const ALIVE_AND_RUNNABLE: u64 = 5;
+
+const PARKING: [&str; 2] = ["java/util/concurrent/locks/LockSupport", "sun/misc/Unsafe"];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Life {
@@ -51,6 +54,7 @@ impl Vm {
             self.observe(Feature::Liveness)?;
             if in_detail {
                 self.observe(Feature::ThreadState)?;
+                self.require_real_locks_if_any_are_modelled()?;
             }
             self.gate(Role::Commit)?;
         }
@@ -96,7 +100,11 @@ impl Vm {
             self.gate(if cuts_daemons_off { Role::Blocking } else { self.release_role(Feature::Liveness) })?;
         }
         for hold in std::mem::take(&mut self.stack.held) {
-            self.state.heap.set_owner(hold.monitor, None);
+            match hold.kind {
+                HoldKind::Monitor => self.state.heap.set_owner(hold.monitor, None),
+                HoldKind::Lock => self.abandon_lock(hold.monitor),
+                HoldKind::ReadLock => {}
+            }
         }
         // Only the thread itself reads these, and what they reach is now garbage.
         for field in self.known.thread_leftovers.into_iter().flatten() {
@@ -143,15 +151,25 @@ impl Vm {
 
     /// Call after passing a gate that commits if [`Vm::interrupts_happen`].
     pub(super) fn throw_if_interrupted(&mut self, message: Option<&str>) -> Outcome {
-        let (thread, flag) = (self.thread().object, self.known.interrupted);
+        let thread = self.thread().object;
         if !self.is_interrupted(thread) {
             return Ok(());
-        } else if self.is_searching() {
-            self.lessons.add_written(flag.variable);
         }
-        self.state.heap.store(thread, flag.offset, 0, Kind::Number);
+        self.clear_interrupt();
         self.record(thread, Effect::IsInterrupted);
         Err(self.raise("java/lang/InterruptedException", message))
+    }
+
+    pub(super) fn clear_interrupt(&mut self) {
+        self.write_committed(self.thread().object, self.known.interrupted, 0);
+    }
+
+    /// Writes a volatile number as part of an operation that has passed a committing gate.
+    pub(super) fn write_committed(&mut self, object: Ref, field: &Field, value: u64) {
+        if self.is_searching() && self.reduces() && self.state.heap.has(object, Heap::SHARED) {
+            self.lessons.add_written(field.variable);
+        }
+        self.state.heap.store(object, field.offset, value, Kind::Number);
     }
 
     pub fn interrupt(&mut self, thread: Ref) -> Outcome {
@@ -182,7 +200,7 @@ impl Vm {
         if life == Life::New {
             return self.gate(role);
         }
-        if self.block_unless(!alive || interrupted, role, Status::Joining, thread, nanos)? {
+        if self.block_unless(!alive || interrupted, role, Blocked::new(Status::Joining, thread, nanos))? {
             if alive {
                 self.throw_if_interrupted(None)?;
             }
@@ -197,7 +215,11 @@ impl Vm {
             !self.is_searching() || nanos >= self.settings.patience || self.learned.has(Feature::ReadsClock);
         if length_shows || self.learned.has(Feature::ThreadState) {
             let interrupted = self.is_interrupted(self.thread().object);
-            if !self.block_unless(interrupted, Role::Blocking, Status::Sleeping, Ref::NULL, Some(nanos))? {
+            if !self.block_unless(
+                interrupted,
+                Role::Blocking,
+                Blocked::new(Status::Sleeping, Ref::NULL, Some(nanos)),
+            )? {
                 return Ok(());
             }
         } else if self.interrupts_happen() || !self.reduces() {
@@ -208,8 +230,19 @@ impl Vm {
     }
 
     pub fn park(&mut self, nanos: Option<i64>) -> Outcome {
+        let caller = self
+            .stack
+            .frames
+            .iter()
+            .rev()
+            .map(|frame| frame.code.method.class)
+            .find(|class| !PARKING.contains(&class.name));
+        if caller.is_some_and(|class| class.origin == Origin::Application) {
+            self.observe(Feature::Parks)?;
+            self.require_real_locks_if_any_are_modelled()?;
+        }
         let ready = self.thread().permit || self.is_interrupted(self.thread().object);
-        if self.block_unless(ready, Role::Blocking, Status::Parked, Ref::NULL, nanos)? {
+        if self.block_unless(ready, Role::Blocking, Blocked::new(Status::Parked, Ref::NULL, nanos))? {
             self.state.threads.change(self.current).permit = false;
         }
         Ok(())

@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::code::{Catch, ClassSite, Code, Op, OpOrigin, Orders, Pc, Reg, SwitchTable};
 use super::{Linker, Method};
-use crate::bir::{Action, Function, Guard, Jump, Label, Step, Work};
+use crate::bir::{Action, Function, Guard, Handler, Jump, Label, Step, Work};
 use crate::classfile::Malformed;
 use crate::classfile::descriptor::Type;
 use crate::classfile::op::*;
@@ -31,6 +31,8 @@ struct Lowering<'a> {
     switches: Vec<(usize, SwitchTable)>,
     blocks: Vec<Block>,
     waiting: BTreeSet<Label>,
+    /// The block that the last one runs on into, without a jump.
+    follows: Option<Label>,
     here: Label,
     /// The first operation of the block being lowered.
     block_start: usize,
@@ -66,16 +68,21 @@ pub fn lower(function: &Function, method: &'static Method, linker: &Linker) -> R
         switches: Vec::new(),
         blocks: blocks(function),
         waiting: BTreeSet::new(),
+        follows: None,
         here: 0,
         block_start: 0,
         stack: Vec::new(),
     };
     lowering.reach(0, Vec::new())?;
-    for handler in function.handlers {
-        lowering.reach(handler.target, vec![Type::Reference])?;
-    }
-    while let Some(label) = lowering.waiting.pop_first() {
+    let mut unreached: Vec<&Handler> = function.handlers.iter().collect();
+    while let Some(label) = lowering.follows.take().or(lowering.waiting.first().copied()) {
+        lowering.waiting.remove(&label);
         lowering.block(label)?;
+        // Like any unreachable code, a handler of unreachable code need not make sense.
+        let last = lowering.here;
+        for handler in unreached.extract_if(.., |handler| handler.covers.start <= last && label < handler.covers.end) {
+            lowering.reach(handler.target, vec![Type::Reference])?;
+        }
     }
 
     let Lowering { mut ops, origins, switches, blocks, .. } = lowering;
@@ -92,11 +99,14 @@ pub fn lower(function: &Function, method: &'static Method, linker: &Linker) -> R
             *table = leak(finished);
         }
     }
-    let catches = function.handlers.iter().map(|handler| Catch {
-        covers: handler.covers.clone(),
-        class: class_site(handler.record),
-        target: place(handler.target),
-    });
+    let catches =
+        function.handlers.iter().filter(|&handler| !unreached.iter().any(|other| std::ptr::eq(*other, handler))).map(
+            |handler| Catch {
+                covers: handler.covers.clone(),
+                class: class_site(handler.record),
+                target: place(handler.target),
+            },
+        );
     Ok(Code {
         method,
         key: xxh3_64([method.class.name, ".", method.def.name, method.def.descriptor].concat().as_bytes()),
@@ -156,7 +166,9 @@ impl<'a> Lowering<'a> {
 
     fn jump(&mut self, target: Label) -> Result<(), Malformed> {
         self.reach_with_stack(target)?;
-        if self.waiting.first() != Some(&target) {
+        if self.waiting.first() == Some(&target) {
+            self.follows = Some(target);
+        } else {
             self.emit(Op::Goto { target });
         }
         Ok(())

@@ -1,0 +1,55 @@
+//! What all operations that can block have in common.
+
+use super::{Outcome, Role, Trap, Vm};
+use crate::reduction::Feature;
+use crate::state::{Ref, Status, Timer};
+
+/// How a thread waits, if it has to.
+#[derive(Clone, Copy)]
+pub(super) struct Blocked {
+    pub status: Status,
+    pub on: Ref,
+    pub nanos: Option<i64>,
+    /// It takes a place in a queue.
+    pub arrival_shows: bool,
+}
+
+impl Blocked {
+    pub fn new(status: Status, on: Ref, nanos: Option<i64>) -> Blocked {
+        Blocked { status, on, nanos, arrival_shows: false }
+    }
+}
+
+impl Vm {
+    pub(super) fn block(&mut self, status: Status, on: Ref, timer: Timer) -> Trap {
+        if self.is_searching() {
+            self.state.heap.publish(on);
+        }
+        self.assumed.waits |= matches!(status, Status::Waiting | Status::Awaiting | Status::Parked);
+        self.set_status(self.current, status, on, timer);
+        Trap::Pause
+    }
+
+    /// The common shape of an operation that blocks until it is `ready`. Gives false if it stopped waiting instead.
+    ///
+    /// A thread that must not go on in this step is usually recorded as blocked at once, ready or not: nobody can tell
+    /// when it arrived, and that spares a state.
+    pub(super) fn block_unless(&mut self, ready: bool, role: Role, blocked: Blocked) -> Outcome<bool> {
+        let Blocked { status, on, nanos, arrival_shows } = blocked;
+        let woken = self.thread().status == Status::Woken;
+        if !woken {
+            let timer = self.timer(nanos, status)?;
+            let arrival_shows = arrival_shows
+                || self.learned.has(Feature::ThreadState)
+                || nanos.is_some() && self.learned.has(Feature::ReadsClock);
+            if arrival_shows {
+                self.gate(Role::Blocking)?;
+            }
+            if !ready || !arrival_shows && self.gate(role).is_err() {
+                return Err(self.block(status, on, timer));
+            }
+        }
+        self.set_status(self.current, Status::Runnable, Ref::NULL, Timer::None);
+        Ok(!woken)
+    }
+}
