@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 use super::{Options, Races};
 use crate::reduction::Access;
 use crate::report::{Report, Verdict};
-use crate::schedule::{Move, Prospect, Step};
+use crate::schedule::{End, Move, Prospect, Step};
 use crate::search::System;
-use crate::state::{Fingerprint, Mark};
-use crate::trace::{Explainer, FoundRace};
+use crate::state::{Fingerprint, Mark, ThreadId};
+use crate::trace::{Explainer, FoundRace, Profiler};
 use crate::vm::{Halt, Vm};
 
 pub struct Model {
@@ -24,6 +24,7 @@ pub struct Model {
     races: Vec<FoundRace>,
     seen_races: FxHashSet<([(u32, Option<u32>); 2], u32)>,
     outcomes: Option<BTreeSet<Vec<u8>>>,
+    profiler: Option<Profiler>,
 }
 
 impl Model {
@@ -36,6 +37,7 @@ impl Model {
             policy: options.races,
             races: Vec::new(),
             seen_races: FxHashSet::default(),
+            profiler: options.profile.then(Profiler::default),
             outcomes: options.outcomes.then(BTreeSet::new),
         }
     }
@@ -60,6 +62,9 @@ impl Model {
         }
         (self.vm.learned, self.vm.lessons) = (lessons.clone(), lessons);
         self.outcomes.iter_mut().for_each(BTreeSet::clear);
+        if let Some(profiler) = &mut self.profiler {
+ profiler.restart(&mut self.vm);
+}
         self.rewind();
         Ok(())
     }
@@ -72,6 +77,7 @@ impl Model {
     /// Adds what the passes found besides the verdict.
     pub fn complete(&self, report: &mut Report, explainer: &Explainer) {
         report.assumptions = explainer.assumptions(&self.vm, !self.races.is_empty());
+        report.profile = self.profiler.as_ref().map(|profiler| explainer.profile(&self.vm, profiler));
         if self.policy == Races::Warn {
             report.races = explainer.races(&self.vm, &self.races);
         }
@@ -111,7 +117,11 @@ impl System for Model {
 
     #[inline]
     fn step(&mut self, next: Move, accesses: &mut Vec<Access>) -> Step {
-        self.vm.step(next, accesses)
+        let step = self.vm.step(next, accesses);
+        if let Some(profiler) = self.profiler.as_mut().filter(|_| step.end == End::State) {
+            profiler.count_step(&mut self.vm, ThreadId(next.thread));
+        }
+        step
     }
 
     #[inline]

@@ -30,6 +30,8 @@ pub struct Options {
     pub races: Races,
     /// List every distinct standard output of a finished run.
     pub outcomes: bool,
+    /// Rank the places at which steps end, and the fields that they change.
+    pub profile: bool,
     pub spurious_wakeups: bool,
     /// Run the JDK's own code for locks, conditions, semaphores and latches.
     pub real_locks: bool,
@@ -68,6 +70,7 @@ impl Default for Options {
             reduction: Reduction::default(),
             races: Races::default(),
             outcomes: false,
+            profile: false,
             spurious_wakeups: false,
             real_locks: false,
             processors: const { NonZero::new(2).unwrap() },

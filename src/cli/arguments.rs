@@ -94,6 +94,9 @@ pub struct Check {
     /// List every distinct standard output of a finished run
     #[arg(long)]
     outcomes: bool,
+    /// Show where the states come from: the places at which steps end, and the fields that they change
+    #[arg(long)]
+    profile: bool,
     /// Let wait, await and park return unprompted
     #[arg(long)]
     spurious_wakeups: bool,
@@ -184,6 +187,7 @@ impl Check {
             reduction: self.por,
             races: self.races,
             outcomes: self.outcomes,
+            profile: self.profile,
             spurious_wakeups: self.spurious_wakeups,
             real_locks: self.real_locks,
             patience: self.patience,

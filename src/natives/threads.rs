@@ -46,6 +46,8 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
             Console::Captured | Console::Discarded => Err(vm.stop(Halt::Uncaught(it.object(0)))),
         },
         ("java/lang/Runtime", "availableProcessors") => processors,
+        // Without continuations, the JDK backs each virtual thread with an ordinary one.
+        ("jdk/internal/vm/ContinuationSupport", "isSupported0") => NOTHING,
         (UNSAFE, "park") => park,
         (UNSAFE, "unpark") => |vm, it| void(vm.unpark(it.object(1))),
 

@@ -28,6 +28,11 @@ pub struct Footprint<'a> {
 }
 
 impl Access {
+    /// In bytes from its object's start.
+    pub fn offset(&self) -> u64 {
+        self.start - 8 * u64::from(self.object)
+    }
+
     #[inline]
     fn races_with(&self, other: &Access) -> bool {
         self.start < other.end

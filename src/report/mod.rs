@@ -39,6 +39,8 @@ pub struct Report {
     pub(crate) assumptions: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) outcomes: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) profile: Option<Profile>,
     pub(crate) stats: Stats,
 }
 
@@ -122,6 +124,30 @@ pub(crate) struct RaceAccess {
     pub writes: bool,
 }
 
+#[derive(Debug, Serialize)]
+pub(crate) struct Profile {
+    pub sites: Vec<ProfiledSite>,
+    pub fields: Vec<ProfiledField>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct ProfiledSite {
+    #[serde(flatten)]
+    pub at: Frame,
+    pub caller: Option<Frame>,
+    /// How many steps ended here, and with how many different stacks and private objects.
+    pub steps: u64,
+    pub stacks: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct ProfiledField {
+    pub field: String,
+    pub changes: u64,
+    /// How many different numbers were written; 0 for references.
+    pub values: usize,
+}
+
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct Stats {
     pub states: u64,
@@ -142,6 +168,7 @@ impl Report {
             races: Vec::new(),
             assumptions: Vec::new(),
             outcomes: None,
+            profile: None,
             stats: Stats::default(),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Frame, Kind, Race, Report, ThreadReport, TraceLine, Verdict, Violation, count, printable};
+use super::{Frame, Kind, Profile, Race, Report, ThreadReport, TraceLine, Verdict, Violation, count, printable};
 
 /// A longer trace loses its middle; the JSON report keeps all of it.
 const MAX_TRACE_LINES: usize = 80;
@@ -33,6 +33,7 @@ impl Display for Report {
             outcomes.iter().try_for_each(|outcome| line!(out, "  {outcome:?}"))?;
         }
         write_races(out, &self.races)?;
+        self.profile.iter().try_for_each(|profile| write_profile(out, profile))?;
         if self.verdict == Verdict::Verified {
             line!(out)?;
             line!(out, "assuming:")?;
@@ -135,4 +136,19 @@ fn write_races(out: &mut Formatter, races: &[Race]) -> fmt::Result {
         }
     }
     Ok(())
+}
+
+fn write_profile(out: &mut Formatter, profile: &Profile) -> fmt::Result {
+    line!(out)?;
+    line!(out, "{:>10}  {:>8}  where steps end", "steps", "stacks")?;
+    for site in &profile.sites {
+        let caller = site.caller.as_ref().map(|caller| format!(", from {}", caller.location())).unwrap_or_default();
+        line!(out, "{:>10}  {:>8}  {} in {}{caller}", site.steps, site.stacks, site.at.location(), site.at.method)?;
+    }
+    line!(out)?;
+    line!(out, "{:>10}  {:>8}  what steps change", "changes", "values")?;
+    profile.fields.iter().try_for_each(|field| {
+        let values = if field.values == 0 { "objects".to_owned() } else { field.values.to_string() };
+        line!(out, "{:>10}  {values:>8}  {}", field.changes, field.field)
+    })
 }

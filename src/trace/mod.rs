@@ -3,8 +3,10 @@
 mod deadlock;
 mod effects;
 mod names;
+mod profile;
 mod races;
 
+pub use profile::Profiler;
 pub use races::FoundRace;
 
 use crate::classpath::Sources;

@@ -17,16 +17,20 @@ pub struct FoundRace {
     accesses: [Access; 2],
 }
 
-fn field_of(vm: &Vm, access: &Access) -> Option<&'static Field> {
-    let (heap, object) = (&vm.state.heap, Ref(access.object));
-    heap.class(object).field_at((access.start / 8 - object.word()) as u32, heap.is_statics(object))
+fn field_at(vm: &Vm, object: Ref, offset: u64) -> Option<&'static Field> {
+    vm.state.heap.class(object).field_at((offset / 8) as u32, vm.state.heap.is_statics(object))
+}
+
+/// The name of the field at a byte offset, or the type of the array.
+pub(super) fn variable_at(vm: &Vm, object: Ref, offset: u64) -> String {
+    match field_at(vm, object, offset) {
+        Some(field) => format!("{}.{}", field.class.java_name(), field.def.name),
+        None => descriptor::source_name(vm.state.heap.class(object).name),
+    }
 }
 
 fn variable_name(vm: &Vm, access: &Access) -> String {
-    match field_of(vm, access) {
-        Some(field) => format!("{}.{}", field.class.java_name(), field.def.name),
-        None => descriptor::source_name(vm.state.heap.class(Ref(access.object)).name),
-    }
+    variable_at(vm, Ref(access.object), access.offset())
 }
 
 impl FoundRace {
@@ -34,7 +38,7 @@ impl FoundRace {
         let is_harmless = |field: &Field| {
             field.def.has(flag::FINAL) || field.class.origin == Origin::Jdk && VIEW_CACHES.contains(&field.def.name)
         };
-        let is_listed = first.caller.or(second.caller).is_some() && !field_of(vm, first).is_some_and(is_harmless);
+        let is_listed = first.caller.or(second.caller).is_some() && !field_at(vm, Ref(first.object), first.offset()).is_some_and(is_harmless);
         is_listed.then(|| FoundRace { field: variable_name(vm, first), accesses: [*first, *second] })
     }
 }
