@@ -133,10 +133,16 @@ impl System for Model {
         self.vm.idle_moves(watch_clock, moves);
     }
 
+    fn contend(&mut self, accesses: [&Access; 2]) {
+        accesses.into_iter().for_each(|access| self.vm.lessons.add_contended(access.context));
+    }
+
     fn race(&mut self, first: &Access, second: &Access) -> bool {
         for access in [first, second] {
-            if self.vm.reduces() && !access.synchronises {
-                self.vm.lessons.add_racy(access.site);
+            match (access.scheduled, access.synchronises) {
+                (true, _) => {}
+                (false, true) => self.vm.lessons.add_contended(access.context),
+                (false, false) => self.vm.lessons.add_racy(access.site),
             }
         }
         // One site can reach many variables, through `Unsafe` or as arrays of different classes.

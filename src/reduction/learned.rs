@@ -1,5 +1,7 @@
 //! Facts about the program that make steps shorter or states larger. They only grow, and are constant during a pass.
 
+use rustc_hash::FxHashSet;
+
 use crate::program::{Class, Variable};
 
 #[derive(Clone, Default)]
@@ -8,6 +10,10 @@ pub struct Learned {
     written: BitSet,
     /// Sites that take part in a data race.
     racy: BitSet,
+    /// Volatile and atomic accesses that conflict with another thread's, by site and calling site.
+    contended: FxHashSet<u64>,
+    /// Volatile variables that models read and write without recording it, so every access to them commits.
+    modelled: BitSet,
     features: BitSet,
     /// JDK classes that are first needed after the base, and so are initialised just before it.
     preinitialised: Vec<&'static Class>,
@@ -66,6 +72,25 @@ impl Learned {
     #[inline]
     pub fn add_written(&mut self, variable: Variable) {
         self.count += usize::from(self.written.insert(variable.0));
+    }
+
+    #[inline]
+    pub fn is_contended(&self, context: u64) -> bool {
+        self.contended.contains(&context)
+    }
+
+    pub fn add_contended(&mut self, context: u64) {
+        self.count += usize::from(self.contended.insert(context));
+    }
+
+    #[inline]
+    pub fn is_modelled(&self, variable: Variable) -> bool {
+        self.modelled.contains(variable.0)
+    }
+
+    pub fn add_modelled(&mut self, variable: Variable) {
+        self.add_written(variable);
+        self.count += usize::from(self.modelled.insert(variable.0));
     }
 
     pub fn add_racy(&mut self, site: u32) {

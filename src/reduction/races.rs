@@ -14,7 +14,11 @@ pub struct Access {
     pub site: u32,
     /// The application's site that led to it; none if the JDK races there on purpose.
     pub caller: Option<u32>,
+    /// The site together with its direct caller's.
+    pub context: u64,
     pub writes: bool,
+    /// It is its step's commit.
+    pub scheduled: bool,
     /// It is volatile or atomic.
     pub synchronises: bool,
 }
@@ -33,12 +37,18 @@ impl Access {
         self.start - 8 * u64::from(self.object)
     }
 
+    /// Two of these are no data race, and are explored in both orders already.
+    #[inline]
+    fn is_scheduled_atomic(&self) -> bool {
+        self.synchronises && self.scheduled
+    }
+
     #[inline]
     fn races_with(&self, other: &Access) -> bool {
         self.start < other.end
             && other.start < self.end
             && (self.writes || other.writes)
-            && !(self.synchronises && other.synchronises)
+            && !(self.is_scheduled_atomic() && other.is_scheduled_atomic())
     }
 }
 
@@ -64,8 +74,8 @@ fn conflicts_by_sorting(first: &[Access], second: &[Access], mut visit: impl FnM
     // Repeats of an access say nothing new, and a loop can make thousands.
     let distinct = |accesses: &[Access]| {
         let key = |&index: &usize| {
-            let Access { start, end, site, caller, writes, .. } = accesses[index];
-            (start, end, site, caller, writes)
+            let Access { start, end, site, caller, context, writes, .. } = accesses[index];
+            (start, end, site, caller, context, writes)
         };
         let mut order: Vec<usize> = (0..accesses.len()).collect();
         order.sort_by_key(key);
@@ -99,7 +109,7 @@ mod tests {
                     Access {
                         start,
                         end,
-                        object: 0,
+                        object: 0, context: 0, scheduled: site < 3,
                         variable: 0,
                         site,
                         caller: None,

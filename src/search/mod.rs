@@ -31,6 +31,8 @@ pub trait System {
     fn awaits_idleness(&self) -> bool;
     fn idle_moves(&self, watch_clock: bool, moves: &mut Vec<Move>);
 
+    /// Two volatile or atomic accesses of steps that leave the present state conflict, and one did not commit.
+    fn contend(&mut self, accesses: [&Access; 2]);
     /// Two accesses of steps that leave the present state race. Gives true if that is a violation.
     fn race(&mut self, first: &Access, second: &Access) -> bool;
     /// Whether this pass has broken one of its assumptions.

@@ -51,11 +51,22 @@ impl Siblings {
         let mut failure = None;
         for elder in elders.iter().filter(|elder| elder.by.thread != next.thread) {
             let (first, second) = (footprint(elder), footprint(newest));
+            // Steps that synchronise with each other are not really side by side, so only that much can be learned.
+            let (mut races, mut synchronise) = (Vec::new(), false);
             conflicts(first, second, |a, b| {
+                let pair = [&first.accesses[a], &second.accesses[b]];
+                if pair.iter().all(|access| access.synchronises) {
+                    synchronise = true;
+                    system.contend(pair);
+                } else {
+                    races.push((a, b));
+                }
+            });
+            for (a, b) in races.into_iter().filter(|_| !synchronise) {
                 if system.race(&first.accesses[a], &second.accesses[b]) {
                     failure.get_or_insert(Failure::Race([(elder.by, a), (next, b)]));
                 }
-            });
+            }
         }
         failure
     }

@@ -49,6 +49,8 @@ impl System for Graph {
         moves.push(Move { thread: 0, cause: Cause::Timeout, choice: 0 });
     }
 
+    fn contend(&mut self, _: [&Access; 2]) {}
+
     fn race(&mut self, _: &Access, _: &Access) -> bool {
         false
     }

@@ -14,6 +14,9 @@ use crate::state::{Heap, Ref, width};
 /// Past this many accesses a step commits, so that its record stays small.
 const MAX_ACCESSES: usize = 1 << 14;
 
+/// A skipped state cannot be matched, so a long stretch without one would be run again from every way into it.
+const MAX_MERGED_STEPS: u32 = 16;
+
 /// How an operation that other threads can notice fits into a step.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Role {
@@ -82,10 +85,11 @@ impl Vm {
             Role::Release => true,
         };
         if !fits {
-            if !self.reduces() || self.others_can_move() {
+            if !self.reduces() || self.step.merged >= MAX_MERGED_STEPS || self.others_can_move() {
                 return Err(Trap::Pause);
             }
             // The state here would have this one successor, so there is no need to stop and store it.
+            self.step.merged += 1;
             self.step.committed = false;
             self.step.has_rivals = false;
         }
@@ -136,18 +140,31 @@ impl Vm {
             return self.private_gate();
         }
         let site = self.stack.top().place().site();
-        let scheduled = touches.iter().any(|touch| touch.synchronises) || self.learned.is_racy(site);
+        let atomic = touches.iter().find(|touch| touch.synchronises);
+        let scheduled = atomic.map_or_else(|| self.learned.is_racy(site), |touch| self.is_contended(touch.variable));
         self.gate(if scheduled { Role::Commit } else { Role::Plain })?;
         for touch in touches {
             if !self.is_free(touch) {
-                self.note(touch, site)?;
+                self.note(touch, site, scheduled)?;
             }
         }
         Ok(())
     }
 
+    /// Whether the running volatile or atomic access is known to conflict with another thread's next step.
     #[inline]
-    fn note(&mut self, touch: &Touch, site: u32) -> Outcome {
+    fn is_contended(&self, variable: Variable) -> bool {
+        self.learned.is_modelled(variable) || self.learned.is_contended(self.context())
+    }
+
+    /// The running site with its caller's, since one site inside an atomic serves all of its users.
+    #[inline]
+    fn context(&self) -> u64 {
+        self.stack.frames.iter().rev().take(2).fold(0, |context, frame| context << 32 | u64::from(frame.place().site()))
+    }
+
+    #[inline]
+    fn note(&mut self, touch: &Touch, site: u32, scheduled: bool) -> Outcome {
         let &Touch { object, offset, length, variable, writes, synchronises } = touch;
         if writes && self.state.heap.has(object, Heap::IMMUTABLE) {
             return Err(self.unsupported("the program writes to the characters of a shared String"));
@@ -162,7 +179,8 @@ impl Vm {
             }
             let start = object.word() * 8 + offset;
             let caller = self.blameable_caller();
-            self.accesses.push(Access {
+            let context = self.context();
+self.accesses.push(Access { context, scheduled: scheduled || !self.reduces(),
                 start,
                 end: start + length,
                 object: object.0,

@@ -80,7 +80,7 @@ impl Vm {
         Ok(true)
     }
 
-    fn shared_gate(&mut self, sync: Ref, role: Role) -> Outcome {
+    pub(super) fn shared_gate(&mut self, sync: Ref, role: Role) -> Outcome {
         if self.is_contested(sync) { self.gate(role) } else { self.private_gate() }
     }
 

@@ -13,6 +13,8 @@ pub(super) struct Progress {
     pub committed: bool,
     /// Other steps may leave the same state, so its accesses are worth recording.
     pub has_rivals: bool,
+    /// How many states it has run through because no other thread could move.
+    pub merged: u32,
     pub lock: Option<Ref>,
     pub read_clock: bool,
     pub first_access: usize,

@@ -167,15 +167,15 @@ impl Vm {
     /// Writes a volatile number as part of an operation that has passed a committing gate.
     pub(super) fn write_committed(&mut self, object: Ref, field: &Field, value: u64) {
         if self.is_searching() && self.reduces() && self.state.heap.has(object, Heap::SHARED) {
-            self.lessons.add_written(field.variable);
+            self.lessons.add_modelled(field.variable);
         }
         self.state.heap.store(object, field.offset, value, Kind::Number);
     }
 
     pub fn interrupt(&mut self, thread: Ref) -> Outcome {
         let flag = self.known.interrupted;
-        self.touch(&[super::Touch::field(thread, flag, true)])?;
-        self.state.heap.store(thread, flag.offset, 1, Kind::Number);
+        self.shared_gate(thread, Role::Commit)?;
+        self.write_committed(thread, flag, 1);
         self.record(thread, Effect::Interrupts);
         // As on HotSpot, the permit stays even if the flag is cleared before the next park.
         self.grant_permit(thread);
