@@ -61,7 +61,10 @@ fn retarget(class: &[u8]) -> Vec<u8> {
         let entry = &class[at..at + size];
         match str::from_utf8(&entry[3..]) {
             Ok(text) if entry[0] == 1 => {
-                let text = if text == "$init" { "<init>".to_owned() } else { real_names(text) };
+                let text = match text {
+                    "$init" => "<init>".to_owned(),
+                    _ => real_names(text.strip_suffix("$void").unwrap_or(text)),
+                };
                 rewritten.push(1);
                 rewritten.extend((text.len() as u16).to_be_bytes());
                 rewritten.extend(text.bytes());

@@ -98,6 +98,7 @@ impl Program {
             spurious_wakeups: options.spurious_wakeups,
             // A single run cannot start again, as it may have to with models.
             real_locks: options.real_locks || console == Console::Host,
+            real_pools: options.real_pools || console == Console::Host,
             processors: options.processors.get(),
             patience: i64::try_from(options.patience.as_nanos()).unwrap_or(i64::MAX),
             deadline,

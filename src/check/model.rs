@@ -63,8 +63,8 @@ impl Model {
         (self.vm.learned, self.vm.lessons) = (lessons.clone(), lessons);
         self.outcomes.iter_mut().for_each(BTreeSet::clear);
         if let Some(profiler) = &mut self.profiler {
- profiler.restart(&mut self.vm);
-}
+            profiler.restart(&mut self.vm);
+        }
         self.rewind();
         Ok(())
     }

@@ -35,6 +35,8 @@ pub struct Options {
     pub spurious_wakeups: bool,
     /// Run the JDK's own code for locks, conditions, semaphores and latches.
     pub real_locks: bool,
+    /// Run the JDK's own code for the scheduler of a `ForkJoinPool`, and for an `Exchanger`.
+    pub real_pools: bool,
     /// How many processors the program sees.
     pub processors: NonZero<u16>,
     /// Shorter timeouts may fire at any moment; longer ones only when nothing else can run.
@@ -73,6 +75,7 @@ impl Default for Options {
             profile: false,
             spurious_wakeups: false,
             real_locks: false,
+            real_pools: false,
             processors: const { NonZero::new(2).unwrap() },
             patience: Duration::from_secs(1),
             time_limit: None,

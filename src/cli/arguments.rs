@@ -103,6 +103,9 @@ pub struct Check {
     /// Run the JDK's own code for locks, conditions, semaphores and latches, not the models
     #[arg(long)]
     real_locks: bool,
+    /// Run the JDK's own code for fork/join scheduling and Exchanger; such a search rarely ends
+    #[arg(long)]
+    real_pools: bool,
     /// Shorter timeouts may fire at any moment, longer ones only when nothing else can run
     #[arg(long, value_name = "TIME", value_parser = duration, default_value = "1s")]
     patience: Duration,
@@ -190,6 +193,7 @@ impl Check {
             profile: self.profile,
             spurious_wakeups: self.spurious_wakeups,
             real_locks: self.real_locks,
+            real_pools: self.real_pools,
             patience: self.patience,
             max_states: self.max_states,
             max_depth: self.max_depth,

@@ -35,6 +35,9 @@ pub fn find(method: &Method) -> Option<Native> {
         unsafe_access::find,
         var_handles::find,
     ];
+    if method.model().is_some() {
+        return Some(|vm, it| if vm.settings.real_pools { vm.call_original(it) } else { vm.call_model(it) });
+    }
     let (class, name, descriptor) = (method.class.name, method.def.name, method.def.descriptor);
     // These only prepare JNI for the class's other natives.
     let is_jni_setup = matches!(name, "registerNatives" | "initIDs");

@@ -36,6 +36,9 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         (VM, "join") => |vm, it| timeout(vm, it.long(1)).and_then(|nanos| void(vm.join(it.object(0), nanos))),
         (VM, "locksThreads") => |vm, _| Ok(u64::from(vm.learned.has(Feature::ThreadMonitor))),
         (VM, "liveThreads") | (THREAD, "getThreads") => live_threads,
+        (VM, "threadId") => |vm, it| Ok(vm.peek(it.object(0), vm.known.thread, "tid")),
+        (VM, "choose") => |vm, it| vm.choose(Role::Plain, it.int(0) as u32).map(u64::from),
+        (VM, "refuse") => |vm, it| Err(vm.unsupported(vm.rust_string(it.object(0)))),
         (VM, "endThread") => |vm, _| void(vm.end()),
         (VM, "uncaught") => |vm, it| match vm.settings.console {
             Console::Host if vm.thread().number != 0 => Ok(0),
@@ -80,7 +83,7 @@ pub fn timeout(vm: &mut Vm, millis: i64) -> Outcome<Option<i64>> {
 fn processors(vm: &mut Vm, _: &Arguments) -> Outcome<u64> {
     // These ask only to decide how long to spin before they park. Each turn of such a spin would be a state of its own,
     // so they get the JDK's code for one processor, which does the same without spinning.
-    let spinners = ["Exchanger", "LinkedTransferQueue", "Phaser", "SynchronousQueue"];
+    let spinners = ["LinkedTransferQueue", "Phaser", "SynchronousQueue"];
     let asker = vm.stack.top().code.method.class.name.strip_prefix("java/util/concurrent/").unwrap_or_default();
     if spinners.iter().any(|spinner| asker.starts_with(spinner)) {
         return Ok(1);

@@ -233,6 +233,12 @@ impl Method {
         self.target.get().copied()
     }
 
+    /// The stub that runs in this method's place, unless the JDK's own code is asked for.
+    pub fn model(&self) -> Option<&'static Method> {
+        let mut added = self.class.methods().iter().rev().take_while(|each| each.def.has(flag::INJECTED));
+        added.find(|each| each.member() == self.member() && !self.def.has(flag::INJECTED))
+    }
+
     /// Its index among its class's methods.
     pub fn position(&self) -> usize {
         self.class.methods().element_offset(self).expect("a method is among its class's methods")

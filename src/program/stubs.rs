@@ -17,8 +17,14 @@ pub fn patch(target: &mut ClassDef, release: u32) -> Result<(), Malformed> {
     for mut method in patch.methods {
         let Some(name) = name_in_release(method.name, release) else { continue };
         method.name = name;
+        if let Some(name) = name.strip_suffix("$model") {
+            // It goes after the JDK's method, which is therefore the one that lookups find.
+            let exists = target.methods.iter().any(|each| each.name == name && each.descriptor == method.descriptor);
+            target.methods.extend(exists.then(|| injected(MemberDef { name, ..method })));
+            continue;
+        }
         // Native methods only declare what the JDK has, and javac adds a constructor unasked.
-        if method.has(flag::NATIVE | flag::ABSTRACT) || method.name == "<init>" {
+        if method.has(flag::NATIVE | flag::ABSTRACT) || method.name == "<init>" && !method.has(flag::FINAL) {
             continue;
         }
         match target.methods.iter_mut().find(|each| each.name == method.name && each.descriptor == method.descriptor) {

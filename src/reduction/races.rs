@@ -109,7 +109,9 @@ mod tests {
                     Access {
                         start,
                         end,
-                        object: 0, context: 0, scheduled: site < 3,
+                        object: 0,
+                        context: 0,
+                        scheduled: site < 3,
                         variable: 0,
                         site,
                         caller: None,

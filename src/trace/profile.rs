@@ -62,7 +62,11 @@ impl Explainer {
             stacks: stacks.len(),
         });
         let fields = fields.into_iter().take(ROWS);
-        let fields = fields.map(|(name, (changes, values))| ProfiledField { field: name.clone(), changes: *changes, values: values.len() });
+        let fields = fields.map(|(name, (changes, values))| ProfiledField {
+            field: name.clone(),
+            changes: *changes,
+            values: values.len(),
+        });
         Profile { sites: sites.collect(), fields: fields.collect() }
     }
 }

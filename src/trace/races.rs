@@ -38,7 +38,8 @@ impl FoundRace {
         let is_harmless = |field: &Field| {
             field.def.has(flag::FINAL) || field.class.origin == Origin::Jdk && VIEW_CACHES.contains(&field.def.name)
         };
-        let is_listed = first.caller.or(second.caller).is_some() && !field_at(vm, Ref(first.object), first.offset()).is_some_and(is_harmless);
+        let is_listed = first.caller.or(second.caller).is_some()
+            && !field_at(vm, Ref(first.object), first.offset()).is_some_and(is_harmless);
         is_listed.then(|| FoundRace { field: variable_name(vm, first), accesses: [*first, *second] })
     }
 }

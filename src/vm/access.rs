@@ -180,7 +180,9 @@ impl Vm {
             let start = object.word() * 8 + offset;
             let caller = self.blameable_caller();
             let context = self.context();
-self.accesses.push(Access { context, scheduled: scheduled || !self.reduces(),
+            self.accesses.push(Access {
+                context,
+                scheduled: scheduled || !self.reduces(),
                 start,
                 end: start + length,
                 object: object.0,

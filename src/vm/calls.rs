@@ -103,6 +103,12 @@ impl Vm {
         self.enter_callee(arguments.site, code)
     }
 
+    /// Runs the stub that stands beside a JDK method.
+    pub fn call_model(&mut self, arguments: &Arguments) -> Outcome<u64> {
+        let code = self.code_of(arguments.method.model().expect("only methods with a model come here"))?;
+        self.enter_callee(arguments.site, code)
+    }
+
     fn enter_callee(&mut self, site: &CallSite, code: &'static Code) -> Outcome<u64> {
         if self.stack.frames.len() == MAX_DEPTH || self.stack.frames.len() == MAX_DEPTH + RESERVE_DEPTH {
             return Err(self.raise("java/lang/StackOverflowError", None));

@@ -83,6 +83,7 @@ pub struct Settings {
     pub console: Console,
     pub spurious_wakeups: bool,
     pub real_locks: bool,
+    pub real_pools: bool,
     pub processors: u16,
     /// In nanoseconds: shorter timeouts may fire at any moment.
     pub patience: i64,

@@ -48,6 +48,15 @@ public final class VM {
     /** Whether the program ever locks a Thread itself. */
     public static native boolean locksThreads();
 
+    /** A number below the count. The search tries each. */
+    static native int choose(int count);
+
+    /** What Thread.getId gives, unless it is overridden. */
+    static native long threadId(Thread thread);
+
+    /** Ends the check as unsupported. */
+    public static native Error refuse(String reason);
+
     static native void attachMain();
 
     static native void runMain();

@@ -9,6 +9,7 @@ public final class Thread_ {
     public ClassLoader contextClassLoader;
     ThreadGroup_ group;
     private int priority;
+    private ThreadLocal_.ThreadLocalMap threadLocals;
 
     private Thread_() { }
 
@@ -65,6 +66,15 @@ public final class Thread_ {
 
     public ThreadGroup_ getThreadGroup$before21() {
         return VM.hasEnded((Thread) (Object) this) ? null : group;
+    }
+
+    public native void leaveCommonPoolTask();
+
+    public void leaveCommonPoolTask$before21() { }
+
+    /** The common pool's workers keep no thread-local values from one stolen task to the next. */
+    public void leaveCommonPoolTask$since21() {
+        threadLocals = null;
     }
 
     // The VM keeps these two counters, so the initialisers that look for a JVM's must not run.

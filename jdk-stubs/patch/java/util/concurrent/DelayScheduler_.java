@@ -1,0 +1,8 @@
+package patch.java.util.concurrent;
+
+/** Only names a class of Java 25. */
+final class DelayScheduler_ {
+    private DelayScheduler_() { }
+
+    static final class ScheduledForkJoinTask { }
+}
