@@ -75,11 +75,8 @@ impl Jdk {
         self.image.read(module, "module-info.class")
     }
 
-    /// A resource from java.base, else from the first module by name that has it.
-    pub(crate) fn resource(&self, path: &str) -> Result<Option<Cow<'_, [u8]>>, ClassPathError> {
-        if let Some(bytes) = self.image.read(BASE, path)? {
-            return Ok(Some(bytes));
-        }
+    /// Every resource of this name, by the name of its module.
+    pub(crate) fn resources(&self, path: &str) -> Result<Vec<InModule<'_>>, ClassPathError> {
         // Resources also lie outside packages, where the image's package index does not help.
         let modules = match self.modules.get() {
             Some(modules) => modules,
@@ -88,7 +85,16 @@ impl Jdk {
                 self.modules.get_or_init(|| modules)
             }
         };
-        Ok(self.first_with(modules.iter().map(String::as_str), path)?.map(|(_, bytes)| bytes))
+        modules.iter().filter_map(|module| self.first_with([module.as_str()], path).transpose()).collect()
+    }
+
+    pub(crate) fn resource(&self, module: &str, path: &str) -> Result<Option<Cow<'_, [u8]>>, ClassPathError> {
+        self.image.read(module, path)
+    }
+
+    /// A file below the JDK's home.
+    pub(crate) fn file(&self, path: &str) -> Result<Option<Vec<u8>>, ClassPathError> {
+        super::folder::read(&self.home, path)
     }
 
     /// The sorted internal names of a module's classes, without `module-info`.
@@ -157,12 +163,12 @@ mod tests {
 
     #[test]
     fn finds_resources_in_every_module() {
-        assert!(jdk().resource("java/lang/uniName.dat").unwrap().is_some());
-        assert!(jdk().resource("sun/net/www/content-types.properties").unwrap().is_some());
+        assert_eq!(jdk().resources("java/lang/uniName.dat").unwrap().len(), 1);
+        assert_eq!(jdk().resources("sun/net/www/content-types.properties").unwrap().len(), 1);
         let outside_base = "com/sun/org/apache/xml/internal/serializer/Encodings.properties";
-        assert!(jdk().resource(outside_base).unwrap().is_some());
+        assert_eq!(jdk().resources(outside_base).unwrap().len(), 1);
         for absent in ["logback.xml", "java.lang", "java.base", ""] {
-            assert_eq!(jdk().resource(absent).unwrap(), None, "{absent}");
+            assert!(jdk().resources(absent).unwrap().is_empty(), "{absent}");
         }
     }
 

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::entry::{Entry, class_names};
+use super::entry::{Entry, Store, class_names};
+use super::manifest::{MANIFEST, Manifest};
 use super::resolve::resolve;
 use super::{ClassPathError, Jdk};
 
@@ -36,9 +37,23 @@ impl ClassPath {
         Ok(None)
     }
 
-    /// Every file of this name, in class path order.
-    pub(crate) fn resources(&self, name: &str) -> Result<Vec<Vec<u8>>, ClassPathError> {
-        self.entries.iter().filter_map(|entry| entry.store.read(name).transpose()).collect()
+    /// Every file of this name, in class path order, after the position of its entry.
+    pub(crate) fn resources(&self, name: &str) -> Result<Vec<(usize, Vec<u8>)>, ClassPathError> {
+        let read = |position| Ok(self.resource(position, name)?.map(|bytes| (position, bytes)));
+        (0..self.entries.len()).filter_map(|position| read(position).transpose()).collect()
+    }
+
+    pub(crate) fn resource(&self, position: usize, name: &str) -> Result<Option<Vec<u8>>, ClassPathError> {
+        self.entries.get(position).map_or(Ok(None), |entry| entry.store.read(name))
+    }
+
+    /// A main attribute of the manifest of the jar that holds a class.
+    pub(crate) fn manifest_attribute(&self, internal_name: &str, name: &str) -> Result<Option<String>, ClassPathError> {
+        let holders = self.resources(&format!("{internal_name}.class"))?;
+        let Some(Store::Jar { jar, .. }) = holders.first().map(|&(position, _)| &self.entries[position].store) else {
+            return Ok(None);
+        };
+        Ok(jar.read(MANIFEST)?.and_then(|bytes| Manifest::parse(&bytes).get(name).map(String::from)))
     }
 
     /// The internal name of the first main class that an input's manifest gives.
@@ -73,6 +88,10 @@ mod tests {
         path.class(class).unwrap().map(|found| String::from_utf8(found.bytes).unwrap())
     }
 
+    fn contents(path: &ClassPath, name: &str) -> Vec<Vec<u8>> {
+        path.resources(name).unwrap().into_iter().map(|(_, bytes)| bytes).collect()
+    }
+
     #[test]
     fn workers_can_share_everything() {
         const fn is_shareable<T: Send + Sync>() {}
@@ -95,7 +114,7 @@ mod tests {
         let elements = ["lib/*", "never-built", "parent.pom", "classes", "app.jar"].map(|name| tree.path(name));
         let value = env::join_paths(elements).unwrap().into_string().unwrap();
         let path = ClassPath::open(&[app], &[value], jdk()).unwrap();
-        assert_eq!(path.resources("r").unwrap(), [b"1", b"2", b"3", b"4"]);
+        assert_eq!(contents(&path, "r"), [b"1", b"2", b"3", b"4"]);
         assert_eq!(text(&path, "p/A").unwrap(), "app");
         assert_eq!(path.input_classes().unwrap(), ["p/A"]);
         assert_eq!(path.manifest_main(), None);
@@ -110,7 +129,7 @@ mod tests {
         let c = tree.jar("my lib/c.jar", &[("r", b"c"), ("C.class", b"")]);
         tree.file("more/r", "d");
         let path = open(&[a, c]);
-        assert_eq!(path.resources("r").unwrap(), [b"a", b"b", b"c", b"d"]);
+        assert_eq!(contents(&path, "r"), [b"a", b"b", b"c", b"d"]);
         assert_eq!(path.manifest_main().unwrap(), "p/A");
         assert_eq!(path.input_classes().unwrap(), ["C"]);
     }

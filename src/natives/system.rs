@@ -11,6 +11,9 @@ use crate::vm::{Arguments, Console, Effect, Halt, Native, Outcome, Role, Vm};
 
 /// When every run starts: 2024-01-01 00:00 UTC.
 pub const EPOCH_MILLIS: i64 = 1_704_067_200_000;
+pub const JAVA_HOME: &str = "/jdk";
+/// The size that the program sees. Its use is not counted, as that would tell equal states apart.
+const HEAP_BYTES: u64 = 1 << 30;
 const STANDARD_OUTPUT: i32 = 1;
 
 /// The same on every host, so that a verdict is too.
@@ -18,7 +21,7 @@ const PROPERTIES: &[(&str, &str)] = &[
     ("file.encoding", "UTF-8"),
     ("file.separator", "/"),
     ("java.class.path", ""),
-    ("java.home", "/jdk"),
+    ("java.home", JAVA_HOME),
     ("java.io.tmpdir", "/tmp"),
     ("java.vm.info", "model checking"),
     ("java.vm.name", "bogorvm"),
@@ -59,6 +62,10 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
         },
         // The value that the specification gives to a heap with no inherent limit.
         ("java/lang/Runtime", "maxMemory") => |_, _| Ok(i64::MAX as u64),
+        ("java/lang/Runtime", "totalMemory" | "freeMemory") => |_, _| Ok(HEAP_BYTES),
+        ("java/lang/ProcessEnvironment", "environ") => |vm, _| vm.array_from("[[B", &[]).map(Ref::word),
+        // There is no terminal.
+        ("java/lang/System", "console") => NOTHING,
         (VM, "properties") => properties,
         (VM, "print") => |vm, it| print(vm, it.int(0), &vm.rust_string(it.object(1)).into_bytes()),
         (VM, "write") => |vm, it| {

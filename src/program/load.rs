@@ -10,9 +10,11 @@ use super::{Class, Field, HEADER_WORDS, Layout, LinkError, Linker, Method, Origi
 use crate::classfile::descriptor::{self, Type};
 use crate::classfile::{self, ClassDef, Malformed, VERSION_OF_RELEASE_ZERO, flag, keep};
 use crate::error::Error;
-use crate::translate::assemble::OBJECT;
+use crate::translate::assemble::{self, OBJECT};
 
 const RUNTIME_PACKAGE: &str = "bogorvm/runtime/";
+/// Every name that starts with this is an empty class, which stands for a request to `WarmUp`.
+pub const WARM_UP_PREFIX: &str = "bogorvm/runtime/WarmUp$$";
 const MODELLED_MONITORS: [&str; 2] = ["java/lang/Thread", "bogorvm/runtime/Console"];
 const THREAD_SAFE_PREFIXES: [&str; 17] = [
     "java/util/concurrent/",
@@ -116,6 +118,9 @@ impl Linker {
     fn read(&'static self, name: &str) -> Result<(ClassDef, Origin), LinkError> {
         if let Some(made) = self.tables().pending.get(name) {
             return Ok(made.clone());
+        }
+        if name.starts_with(WARM_UP_PREFIX) {
+            return Ok((assemble::class(keep(name.to_owned()), Vec::new()), Origin::Jdk));
         }
         let library = match name.starts_with(RUNTIME_PACKAGE) {
             true => stubs::class(name).map(Cow::Borrowed),

@@ -26,6 +26,7 @@ use rustc_hash::FxHashMap;
 
 pub use class::{Class, Field, HEADER_WORDS, Layout, Method, Origin, Shape, Variable};
 pub use liveness::Live;
+pub use load::WARM_UP_PREFIX;
 
 use crate::classfile::{ClassDef, Malformed, flag};
 use crate::classpath::{ClassPath, Jdk};

@@ -14,6 +14,12 @@ pub fn patch(target: &mut ClassDef, release: u32) -> Result<(), Malformed> {
     let patch = ClassDef::read(bytes)?;
     let injected = |member: MemberDef| MemberDef { flags: member.flags | flag::INJECTED, ..member };
     target.fields.extend(patch.fields.into_iter().filter(|field| field.name.starts_with('$')).map(injected));
+    for declared in &patch.methods {
+        let Some(name) = declared.name.strip_suffix("$original") else { continue };
+        let original = target.methods.iter().find(|each| each.name == name && each.descriptor == declared.descriptor);
+        let copy = original.map(|it| MemberDef { name: declared.name, flags: it.flags | flag::FINAL, ..it.clone() });
+        target.methods.extend(copy.map(injected));
+    }
     for mut method in patch.methods {
         let Some(name) = name_in_release(method.name, release) else { continue };
         method.name = name;

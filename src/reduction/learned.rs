@@ -39,6 +39,8 @@ pub enum Feature {
     ManyPermits,
     /// Parks a thread itself, and so can tell if a lock has used up the thread's permit.
     Parks,
+    /// Asks for the time, number or thread of a log record.
+    LogStamps,
     ReadsClock,
     /// Lets time pass while some thread can run.
     MovesClock,

@@ -1,12 +1,14 @@
 package bogorvm.runtime;
 
+import java.net.URL;
+import java.util.Enumeration;
 import patch.java.lang.ClassLoader_;
 
 /** The loader of every application class. */
 public final class AppLoader extends ClassLoader {
     private AppLoader() { }
 
-    /** Mirrors point at the singleton, so it is constructed in place. */
+    /** Mirrors point at the singleton, so it is constructed in place. Its parent is made when first asked for. */
     static AppLoader start() {
         VM.initialise(AppLoader.class);
         AppLoader loader = VM.singleton(AppLoader.class);
@@ -20,5 +22,15 @@ public final class AppLoader extends ClassLoader {
             throw new ClassNotFoundException(name);
         }
         return Class.forName(name, false, this);
+    }
+
+    @Override
+    protected URL findResource(String name) {
+        return Resources.first(name, false);
+    }
+
+    @Override
+    protected Enumeration<URL> findResources(String name) {
+        return Resources.all(name, false);
     }
 }

@@ -23,8 +23,11 @@ final class Classes {
     static void preinitialise(Class<?> type) {
         try {
             VM.initialise(type);
-        } catch (Error ignored) {
-            // The class stays failed, and the thread that needs it finds that out.
+            if (type.getName().startsWith(WarmUp.PREFIX)) {
+                WarmUp.run(type.getName().substring(WarmUp.PREFIX.length()));
+            }
+        } catch (Error | RuntimeException ignored) {
+            // The class stays failed, or the cache empty, and the thread that needs it finds that out.
         }
         VM.preinitialised();
     }

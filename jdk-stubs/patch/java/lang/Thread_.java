@@ -10,6 +10,8 @@ public final class Thread_ {
     ThreadGroup_ group;
     private int priority;
     private ThreadLocal_.ThreadLocalMap threadLocals;
+    /** How many arbitrary numbers it has taken from Library.draw. */
+    private long $draws;
 
     private Thread_() { }
 

@@ -1,0 +1,32 @@
+//! What lets stubs keep the JDK's caches and log records out of the state.
+
+use super::{LIBRARY, delegate};
+use crate::natives::{string_argument, void};
+use crate::program::WARM_UP_PREFIX;
+use crate::reduction::Feature;
+use crate::vm::{Arguments, Console, Native, Outcome, Vm};
+
+const LOG_RECORD: &str = "java/util/logging/LogRecord";
+
+pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
+    Some(match (class, name) {
+        (LIBRARY, "isSearching") => |vm, _| Ok(u64::from(vm.is_searching())),
+        (LIBRARY, "warmUp") => warm_up,
+        (LIBRARY, "discardsErrors") => |vm, _| Ok(u64::from(vm.settings.console != Console::Host)),
+        (LIBRARY, "observeLogStamps") => |vm, _| void(vm.observe(Feature::LogStamps)),
+        (LIBRARY, "needsLogStamps") => |vm, _| Ok(u64::from(!vm.is_searching() || vm.learned.has(Feature::LogStamps))),
+        (LOG_RECORD, "<init>") => |vm, it| {
+            delegate(vm, LOG_RECORD, "construct", it.method.def.descriptor, &[it.word(0), it.word(1), it.word(2)])
+        },
+        _ => return None,
+    })
+}
+
+fn warm_up(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
+    if vm.is_searching() {
+        let (kind, key) = (string_argument(vm, it, 0)?, string_argument(vm, it, 1)?);
+        let request = vm.class(&format!("{WARM_UP_PREFIX}{kind}${key}"))?;
+        vm.lessons.add_preinitialised(request);
+    }
+    Ok(0)
+}

@@ -1,0 +1,99 @@
+//! What class loaders find: classes, resources, and the JDK's service providers.
+
+use std::borrow::Cow;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+use super::{LIBRARY, readable, strings};
+use crate::classfile::{ClassDef, Malformed};
+use crate::natives::{NOTHING, class_argument, mirror_word, string_argument};
+use crate::program::{LinkError, Origin};
+use crate::vm::{Arguments, Native, Outcome, Vm};
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'$');
+
+pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
+    Some(match (class, name) {
+        ("java/lang/ClassLoader", "findBootstrapClass") => {
+            |vm, it| string_argument(vm, it, 0).and_then(|name| find_class(vm, &name, Origin::Jdk))
+        }
+        // No other loader can define a class.
+        ("java/lang/ClassLoader", "findLoadedClass0") => |vm, it| match vm.state.heap.class(it.object(0)).name {
+            "bogorvm/runtime/AppLoader" => {
+                string_argument(vm, it, 1).and_then(|name| find_class(vm, &name, Origin::Application))
+            }
+            _ => Ok(0),
+        },
+        ("jdk/internal/loader/BootLoader", "setBootLoaderUnnamedModule0") => NOTHING,
+        (LIBRARY, "findResources") => find_resources,
+        (LIBRARY, "readResource") => read_resource,
+        (LIBRARY, "manifestAttribute") => |vm, it| {
+            let (class, name) = (class_argument(vm, it, 0)?, string_argument(vm, it, 1)?);
+            let value = readable(vm, vm.linker.class_path.manifest_attribute(class.name, &name))?;
+            Ok(value.map_or(0, |value| vm.new_string(&value).word()))
+        },
+        (LIBRARY, "jdkProviders") => jdk_providers,
+        _ => return None,
+    })
+}
+
+fn find_class(vm: &mut Vm, name: &str, origin: Origin) -> Outcome<u64> {
+    match vm.linker.class(&name.replace('.', "/")) {
+        Ok(class) => mirror_word(vm, Some(class).filter(|class| class.origin == origin && !class.hidden)),
+        Err(LinkError::MissingClass(_)) => Ok(0),
+        Err(error) => Err(vm.link_failure(error)),
+    }
+}
+
+fn find_resources(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
+    let (name, linker) = (string_argument(vm, it, 0)?, vm.linker);
+    let holders: Vec<String> = if it.boolean(1) {
+        readable(vm, linker.jdk.resources(&name))?.iter().map(|(module, _)| (*module).to_owned()).collect()
+    } else {
+        readable(vm, linker.class_path.resources(&name))?.iter().map(|(position, _)| position.to_string()).collect()
+    };
+    let path = |holder| format!("/{holder}/{}", utf8_percent_encode(&name, ESCAPED));
+    strings(vm, &holders.iter().map(path).collect::<Vec<_>>())
+}
+
+fn read_resource(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
+    let (path, linker) = (string_argument(vm, it, 0)?, vm.linker);
+    let path = percent_decode_str(&path).decode_utf8_lossy();
+    let Some((holder, name)) = path.trim_start_matches('/').split_once('/') else { return Ok(0) };
+    let bytes = match holder.parse() {
+        _ if it.boolean(1) => readable(vm, linker.jdk.resource(holder, name))?,
+        Ok(position) => readable(vm, linker.class_path.resource(position, name))?.map(Cow::Owned),
+        Err(_) => None,
+    };
+    Ok(bytes.map_or(0, |bytes| vm.new_bytes(&bytes).word()))
+}
+
+fn jdk_providers(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
+    let (service, mut names) = (class_argument(vm, it, 0)?, Vec::new());
+    if service.origin == Origin::Jdk {
+        for (module, bytes) in readable(vm, vm.linker.jdk.resources("module-info.class"))? {
+            let bytes: &'static [u8] = match bytes {
+                Cow::Borrowed(mapped) => mapped,
+                Cow::Owned(inflated) => inflated.leak(),
+            };
+            let provided = providers(bytes, service.name);
+            names.extend(provided.map_err(|cause| vm.unsupported(format!("the JDK's {module} is damaged: {cause}")))?);
+        }
+    }
+    strings(vm, &names)
+}
+
+/// Reads the `Module` attribute (JVMS 4.7.25).
+fn providers(module_info: &'static [u8], service: &str) -> Result<Vec<String>, Malformed> {
+    let attributes = ClassDef::read(module_info)?.attributes;
+    let Some(mut module) = attributes.find("Module") else { return Ok(Vec::new()) };
+    let (_name_flags_version, _requires) = (module.take(6)?, module.list(|entry| entry.take(6))?);
+    for _exports_then_opens in 0..2 {
+        module.list(|entry| entry.take(4).and_then(|_| entry.list(|to| to.u16())))?;
+    }
+    let _uses = module.list(|entry| entry.u16())?;
+    let pool = attributes.pool;
+    let provides = module.list(|entry| Ok((pool.class(entry.u16()?)?, entry.list(|with| pool.class(with.u16()?))?)))?;
+    let classes = provides.into_iter().filter(|(provided, _)| *provided == service).flat_map(|(_, classes)| classes);
+    Ok(classes.map(|name| name.replace('/', ".")).collect())
+}

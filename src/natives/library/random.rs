@@ -1,0 +1,44 @@
+//! Randomness that the program does not seed. One series of numbers for each thread is explored.
+//!
+//! A thread counts its draws, so that no two generators or UUIDs come out the same.
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{LIBRARY, delegate};
+use crate::state::{Kind, Resume};
+use crate::vm::{Native, Vm};
+
+pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
+    Some(match (class, name, descriptor) {
+        (LIBRARY, "draw", _) => |vm, _| Ok(draw(vm)),
+        ("java/util/Random" | "java/util/SplittableRandom", "<init>", "()V") => |vm, it| {
+            let seed = draw(vm);
+            delegate(vm, it.method.class.name, "<init>", "(J)V", &[it.word(0), seed])
+        },
+        // This seeds a class's source of seeds, which says nothing of whether the program will use it.
+        ("jdk/internal/util/random/RandomSupport", "initialSeed", _) => |vm, _| {
+            let class = vm.stack.top().code.method.class;
+            vm.assumed.random_seeds |= !class.name.starts_with("java/util/");
+            Ok(class.key)
+        },
+        // The JDK shares one generator for each of these, which would make every draw a scheduling point.
+        ("java/lang/Math" | "java/lang/StrictMath", "random", _) => {
+            |vm, _| Ok(((draw(vm) >> 11) as f64 / (1u64 << 53) as f64).to_bits())
+        }
+        ("java/util/UUID", "randomUUID", _) => |vm, _| Err(vm.call_stub("Entropy", "uuid", Resume::After, &[])),
+        ("java/util/Collections", "shuffle", "(Ljava/util/List;)V") => {
+            |vm, it| Err(vm.call_stub("Entropy", "shuffle", Resume::After, &[it.word(0)]))
+        }
+        _ => return None,
+    })
+}
+
+/// Passes no gate, as only the thread itself uses its count.
+fn draw(vm: &mut Vm) -> u64 {
+    vm.assumed.random_seeds = true;
+    let (thread, number) = (vm.thread().object, vm.thread().number);
+    let draws = vm.known.thread.field("$draws").expect("the patch of Thread adds this field").offset;
+    let count = vm.state.heap.load(thread, draws);
+    vm.state.heap.store(thread, draws, count + 1, Kind::Number);
+    xxh3_64_with_seed(&count.to_le_bytes(), u64::from(number))
+}
