@@ -75,17 +75,18 @@ impl Jdk {
         self.image.read(module, "module-info.class")
     }
 
+    /// Sorted by name.
+    pub(crate) fn modules(&self) -> Result<&[String], ClassPathError> {
+        match self.modules.get() {
+            Some(modules) => Ok(modules),
+            None => self.image.modules().map(|modules| self.modules.get_or_init(|| modules).as_slice()),
+        }
+    }
+
     /// Every resource of this name, by the name of its module.
     pub(crate) fn resources(&self, path: &str) -> Result<Vec<InModule<'_>>, ClassPathError> {
         // Resources also lie outside packages, where the image's package index does not help.
-        let modules = match self.modules.get() {
-            Some(modules) => modules,
-            None => {
-                let modules = self.image.modules()?;
-                self.modules.get_or_init(|| modules)
-            }
-        };
-        modules.iter().filter_map(|module| self.first_with([module.as_str()], path).transpose()).collect()
+        self.modules()?.iter().filter_map(|module| self.first_with([module.as_str()], path).transpose()).collect()
     }
 
     pub(crate) fn resource(&self, module: &str, path: &str) -> Result<Option<Cow<'_, [u8]>>, ClassPathError> {

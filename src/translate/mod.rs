@@ -5,6 +5,7 @@
 
 pub mod accessor;
 pub mod assemble;
+mod caches;
 mod concat;
 mod dynamic;
 mod lambda;
@@ -42,6 +43,7 @@ pub struct Translation<'a> {
 pub fn translate<'a>(source: Source, arena: &'a Bump) -> Result<Option<Translation<'a>>, Malformed> {
     let Some(mut code) = source.method.code()? else { return Ok(None) };
     let classes = dynamic::replace_call_sites(&mut code, source)?;
+    caches::drop_stores(&mut code, source);
     if code.instructions.iter().any(|each| matches!(each.operation, Operation::Jsr(_) | Operation::Ret(_))) {
         code = subroutines::inline(&code)?;
     }

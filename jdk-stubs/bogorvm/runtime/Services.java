@@ -5,6 +5,7 @@ import java.lang.reflect.Method;
 import java.util.Iterator;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import patch.java.lang.reflect.AccessibleObject_;
 
 /** The providers that the JDK's modules declare for a service, then those on the class path. */
 public final class Services<S> implements Iterator<ServiceLoader.Provider<S>> {
@@ -47,6 +48,11 @@ public final class Services<S> implements Iterator<ServiceLoader.Provider<S>> {
             }
         }
 
+        private static <T> T open(T member) {
+            ((AccessibleObject_) member).override = true;
+            return member;
+        }
+
         @Override
         public Class<? extends S> type() {
             Method factory = factory();
@@ -57,7 +63,10 @@ public final class Services<S> implements Iterator<ServiceLoader.Provider<S>> {
         public S get() {
             Method factory = factory();
             try {
-                return service.cast(factory == null ? declared.getConstructor().newInstance() : factory.invoke(null));
+                Object made = factory == null
+                        ? open(declared.getConstructor()).newInstance()
+                        : open(factory).invoke(null);
+                return service.cast(made);
             } catch (ReflectiveOperationException failure) {
                 Throwable cause = failure instanceof InvocationTargetException ? failure.getCause() : failure;
                 throw new ServiceConfigurationError(service.getName() + ": cannot make " + declared.getName(), cause);

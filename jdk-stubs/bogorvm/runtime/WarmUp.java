@@ -1,6 +1,9 @@
 package bogorvm.runtime;
 
 import java.nio.charset.Charset;
+import java.security.NoSuchAlgorithmException;
+import java.security.SecureRandom;
+import java.security.Security;
 import java.time.ZoneId;
 import java.util.Locale;
 import java.util.TimeZone;
@@ -18,6 +21,7 @@ public final class WarmUp {
     public static final String TIME_ZONE = "timeZone";
     public static final String DEFAULT_ZONE = "defaultZone";
     public static final String CHARSET = "charset";
+    public static final String ALGORITHM = "algorithm";
 
     static final String PREFIX = "bogorvm.runtime.WarmUp$$";
 
@@ -34,7 +38,20 @@ public final class WarmUp {
             case TIME_ZONE -> TimeZone.getTimeZone(key);
             case DEFAULT_ZONE -> ZoneId.systemDefault();
             case CHARSET -> Charset.forName(key);
+            case ALGORITHM -> warmAlgorithm(key.split(" ", 3));
             default -> Locales.warm(kind, Locale.forLanguageTag(key));
+        }
+    }
+
+    private static void warmAlgorithm(String[] names) {
+        try {
+            Security.getProvider(names[0]).getService(names[1], names[2]).newInstance(null);
+            if (names[1].equals("SecureRandom")) {
+                // This loads every provider.
+                new SecureRandom();
+            }
+        } catch (NoSuchAlgorithmException needsParameter) {
+            // Its provider is loaded all the same.
         }
     }
 }

@@ -28,7 +28,9 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         ("java/io/FileOutputStream", "open0") => |vm, it| refuse_argument(vm, it, "writes"),
         ("java/io/RandomAccessFile", "open0") => |vm, it| refuse_argument(vm, it, "opens"),
         ("java/io/FileOutputStream", "write" | "writeBytes") => |vm, _| {
-            Err(vm.unsupported("the program writes to a file descriptor, and only System.out and System.err have a model"))
+            Err(vm.unsupported(
+                "the program writes to a file descriptor, and only System.out and System.err have a model",
+            ))
         },
         ("java/io/UnixFileSystem" | "java/io/WinNTFileSystem", _) => match name.trim_end_matches('0') {
             "getBooleanAttributes" => |vm, it| match in_jdk(vm, &path_of(vm, it.object(1))) {

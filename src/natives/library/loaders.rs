@@ -1,11 +1,10 @@
-//! What class loaders find: classes, resources, and the JDK's service providers.
+//! What class loaders find: classes and resources.
 
 use std::borrow::Cow;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use super::{LIBRARY, readable, strings};
-use crate::classfile::{ClassDef, Malformed};
 use crate::natives::{NOTHING, class_argument, mirror_word, string_argument};
 use crate::program::{LinkError, Origin};
 use crate::vm::{Arguments, Native, Outcome, Vm};
@@ -32,7 +31,6 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
             let value = readable(vm, vm.linker.class_path.manifest_attribute(class.name, &name))?;
             Ok(value.map_or(0, |value| vm.new_string(&value).word()))
         },
-        (LIBRARY, "jdkProviders") => jdk_providers,
         _ => return None,
     })
 }
@@ -66,34 +64,4 @@ fn read_resource(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
         Err(_) => None,
     };
     Ok(bytes.map_or(0, |bytes| vm.new_bytes(&bytes).word()))
-}
-
-fn jdk_providers(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
-    let (service, mut names) = (class_argument(vm, it, 0)?, Vec::new());
-    if service.origin == Origin::Jdk {
-        for (module, bytes) in readable(vm, vm.linker.jdk.resources("module-info.class"))? {
-            let bytes: &'static [u8] = match bytes {
-                Cow::Borrowed(mapped) => mapped,
-                Cow::Owned(inflated) => inflated.leak(),
-            };
-            let provided = providers(bytes, service.name);
-            names.extend(provided.map_err(|cause| vm.unsupported(format!("the JDK's {module} is damaged: {cause}")))?);
-        }
-    }
-    strings(vm, &names)
-}
-
-/// Reads the `Module` attribute (JVMS 4.7.25).
-fn providers(module_info: &'static [u8], service: &str) -> Result<Vec<String>, Malformed> {
-    let attributes = ClassDef::read(module_info)?.attributes;
-    let Some(mut module) = attributes.find("Module") else { return Ok(Vec::new()) };
-    let (_name_flags_version, _requires) = (module.take(6)?, module.list(|entry| entry.take(6))?);
-    for _exports_then_opens in 0..2 {
-        module.list(|entry| entry.take(4).and_then(|_| entry.list(|to| to.u16())))?;
-    }
-    let _uses = module.list(|entry| entry.u16())?;
-    let pool = attributes.pool;
-    let provides = module.list(|entry| Ok((pool.class(entry.u16()?)?, entry.list(|with| pool.class(with.u16()?))?)))?;
-    let classes = provides.into_iter().filter(|(provided, _)| *provided == service).flat_map(|(_, classes)| classes);
-    Ok(classes.map(|name| name.replace('/', ".")).collect())
 }

@@ -16,7 +16,8 @@ use crate::vm::{Halt, Native, Outcome, Vm};
 const LIBRARY: &str = "bogorvm/runtime/Library";
 
 pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
-    let areas = [buffers::find, caches::find, files::find, loaders::find, random::find, references::find, refusals::find];
+    let areas =
+        [buffers::find, caches::find, files::find, loaders::find, random::find, references::find, refusals::find];
     areas.iter().find_map(|find| find(class, name, descriptor))
 }
 

@@ -18,12 +18,17 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
 
         ("java/net/Socket" | "java/net/ServerSocket" | "java/net/DatagramSocket", "<init>")
         | ("java/net/DatagramSocket", "createDelegate")
-        | ("java/nio/channels/spi/SelectorProvider" | "java/nio/channels/spi/AsynchronousChannelProvider", "provider") => {
+        | (
+            "java/nio/channels/spi/SelectorProvider" | "java/nio/channels/spi/AsynchronousChannelProvider",
+            "provider",
+        ) => {
             refuse!("opens a socket or selector, and the network has no model")
         }
         ("jdk/internal/net/http/HttpClientImpl", "create")
         | (
-            "sun/net/www/protocol/http/Handler" | "sun/net/www/protocol/https/Handler" | "sun/net/www/protocol/ftp/Handler",
+            "sun/net/www/protocol/http/Handler"
+            | "sun/net/www/protocol/https/Handler"
+            | "sun/net/www/protocol/ftp/Handler",
             "openConnection",
         ) => refuse!("opens a connection, and the network has no model"),
         ("java/net/InetAddress", "getAllByName0") => |vm, it| {
@@ -39,7 +44,8 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         ("java/lang/ProcessBuilder", "start") => refuse!("starts a process, and processes have no model"),
         ("java/lang/ProcessHandleImpl", "<clinit>") => refuse!("asks about a process, and processes have no model"),
 
-        ("java/nio/ByteBuffer", "allocateDirect") | ("jdk/internal/misc/Unsafe", "allocateMemory0" | "reallocateMemory0") => {
+        ("java/nio/ByteBuffer", "allocateDirect")
+        | ("jdk/internal/misc/Unsafe", "allocateMemory0" | "reallocateMemory0") => {
             refuse!("allocates direct memory, and only the Java heap has a model")
         }
         ("java/util/zip/Inflater" | "java/util/zip/Deflater", "init") => {

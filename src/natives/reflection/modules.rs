@@ -23,6 +23,7 @@ pub fn find(class: &str, name: &str) -> Option<Native> {
             let (module, service) = (string_argument(vm, it, 0)?, class_argument(vm, it, 1)?);
             Ok(u64::from(Declaration::of(vm, &module)?.uses.contains(&service.name)))
         },
+        ("bogorvm/runtime/Library", "jdkProviders") => providers,
         (REFLECT, "moduleInfo") => |vm, it| {
             let module = string_argument(vm, it, 0)?;
             let bytes = module_info(vm, &module).map_err(|error| vm.link_failure(error))?;
@@ -61,6 +62,19 @@ fn exports(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
     Ok(u64::from(declaration.opens.iter().chain(exports).any(grants)))
 }
 
+/// The names of the classes that the JDK provides for a service.
+fn providers(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
+    let (service, linker, mut names) = (class_argument(vm, it, 0)?, vm.linker, Vec::new());
+    if service.origin == Origin::Jdk {
+        for module in linker.jdk.modules().map_err(|error| vm.link_failure(error.into()))? {
+            let provides = Declaration::of(vm, module)?.provides.into_iter();
+            let classes = provides.filter(|(provided, _)| *provided == service.name).flat_map(|(_, classes)| classes);
+            names.extend(classes.map(|name| vm.new_string(&name.replace('/', ".")).word()));
+        }
+    }
+    vm.array_from("[Ljava/lang/String;", &names).map(Ref::word)
+}
+
 /// Whether a chain of `requires` leads to the other module. The first link must have `flags`.
 fn requires(vm: &mut Vm, module: &str, other: &str, flags: u16) -> Outcome<bool> {
     for (required, given) in Declaration::of(vm, module)?.requires {
@@ -85,6 +99,7 @@ struct Declaration {
     exports: Vec<Grant>,
     opens: Vec<Grant>,
     uses: Vec<&'static str>,
+    provides: Vec<(&'static str, Vec<&'static str>)>,
     packages: Vec<&'static str>,
 }
 
@@ -110,8 +125,9 @@ impl Declaration {
         table.take(6)?;
         let requires = table.list(|entry| flagged(entry).and_then(|required| entry.u16().map(|_version| required)))?;
         let (exports, opens, uses) = (table.list(grant)?, table.list(grant)?, table.list(name)?);
+        let provides = table.list(|entry| Ok((name(entry)?, entry.list(name)?)))?;
         let mut packages = attributes.find("ModulePackages").map_or(Ok(Vec::new()), |mut list| list.list(name))?;
         packages.extend(exports.iter().chain(&opens).map(|(package, _)| *package));
-        Ok(Declaration { requires, exports, opens, uses, packages })
+        Ok(Declaration { requires, exports, opens, uses, provides, packages })
     }
 }

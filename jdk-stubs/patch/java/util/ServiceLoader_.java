@@ -1,7 +1,6 @@
 package patch.java.util;
 
 import bogorvm.runtime.Services;
-import bogorvm.runtime.VM;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.ServiceLoader;
@@ -11,16 +10,7 @@ public final class ServiceLoader_<S> {
 
     private ServiceLoader_() { }
 
-    static native void checkCaller$original(Class<?> caller, Class<?> service);
-
     native Iterator<ServiceLoader.Provider<S>> newLookupIterator$original();
-
-    /** The JDK's modules have no descriptors here to say what they use. */
-    static void checkCaller(Class<?> caller, Class<?> service) {
-        if (caller == null || VM.isApplicationClass(caller)) {
-            checkCaller$original(caller, service);
-        }
-    }
 
     Iterator<ServiceLoader.Provider<S>> newLookupIterator() {
         return new Services<>(service, newLookupIterator$original());
