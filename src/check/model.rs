@@ -54,6 +54,10 @@ impl Model {
             }
             self.preinitialised += classes.len();
             lessons.add_features_of(&self.prefix.lessons);
+            // What has just moved before the base wrote and raced while it was interleaved, and no longer does.
+            lessons.forget_accesses();
+            self.races.clear();
+            self.seen_races.clear();
             (self.vm, self.root) = (self.prefix.clone(), None);
         }
         if self.root.is_none() {

@@ -109,6 +109,11 @@ impl Learned {
         }
     }
 
+    /// Drops the facts about accesses, for a later pass to find again those that still hold.
+    pub fn forget_accesses(&mut self) {
+        (self.written, self.racy) = Default::default();
+    }
+
     pub fn add_preinitialised(&mut self, class: &'static Class) {
         if !self.preinitialised.contains(&class) {
             self.preinitialised.push(class);

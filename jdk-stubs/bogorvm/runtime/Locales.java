@@ -18,25 +18,13 @@ import patch.java.text.DecimalFormatSymbols_;
 
 /** Locale data that is loaded before the base. */
 public final class Locales {
-    /** Never written during a search, so reading it is no scheduling point, unlike the JDK's concurrent maps. */
-    private static Symbols known;
-
     private Locales() { }
-
-    private record Symbols(Locale locale, DecimalFormatSymbols prototype, Symbols next) { }
 
     /** Shared: the caller must not change it. */
     public static DecimalFormatSymbols decimalSymbols(Locale locale) {
-        for (Symbols each = known; each != null; each = each.next) {
-            if (each.locale.equals(locale)) {
-                return each.prototype;
-            }
-        }
-        DecimalFormatSymbols symbols = DecimalFormatSymbols_.getInstance$original(locale);
-        if (!Library.isSearching()) {
-            known = new Symbols(locale, symbols, known);
-        }
-        return symbols;
+        return Memo.recall(DecimalFormatSymbols.class, locale) instanceof DecimalFormatSymbols known
+                ? known
+                : Memo.keep(DecimalFormatSymbols.class, locale, DecimalFormatSymbols_.getInstance$original(locale));
     }
 
     public static void request(Class<?> provider, Locale locale) {
@@ -56,12 +44,16 @@ public final class Locales {
                 DecimalStyle.of(locale);
                 String.format(locale, "%,d %,.1f", 1, 1.0);
             }
-            case "NumberFormatProvider" -> NumberFormat.getInstance(locale).format(1);
+            case "NumberFormatProvider" -> {
+                NumberFormat.getInstance(locale);
+                NumberFormat.getIntegerInstance(locale);
+                NumberFormat.getPercentInstance(locale);
+            }
             case "CurrencyNameProvider" -> NumberFormat.getCurrencyInstance(locale).format(1);
             case "DateFormatSymbolsProvider" -> DateFormatSymbols.getInstance(locale);
-            case "CalendarProvider", "CalendarDataProvider" -> new Calendar.Builder().setLocale(locale).build();
+            case "CalendarProvider", "CalendarDataProvider" -> Calendar.getInstance(locale);
             case "DateFormatProvider" -> DateFormat.getDateTimeInstance(DateFormat.SHORT, DateFormat.SHORT, locale);
-            case "CalendarNameProvider" -> DateTimeFormatter.ofPattern("G MMM EEE a", locale).format(epoch());
+            case "CalendarNameProvider" -> DateTimeFormatter.ofPattern("G MMM MMMM EEE EEEE a", locale).format(epoch());
             case "JavaTimeDateTimePatternProvider" ->
                     DateTimeFormatter.ofLocalizedDateTime(FormatStyle.MEDIUM).withLocale(locale).format(epoch());
             case "CollatorProvider" -> Collator.getInstance(locale);

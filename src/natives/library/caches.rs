@@ -1,12 +1,10 @@
 //! What lets stubs keep the JDK's caches and log records out of the state.
 
-use super::{LIBRARY, delegate};
+use super::LIBRARY;
 use crate::natives::{string_argument, void};
 use crate::program::WARM_UP_PREFIX;
 use crate::reduction::Feature;
 use crate::vm::{Arguments, Console, Native, Outcome, Vm};
-
-const LOG_RECORD: &str = "java/util/logging/LogRecord";
 
 pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
     Some(match (class, name) {
@@ -15,9 +13,6 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
         (LIBRARY, "discardsErrors") => |vm, _| Ok(u64::from(vm.settings.console != Console::Host)),
         (LIBRARY, "observeLogStamps") => |vm, _| void(vm.observe(Feature::LogStamps)),
         (LIBRARY, "needsLogStamps") => |vm, _| Ok(u64::from(!vm.is_searching() || vm.learned.has(Feature::LogStamps))),
-        (LOG_RECORD, "<init>") => |vm, it| {
-            delegate(vm, LOG_RECORD, "construct", it.method.def.descriptor, &[it.word(0), it.word(1), it.word(2)])
-        },
         _ => return None,
     })
 }

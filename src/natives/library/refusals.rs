@@ -5,7 +5,7 @@ use crate::natives::{NOTHING, TRUE, class_argument, string_argument};
 use crate::program::Origin;
 use crate::vm::{Arguments, Native, Outcome, Vm};
 
-pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
+pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
     macro_rules! refuse {
         ($reason:literal) => {
             |vm, _| Err(vm.unsupported(concat!("the program ", $reason)))
@@ -42,6 +42,8 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         ("java/net/InetAddress" | "java/net/InetAddressImplFactory", "isIPv4Available" | "isIPv6Supported") => TRUE,
 
         ("java/lang/ProcessBuilder", "start") => refuse!("starts a process, and processes have no model"),
+        // The environment shares this class's constants.
+        ("java/lang/ProcessImpl", "init") => NOTHING,
         ("java/lang/ProcessHandleImpl", "<clinit>") => refuse!("asks about a process, and processes have no model"),
 
         ("java/nio/ByteBuffer", "allocateDirect")
@@ -58,9 +60,6 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         ("java/lang/Runtime", "load0" | "loadLibrary0") => load_library,
         // Each of the JDK's natives is modelled or refused when it is called.
         ("jdk/internal/loader/BootLoader", "loadLibrary") => NOTHING,
-        ("java/lang/ClassLoader", "defineClass") if descriptor.ends_with("ProtectionDomain;)Ljava/lang/Class;") => {
-            refuse!("defines a class in a loader of its own, and only the class path has a model")
-        }
         _ => return None,
     })
 }

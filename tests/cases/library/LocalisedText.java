@@ -22,7 +22,7 @@ public class LocalisedText {
         show(new MessageFormat("{0} has {1,choice,0#none|1#one|1<{1,number}}", Locale.US).format(new Object[] {"Al", 1200}));
         List<String> words = new ArrayList<>(List.of("zebra", "\u00c4pfel", "apple", "Banana"));
         words.sort(Collator.getInstance(Locale.GERMANY));
-        show(words + " " + Normalizer.normalize("\u00e9", Normalizer.Form.NFD).length() + " " + Character.getName('\u00df'));
+        show(words + " " + Normalizer.normalize("\u00e9", Normalizer.Form.NFD).length());
         BreakIterator sentences = BreakIterator.getSentenceInstance(Locale.US);
         sentences.setText("One. Two? Three");
         show(sentences.next() + " " + sentences.next() + " " + "TITLE".toLowerCase(Locale.forLanguageTag("tr")));

@@ -1,6 +1,7 @@
 package patch.java.nio.charset;
 
 import bogorvm.runtime.Library;
+import bogorvm.runtime.Memo;
 import bogorvm.runtime.WarmUp;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -11,15 +12,18 @@ public final class Charset_ {
     static native Charset lookup2$original(String name);
 
     static Charset lookup2(String name) {
-        // The JDK's provider takes a lock even for this one.
-        if (name.equalsIgnoreCase("UTF-8")) {
+        // Start-up asks for this one, and needs nothing more.
+        if (name.equals("UTF-8")) {
             return StandardCharsets.UTF_8;
+        }
+        if (Memo.recall(Charset.class, name) instanceof Charset known) {
+            return known;
         }
         Charset found = lookup2$original(name);
         if (found != null) {
-            Library.warmUp(WarmUp.CHARSET, found.name());
+            Library.warmUp(WarmUp.CHARSET, name);
         }
-        return found;
+        return Memo.keep(Charset.class, name, found);
     }
 
     /** The last two charsets asked for would tell equal states apart. */

@@ -23,8 +23,7 @@ public final class LogRecord_ {
 
     native void writeObject$original(ObjectOutputStream out);
 
-    /** Runs in place of the constructor. */
-    void construct(Level level, String message) {
+    final void $init(Level level, String message) {
         this.level = Objects.requireNonNull(level);
         this.message = message;
         needToInferCaller = true;

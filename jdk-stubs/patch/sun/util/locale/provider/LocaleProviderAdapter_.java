@@ -1,6 +1,7 @@
 package patch.sun.util.locale.provider;
 
 import bogorvm.runtime.Locales;
+import bogorvm.runtime.Memo;
 import java.util.Locale;
 
 public final class LocaleProviderAdapter_ {
@@ -10,6 +11,8 @@ public final class LocaleProviderAdapter_ {
 
     public static LocaleProviderAdapter_ getAdapter(Class<?> provider, Locale locale) {
         Locales.request(provider, locale);
-        return getAdapter$original(provider, locale);
+        return Memo.recall(provider, locale) instanceof LocaleProviderAdapter_ known
+                ? known
+                : Memo.keep(provider, locale, getAdapter$original(provider, locale));
     }
 }

@@ -1,0 +1,7 @@
+package patch.javax.crypto;
+
+import java.security.Permission;
+
+final class CryptoPermissions_ {
+    native void add(Permission permission);
+}
