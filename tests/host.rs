@@ -126,7 +126,8 @@ fn a_verdict_lists_only_the_assumptions_that_the_program_needs() {
 
 /// Runs the statement that its first argument selects, in a second thread that catches everything.
 fn program<const N: usize>(statements: [&str; N]) -> String {
-    let cases: String = statements.iter().enumerate().map(|(index, code)| format!("case {index} -> {code};\n")).collect();
+    let cases: String =
+        statements.iter().enumerate().map(|(index, code)| format!("case {index} -> {code};\n")).collect();
     format!(
         "import java.io.*; import java.net.*; import java.nio.*; import java.nio.file.*; import java.util.*;
         class Host {{
