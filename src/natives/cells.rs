@@ -109,6 +109,10 @@ impl Cell {
         fits.then_some(Cell { object: array, offset, size: width(value), value, variable: elements, swapped: false })
     }
 
+    pub fn is_naturally_aligned(&self) -> bool {
+        self.offset.is_multiple_of(u64::from(self.size))
+    }
+
     fn is_aligned(&self) -> bool {
         self.offset % 8 + u64::from(self.size) <= 8
     }

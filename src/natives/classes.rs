@@ -1,5 +1,6 @@
 //! `Class`: names, the hierarchy, loading and initialisation.
 
+use super::reflection::refusals;
 use super::{NOTHING, VM, class_argument, mirror_word, string_argument, void};
 use crate::classfile::descriptor::PRIMITIVES;
 use crate::program::{Class, LinkError, Origin, Shape};
@@ -28,7 +29,9 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         (CLASS, "isInterface") => ask!(class => class.is_interface()),
         (CLASS, "isArray") => ask!(class => class.component().is_some()),
         (CLASS, "isPrimitive") => ask!(class => matches!(class.shape, Shape::Primitive(_))),
-        (CLASS, "isHidden") => ask!(class => class.hidden && class.def.version == 0),
+        (CLASS, "isHidden") => {
+            ask!(class => class.hidden && class.def.version == 0 && !class.extends("java/lang/reflect/Proxy"))
+        }
         (CLASS, "isRecord0") => ask!(class => class.def.attributes.find("Record").is_some()),
         (CLASS, "getModifiers") if descriptor == "()I" => ask!(class => class.modifiers()),
         (CLASS, "desiredAssertionStatus") | (VM, "isApplicationClass") => {
@@ -57,6 +60,7 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
             )
         },
         (CLASS, "forName0") => for_name,
+        ("jdk/internal/misc/PreviewFeatures", "isPreviewEnabled") => NOTHING,
         (CLASS, "getProtectionDomain0" | "getSigners") => NOTHING,
         ("jdk/internal/reflect/Reflection", "getCallerClass") => caller_class,
         ("jdk/internal/reflect/Reflection", "getClassAccessFlags") => ask!(class => class.def.flags),
@@ -70,6 +74,7 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
             |vm, it| class_argument(vm, it, 0).and_then(|class| mirrors(vm, &class.prerequisites()))
         }
         (VM, "runInitialiser") => |vm, it| match class_argument(vm, it, 0)?.initialiser() {
+            Some(initialiser) if refusals::find(initialiser).is_some() => Err(refusals::refuse(vm, initialiser)),
             Some(initialiser) => Err(vm.call(initialiser, Resume::After, &[])),
             None => Ok(0),
         },
@@ -146,7 +151,8 @@ fn for_name(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
 fn caller_class(vm: &mut Vm, _: &Arguments) -> Outcome<u64> {
     let is_plumbing = |class: &Class| {
         class.hidden && class.origin == Origin::Jdk && class.name.starts_with("bogorvm/")
-            || class.name == "java/lang/reflect/Method"
+            || matches!(class.name, "java/lang/reflect/Method" | "java/lang/invoke/MethodHandle")
+            || class.hidden && class.name.contains("$$Site$")
             || class.name.starts_with("jdk/internal/reflect/")
     };
     let mut callers = vm.stack.frames.iter().rev().skip(1).map(|frame| frame.code.method.class);

@@ -41,7 +41,11 @@ pub fn find(method: &Method) -> Option<Native> {
     let (class, name, descriptor) = (method.class.name, method.def.name, method.def.descriptor);
     // These only prepare JNI for the class's other natives.
     let is_jni_setup = matches!(name, "registerNatives" | "initIDs");
-    areas.iter().find_map(|find| find(class, name, descriptor)).or(is_jni_setup.then_some(NOTHING))
+    areas
+        .iter()
+        .find_map(|find| find(class, name, descriptor))
+        .or(is_jni_setup.then_some(NOTHING))
+        .or_else(|| reflection::refusals::find(method))
 }
 
 /// The class of the natives that only stubs call.

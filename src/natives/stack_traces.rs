@@ -4,9 +4,12 @@ use super::NOTHING;
 use crate::classfile::descriptor::Type;
 use crate::program::Origin;
 use crate::program::code::Place;
-use crate::state::{Kind, Ref};
+use crate::state::{Kind, Ref, Resume, Status};
 use crate::vm::arithmetic::int;
 use crate::vm::{Arguments, Native, Outcome, Vm};
+
+const ELEMENT: &str = "java/lang/StackTraceElement";
+const REFLECT: &str = "bogorvm/runtime/Reflect";
 
 /// As on HotSpot.
 const MAX_FRAMES: usize = 1024;
@@ -15,6 +18,11 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
     Some(match (class, name) {
         ("java/lang/Throwable", "fillInStackTrace") if descriptor.starts_with("(I)") => fill_in,
         ("java/lang/StackTraceElement", "initStackTraceElements") => describe_all,
+        (REFLECT, "frames") => frames,
+        (REFLECT, "stackOf") | ("java/lang/Thread", "getStackTrace0") => stack_of,
+        ("java/lang/Thread", "dumpThreads") => {
+            |vm, it| Err(vm.call_stub("Frame", "stacksOf", Resume::After, &[it.word(0)]))
+        }
         // These only add detail that a JVM is free to leave out: loader names, and which expression was null.
         ("java/lang/StackTraceElement", "computeFormat")
         | ("java/lang/NullPointerException", "getExtendedNPEMessage") => NOTHING,
@@ -61,6 +69,44 @@ fn describe_all(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
         describe(vm, Ref::of(element), place)?;
     }
     Ok(0)
+}
+
+fn frames(vm: &mut Vm, _: &Arguments) -> Outcome<u64> {
+    let mut words = Vec::new();
+    for place in vm.visible_places().collect::<Vec<_>>() {
+        words.extend([
+            new_element(vm, place)?,
+            vm.mirror(place.class())?.word(),
+            vm.intern_str(place.code.method.def.descriptor)?.word(),
+            vm.array_from("[I", &[u64::from(place.origin().offset)])?.word(),
+        ]);
+    }
+    vm.array_from("[Ljava/lang/Object;", &words).map(Ref::word)
+}
+
+/// Null unless the thread is alive.
+fn stack_of(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
+    vm.class(ELEMENT).and_then(|class| vm.initialise(class))?;
+    vm.observe_life(it.object(0), true)?;
+    let Some(thread) = vm.state.threads.find(it.object(0)) else { return Ok(0) };
+    let places: Vec<Place> = if thread == vm.current {
+        vm.visible_places().collect()
+    } else if vm.is_searching() && vm.state.threads[thread].status == Status::Runnable {
+        // It could be anywhere within a step, and the search stops it only between steps.
+        return Err(vm.unsupported("the stack trace of another thread that is running has no model"));
+    } else {
+        let places = vm.state.threads.stack(thread).frames.iter().rev().map(|frame| frame.place());
+        places.filter(|place| !place.class().hidden).collect()
+    };
+    let elements = places.into_iter().map(|place| new_element(vm, place)).collect::<Outcome<Vec<_>>>()?;
+    vm.array_from("[Ljava/lang/StackTraceElement;", &elements).map(Ref::word)
+}
+
+fn new_element(vm: &mut Vm, place: Place) -> Outcome<u64> {
+    let class = vm.class(ELEMENT)?;
+    vm.initialise(class)?;
+    let element = vm.state.heap.allocate(class, 0);
+    describe(vm, element, place).map(|()| element.word())
 }
 
 /// Fills in a new `StackTraceElement`.

@@ -19,6 +19,9 @@ const STATIC_FIELD: u64 = 1;
 const ELEMENT: u64 = 2;
 const BIG_ENDIAN_BYTES: u64 = 4;
 
+/// From this release, a view of a `byte[]` has only plain reads and writes.
+const PLAIN_VIEWS: u32 = 23;
+
 pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
     macro_rules! native {
         ($parsed:expr; $($operation:ident)*) => {
@@ -34,6 +37,12 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
             native!(Operation::parse(name)?; Get Set CompareAndSet CompareAndExchange GetAndSet GetAndAdd GetAndOr GetAndAnd GetAndXor)
         }
         (VM, "findField") => find_field,
+        ("bogorvm/runtime/Reflect", "supports") => |vm, it| {
+            let (handle, mode) = (Handle::read(vm, it.object(0))?, string_argument(vm, it, 1)?);
+            let (operation, ordering) = Operation::parse(&mode).expect("every access mode is an operation");
+            let is_plain = ordering.is_empty() && matches!(operation, Operation::Get | Operation::Set);
+            Ok(u64::from(handle.supports(vm, operation, !is_plain)))
+        },
         _ => return None,
     })
 }
@@ -62,6 +71,7 @@ struct Handle {
     declarer: Ref,
     position: usize,
     is_read_only: bool,
+    is_exact: bool,
 }
 
 impl Handle {
@@ -70,7 +80,7 @@ impl Handle {
         if class.name != HANDLE {
             return Err(vm.unsupported(format!("a VarHandle of class {} has no model", class.java_name())));
         }
-        let [kind, holder, value, declarer, position, read_only] =
+        let [kind, holder, value, declarer, position, read_only, exact] =
             std::array::from_fn(|index| vm.state.heap.load(object, class.fields()[index].offset));
         let [holder, value] =
             [holder, value].map(|mirror| vm.mirrored(Ref::of(mirror)).expect("a handle holds mirrors"));
@@ -81,6 +91,7 @@ impl Handle {
             declarer: Ref::of(declarer),
             position: position as usize,
             is_read_only: read_only != 0,
+            is_exact: exact != 0,
         })
     }
 
@@ -90,6 +101,30 @@ impl Handle {
             STATIC_FIELD => 0,
             _ => 2,
         }
+    }
+
+    fn supports(&self, vm: &Vm, operation: Operation, synchronises: bool) -> bool {
+        let value = self.value.value_type();
+        if self.kind <= ELEMENT || !synchronises {
+            return operation.applies_to(value) && (!self.is_read_only || operation == Operation::Get);
+        }
+        vm.linker.jdk.version() < PLAIN_VIEWS
+            && match operation {
+                Operation::Get | Operation::Set => true,
+                Operation::CompareAndSet | Operation::CompareAndExchange | Operation::GetAndSet => width(value) >= 4,
+                _ => matches!(value, Type::Int | Type::Long),
+            }
+    }
+
+    /// The descriptor of a call that needs no conversion.
+    fn exact_descriptor(&self, operation: Operation) -> String {
+        let (coordinates, value) = ([self.holder.descriptor(), "I".to_owned()], self.value.descriptor());
+        let result = match operation {
+            Operation::Set => "V",
+            Operation::CompareAndSet => "Z",
+            _ => &value,
+        };
+        format!("({}{}){result}", coordinates[..self.coordinates()].concat(), value.repeat(operation.operands()))
     }
 
     fn cell(&self, vm: &mut Vm, it: &Arguments) -> Outcome<Cell> {
@@ -123,7 +158,9 @@ impl Handle {
 fn access(vm: &mut Vm, it: &Arguments, operation: Operation, synchronises: bool) -> Outcome<u64> {
     let handle = Handle::read(vm, it.object(0))?;
     let (first_operand, value) = (1 + handle.coordinates(), handle.value.value_type());
-    if !operation.applies_to(value) || handle.is_read_only && operation != Operation::Get {
+    if handle.is_exact && it.site.member.descriptor != handle.exact_descriptor(operation) {
+        return Err(wrong_type(vm, it));
+    } else if !handle.supports(vm, operation, synchronises) {
         return Err(vm.raise("java/lang/UnsupportedOperationException", None));
     }
     let given = match operation {
@@ -144,6 +181,9 @@ fn access(vm: &mut Vm, it: &Arguments, operation: Operation, synchronises: bool)
     let cell = handle.cell(vm, it)?;
     if handle.kind == ELEMENT && value == Type::Reference && operation != Operation::Get {
         vm.check_storable(it.object(1), Ref::of(operands[operation.operands() - 1]))?;
+    }
+    if handle.kind > ELEMENT && synchronises && !cell.is_naturally_aligned() {
+        return Err(vm.throw_new("java/lang/IllegalStateException", "Misaligned access"));
     }
     let word = cell.apply(vm, operation, synchronises, operands)?;
     match (given, wanted) {

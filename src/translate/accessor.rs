@@ -3,12 +3,10 @@
 //! It holds the instruction that a compiler would have used, so the search treats the access like any other, at a site
 //! that no other member shares.
 
-use super::assemble::Assembler;
+use super::assemble::{Assembler, BOXED};
 use crate::classfile::descriptor::{self, Type};
 use crate::classfile::op::*;
 use crate::classfile::{Handle, MemberDef, Operation, flag, keep};
-
-const BOXED: &str = "Ljava/lang/Object;";
 
 /// A static method from an array of boxed operands to a boxed result, or null.
 pub fn method(Handle { kind, member }: Handle) -> MemberDef {

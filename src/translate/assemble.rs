@@ -6,6 +6,8 @@ use crate::classfile::{Body, ClassDef, Code, Constant, Instruction, Member, Memb
 
 pub const OBJECT: &str = "java/lang/Object";
 
+pub const BOXED: &str = "Ljava/lang/Object;";
+
 /// Room for a method's arguments, which the descriptor bounds, twice over.
 const SPARE_STACK: u16 = 8;
 
@@ -75,6 +77,33 @@ impl Assembler {
         descriptor: &'static str,
     ) -> &mut Assembler {
         self.emit(Operation::Invoke(opcode, Member { class, name, descriptor }))
+    }
+
+    /// Pushes an `Object[]`. `push` pushes each element unboxed, and gives its descriptor.
+    pub fn boxed_array(
+        &mut self,
+        length: usize,
+        mut push: impl FnMut(&mut Assembler, usize) -> &'static str,
+    ) -> &mut Assembler {
+        self.code.max_stack = self.code.max_stack.max(2 * SPARE_STACK);
+        self.int(length as i32).emit(Operation::Type(ANEWARRAY, OBJECT));
+        for index in 0..length {
+            let descriptor = push(self.plain(DUP).int(index as i32), index);
+            self.convert(descriptor, BOXED).plain(AASTORE);
+        }
+        self
+    }
+
+    /// Pushes an `Object[]` of the parameters from `first` on.
+    pub fn boxed_parameters(&mut self, first: usize) -> &mut Assembler {
+        self.boxed_array(self.parameters.len() - first, |code, index| {
+            code.parameter(first + index).parameters[first + index].0
+        })
+    }
+
+    /// Returns the object on top of the stack, unboxed or cast to the method's result.
+    pub fn give_unboxed(&mut self) -> &mut Assembler {
+        self.convert(BOXED, descriptor::result(self.method.descriptor)).give()
     }
 
     pub fn branch(&mut self, opcode: u8) -> Forward {

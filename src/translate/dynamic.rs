@@ -1,8 +1,8 @@
-//! Replaces each `invokedynamic` that has a known bootstrap method by a static call to a class made for that site.
+//! Replaces `invokedynamic`, calls of method handles and computed constants by static calls to classes made for them.
 
 use super::assemble::{self, Assembler};
-use super::{Source, concat, lambda, records, switches};
-use crate::classfile::op::INVOKESTATIC;
+use super::{Source, concat, lambda, linkage, records, switches};
+use crate::classfile::op::{INVOKESTATIC, INVOKEVIRTUAL};
 use crate::classfile::{ClassDef, Code, Dynamic, Malformed, Member, Operation, flag, keep};
 
 /// The static method that stands for the call site.
@@ -16,7 +16,7 @@ pub struct Site {
 
 impl Site {
     pub fn entry(&self) -> Assembler {
-        Assembler::new(ENTRY, self.dynamic.descriptor, flag::STATIC | flag::INJECTED, self.line)
+        entry(self.dynamic.descriptor, self.line)
     }
 
     pub fn malformed(&self) -> Malformed {
@@ -24,29 +24,48 @@ impl Site {
     }
 }
 
+pub fn entry(descriptor: &'static str, line: u16) -> Assembler {
+    Assembler::new(ENTRY, descriptor, flag::STATIC | flag::INJECTED, line)
+}
+
 pub fn replace_call_sites(code: &mut Code, source: Source) -> Result<Vec<ClassDef>, Malformed> {
     let mut classes = Vec::new();
     for instruction in &mut code.instructions {
-        let Operation::InvokeDynamic(dynamic) = instruction.operation else { continue };
-        let role = if dynamic.bootstrap.class == lambda::FACTORY { "Lambda" } else { "Site" };
-        let class = keep(format!("{}$${role}${}_{}", source.class, source.position, instruction.offset));
-        let site = Site { class, dynamic, line: instruction.line };
-        let alone = |method| assemble::class(class, vec![method]);
-        let made = match (dynamic.bootstrap.class, dynamic.bootstrap.name) {
-            (lambda::FACTORY, "metafactory" | "altMetafactory") => lambda::class(&site)?,
-            ("java/lang/invoke/StringConcatFactory", "makeConcat" | "makeConcatWithConstants") => {
-                alone(concat::method(&site)?)
+        let (line, offset) = (instruction.line, instruction.offset);
+        let name = |role| keep(format!("{}$${role}${}_{offset}", source.class, source.position));
+        let made = match instruction.operation {
+            Operation::InvokeDynamic(dynamic) => {
+                let class = name(if dynamic.bootstrap.class == lambda::FACTORY { "Lambda" } else { "Site" });
+                class_for(&Site { class, dynamic, line }, source)?
             }
-            ("java/lang/runtime/ObjectMethods", "bootstrap") => alone(records::method(&site)?),
-            ("java/lang/runtime/SwitchBootstraps", "typeSwitch" | "enumSwitch") => match switches::method(&site)? {
-                Some(method) => alone(method),
-                None => continue,
-            },
+            Operation::Invoke(INVOKEVIRTUAL, called @ Member { name: "invoke" | "invokeExact", .. })
+                if called.class == linkage::METHOD_HANDLE =>
+            {
+                Some(linkage::invocation(name("Site"), called, line))
+            }
+            Operation::Constant(constant) => linkage::constant(source.class, constant),
             _ => continue,
         };
+        let Some(made) = made else { continue };
+        let descriptor = made.methods[0].descriptor;
+        instruction.operation = Operation::Invoke(INVOKESTATIC, Member { class: made.name, name: ENTRY, descriptor });
         classes.push(ClassDef { source_file: source.source_file, ..made });
-        instruction.operation =
-            Operation::Invoke(INVOKESTATIC, Member { class, name: ENTRY, descriptor: dynamic.descriptor });
     }
     Ok(classes)
+}
+
+/// A class whose first method is the entry; none if the site has no model.
+fn class_for(site: &Site, source: Source) -> Result<Option<ClassDef>, Malformed> {
+    let alone = |method| assemble::class(site.class, vec![method]);
+    Ok(Some(match (site.dynamic.bootstrap.class, site.dynamic.bootstrap.name) {
+        (lambda::FACTORY, "metafactory" | "altMetafactory") => lambda::class(site, source.class)?,
+        ("java/lang/invoke/StringConcatFactory", "makeConcat" | "makeConcatWithConstants") => {
+            alone(concat::method(site)?)
+        }
+        ("java/lang/runtime/ObjectMethods", "bootstrap") => alone(records::method(site)?),
+        ("java/lang/runtime/SwitchBootstraps", "typeSwitch" | "enumSwitch") => {
+            return Ok(switches::method(site)?.map(alone));
+        }
+        _ => linkage::call_site(site, source.class),
+    }))
 }

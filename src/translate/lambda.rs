@@ -3,7 +3,9 @@
 use super::assemble::{self, Assembler};
 use super::dynamic::Site;
 use crate::classfile::op::*;
-use crate::classfile::{ClassDef, Constant, Handle, Malformed, Member, MemberDef, Operation, descriptor, flag, keep};
+use crate::classfile::{
+    ClassDef, Constant, Handle, Malformed, Member, MemberDef, Operation, Text, descriptor, flag, keep,
+};
 
 pub const FACTORY: &str = "java/lang/invoke/LambdaMetafactory";
 
@@ -11,7 +13,7 @@ const FLAG_SERIALIZABLE: i32 = 1;
 const FLAG_MARKERS: i32 = 2;
 const FLAG_BRIDGES: i32 = 4;
 
-pub fn class(site: &Site) -> Result<ClassDef, Malformed> {
+pub fn class(site: &Site, maker: &'static str) -> Result<ClassDef, Malformed> {
     let [Constant::MethodType(erased), Constant::Handle(target), Constant::MethodType(actual), extras @ ..] =
         &site.dynamic.arguments[..]
     else {
@@ -45,6 +47,10 @@ pub fn class(site: &Site) -> Result<ClassDef, Malformed> {
     for signature in signatures {
         methods.push(forwarder(site, &captures, signature, actual, *target)?);
     }
+    if matches!(extras, [Constant::Int(flags), ..] if flags & FLAG_SERIALIZABLE != 0) {
+        let names = [interfaces[0], site.dynamic.name, erased];
+        methods.push(write_replace(maker, names, *target, actual, &captures));
+    }
     let fields =
         captures.iter().map(|field| MemberDef::synthetic(field.name, field.descriptor, flag::PRIVATE | flag::FINAL));
     Ok(ClassDef { interfaces, fields: fields.collect(), ..assemble::class(site.class, methods) })
@@ -58,6 +64,33 @@ fn factory(site: &Site, captures: &[Member]) -> MemberDef {
         code.plain(DUP).parameter(index).emit(Operation::Field(PUTFIELD, field));
     }
     code.give().finish()
+}
+
+/// Gives the `SerializedLambda` that is written in the object's place. `names` are those of the interface's method.
+fn write_replace(
+    maker: &'static str,
+    names: [&str; 3],
+    target: Handle,
+    actual: &str,
+    captures: &[Member],
+) -> MemberDef {
+    const SERIALIZED: &str = "java/lang/invoke/SerializedLambda";
+    let mut code = Assembler::new("writeReplace", "()Ljava/lang/Object;", flag::PRIVATE | flag::FINAL, 0);
+    code.emit(Operation::Type(NEW, SERIALIZED)).plain(DUP).emit(Operation::Constant(Constant::Class(maker)));
+    for name in names {
+        code.text(Text::of(name));
+    }
+    code.int(i32::from(target.kind));
+    for name in [target.member.class, target.member.name, target.member.descriptor, actual] {
+        code.text(Text::of(name));
+    }
+    code.boxed_array(captures.len(), |code, index| {
+        code.this().emit(Operation::Field(GETFIELD, captures[index]));
+        captures[index].descriptor
+    });
+    let texts = |count| "Ljava/lang/String;".repeat(count);
+    let signature = keep(format!("(Ljava/lang/Class;{}I{}[Ljava/lang/Object;)V", texts(3), texts(4)));
+    code.invoke(INVOKESPECIAL, SERIALIZED, "<init>", signature).give().finish()
 }
 
 fn forwarder(

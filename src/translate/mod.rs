@@ -9,6 +9,8 @@ mod caches;
 mod concat;
 mod dynamic;
 mod lambda;
+mod linkage;
+pub mod proxy;
 mod records;
 mod subroutines;
 mod switches;
@@ -144,9 +146,9 @@ fn load(constant: Constant) -> Action {
         Constant::Double(value) => Action::Ldc(Literal::Double(value)),
         Constant::Text(text) => Action::Ldc(Literal::Text(text)),
         Constant::Class(class) => Action::Typ(LDC, class),
-        Constant::MethodType(_) => Action::Refuse("a method type constant"),
-        Constant::Handle(_) => Action::Refuse("a method handle constant"),
-        Constant::Dynamic(constant) => refuse("a dynamic constant", constant.bootstrap),
+        Constant::MethodType(_) | Constant::Handle(_) | Constant::Dynamic(_) => {
+            unreachable!("computed constants are replaced before translation")
+        }
     }
 }
 

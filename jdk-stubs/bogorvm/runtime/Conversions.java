@@ -69,4 +69,26 @@ final class Conversions {
         }
         return number.doubleValue();
     }
+
+    /** What a variable of the type starts with. */
+    static Object zero(Class<?> type) {
+        return type == void.class || !type.isPrimitive() ? null : type == boolean.class ? Boolean.FALSE : convert(0, type);
+    }
+
+    /** Converts as MethodHandle.asType does or, if explicit, as MethodHandles.explicitCastArguments does. */
+    static Object adapt(Object value, Class<?> from, Class<?> to, boolean explicit) {
+        if (from == to) {
+            return value;
+        } else if (from == void.class || to == void.class || explicit && value == null) {
+            return zero(to);
+        } else if (!to.isPrimitive()) {
+            return explicit && to.isInterface() && !from.isPrimitive() ? value : to.cast(value);
+        }
+        Class<?> held = unwrapped(value.getClass());
+        if (explicit ? !held.isPrimitive() : !widens(held, to)) {
+            throw new ClassCastException("Cannot cast " + value.getClass().getName() + " to " + to);
+        }
+        Object number = value instanceof Boolean truth ? Integer.valueOf(truth ? 1 : 0) : value;
+        return to == boolean.class ? Boolean.valueOf(((byte) convert(number, byte.class) & 1) != 0) : convert(number, to);
+    }
 }

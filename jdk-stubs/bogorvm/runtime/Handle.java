@@ -1,7 +1,11 @@
 package bogorvm.runtime;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle.AccessMode;
 import java.lang.reflect.Modifier;
 import java.util.List;
+import patch.java.lang.invoke.MethodHandles_.Lookup;
 import patch.java.lang.invoke.VarHandle_;
 
 /** Every VarHandle. The VM interprets the access modes, and reads the fields below by position. */
@@ -12,6 +16,7 @@ public final class Handle extends VarHandle_ {
     private Class<?> declarer;
     private int position;
     private boolean readOnly;
+    private boolean isExact;
 
     private static final int FIELD = 0;
     private static final int STATIC_FIELD = 1;
@@ -29,7 +34,7 @@ public final class Handle extends VarHandle_ {
         return handle;
     }
 
-    public static Handle ofField(Class<?> holder, String name, Class<?> type, boolean isStatic)
+    public static Handle ofField(Lookup lookup, Class<?> holder, String name, Class<?> type, boolean isStatic)
             throws NoSuchFieldException, IllegalAccessException {
         Handle handle = of(isStatic ? STATIC_FIELD : FIELD, holder, type);
         int flags = VM.findField(handle, holder, name, type);
@@ -38,6 +43,7 @@ public final class Handle extends VarHandle_ {
         } else if (Modifier.isStatic(flags) != isStatic) {
             throw new IllegalAccessException(holder.getName() + "." + name + (isStatic ? " is not static" : " is static"));
         }
+        handle.holder = Lookups.checkAccess(lookup, holder, handle.declarer, name, flags);
         handle.readOnly = Modifier.isFinal(flags);
         return handle;
     }
@@ -65,5 +71,54 @@ public final class Handle extends VarHandle_ {
     @Override
     public List<Class<?>> coordinateTypes() {
         return kind == STATIC_FIELD ? List.of() : kind == FIELD ? List.of(holder) : List.of(holder, int.class);
+    }
+
+    /** For a final field that the JDK has the JVM write. Call it before the handle is shared. */
+    public Handle writable() {
+        readOnly = false;
+        return this;
+    }
+
+    public boolean supports(AccessMode mode) {
+        return Reflect.supports(this, mode.methodName());
+    }
+
+    public MethodType typeOf(AccessMode mode) {
+        String name = mode.methodName();
+        MethodType read = MethodType.methodType(type, coordinateTypes());
+        if (name.startsWith("set")) {
+            return read.appendParameterTypes(type).changeReturnType(void.class);
+        } else if (name.startsWith("get")) {
+            return name.startsWith("getAnd") ? read.appendParameterTypes(type) : read;
+        }
+        return read.appendParameterTypes(type, type).changeReturnType(name.startsWith("compareAndExchange") ? type : boolean.class);
+    }
+
+    public MethodHandle toMethodHandle(AccessMode mode) {
+        return Lookups.variableInvoker(mode, typeOf(mode), false).bindTo(this);
+    }
+
+    public boolean hasInvokeExactBehavior() {
+        return isExact;
+    }
+
+    public VarHandle_ withInvokeExactBehavior() {
+        return withExactness(true);
+    }
+
+    public VarHandle_ withInvokeBehavior() {
+        return withExactness(false);
+    }
+
+    private Handle withExactness(boolean exact) {
+        if (exact == isExact) {
+            return this;
+        }
+        Handle copy = of(kind, holder, type);
+        copy.declarer = declarer;
+        copy.position = position;
+        copy.readOnly = readOnly;
+        copy.isExact = exact;
+        return copy;
     }
 }

@@ -186,8 +186,12 @@ fn access(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
     let (class, slot, kind) = (class_argument(vm, it, 0)?, it.int(1) as usize, it.int(2) as u8);
     let member =
         if kind <= Handle::PUT_STATIC { class.fields()[slot].member() } else { class.methods()[slot].member() };
-    let name = format!("bogorvm/access/{}${kind}_{slot}", class.name);
-    let code = vm.linker.helper(&name, || accessor::method(Handle { kind, member }));
+    call_accessor(vm, &format!("{}${kind}_{slot}", class.name), it.word(3), || Handle { kind, member })
+}
+
+/// Finishes the running call by using a member. The name must tell that use from all others.
+pub fn call_accessor(vm: &mut Vm, name: &str, operands: u64, target: impl FnOnce() -> Handle) -> Outcome<u64> {
+    let code = vm.linker.helper(&format!("bogorvm/access/{name}"), || accessor::method(target()));
     let code = code.map_err(|error| vm.link_failure(error))?;
-    Err(vm.call(code, Resume::After, &[it.word(3)]))
+    Err(vm.call(code, Resume::After, &[operands]))
 }

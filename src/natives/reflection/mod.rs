@@ -1,9 +1,13 @@
 //! Reflection, modules, proxies and method handles.
 
 mod annotations;
+mod handles;
 mod members;
 mod modules;
 mod nesting;
+mod proxies;
+pub mod refusals;
+mod serialization;
 
 use super::string_argument;
 use crate::classfile::Malformed;
@@ -20,7 +24,9 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
     if (class, name) == (REFLECT, "refuse") {
         return Some(|vm, it| string_argument(vm, it, 0).and_then(|reason| Err(vm.unsupported(reason))));
     }
-    [annotations::find, members::find, modules::find, nesting::find].iter().find_map(|find| find(class, name))
+    [annotations::find, handles::find, members::find, modules::find, nesting::find, proxies::find, serialization::find]
+        .iter()
+        .find_map(|find| find(class, name))
 }
 
 /// A new object of a JDK class, on which no constructor has run.

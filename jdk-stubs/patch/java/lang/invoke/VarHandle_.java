@@ -1,5 +1,8 @@
 package patch.java.lang.invoke;
 
+import bogorvm.runtime.Handle;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle.AccessMode;
 import java.util.List;
 
 public abstract class VarHandle_ {
@@ -11,6 +14,19 @@ public abstract class VarHandle_ {
     public native Class<?> varType();
 
     public native List<Class<?>> coordinateTypes();
+
+    public boolean isAccessModeSupported(AccessMode mode) {
+        return ((Handle) this).supports(mode);
+    }
+
+    public MethodType accessModeType(AccessMode mode) {
+        return ((Handle) this).typeOf(mode);
+    }
+
+    @Override
+    public String toString() {
+        return "VarHandle[varType=" + varType().getName() + ", coord=" + coordinateTypes() + "]";
+    }
 
     // Memory is sequentially consistent already.
     public static void fullFence() { }

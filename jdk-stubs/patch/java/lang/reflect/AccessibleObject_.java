@@ -8,6 +8,9 @@ public class AccessibleObject_ {
 
     AccessibleObject_() { }
 
+    public native void checkAccess(Class<?> caller, Class<?> declarer, Class<?> target, int modifiers)
+            throws IllegalAccessException;
+
     final boolean verifyAccess(Class<?> caller, Class<?> declarer, Class<?> target, int modifiers) {
         return Reflection_.verifyMemberAccess(caller, declarer, target, modifiers);
     }
