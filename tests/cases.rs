@@ -53,6 +53,31 @@ fn soundness_without_reduction() {
     check_folder("tests/cases/soundness", &["--por", "none"]);
 }
 
+#[test]
+fn library() {
+    check_folder("tests/cases/library", &[]);
+}
+
+#[test]
+fn concurrent() {
+    check_folder("tests/cases/concurrent", &[]);
+}
+
+#[test]
+fn concurrent_with_real_locks() {
+    check_folder("tests/cases/concurrent", &["--real-locks"]);
+}
+
+#[test]
+fn reported() {
+    check_folder("tests/cases/reported", &[]);
+}
+
+#[test]
+fn reported_with_real_locks() {
+    check_folder("tests/cases/reported", &["--real-locks"]);
+}
+
 fn check_folder(folder: &str, flags: &[&str]) {
     let files = fs::read_dir(Path::new(support::ROOT).join(folder)).unwrap().map(|file| file.unwrap().path());
     let sources: BTreeSet<_> = files.filter(|file| file.extension().is_some_and(|name| name == "java")).collect();

@@ -1,1 +1,113 @@
+//! The state's fast paths against their slow twins, along random runs of real programs.
 
+use std::path::Path;
+
+use super::*;
+use crate::reduction::Reduction;
+use crate::schedule::{End, Prospect};
+
+const SEEDS: u64 = 6;
+const MAX_STEPS: usize = 120;
+
+/// Between them: garbage, aliasing, escapes, arrays, class initialisation, hashes, timers, locks and pools.
+const PROGRAMS: [&str; 12] = [
+    "soundness/EndlessGarbage",
+    "soundness/DiffersOnlyInAliasing",
+    "soundness/EscapeViaField",
+    "soundness/ArraycopyRace",
+    "soundness/ClassInitWinner",
+    "soundness/InterruptOrNotify",
+    "soundness/TimedWaitThreshold",
+    "soundness/CollectedInsideStep",
+    "monitors/CartTotalFixed",
+    "concurrent/StockSignalFixed",
+    "concurrent/PageRendererFixed",
+    "concurrent/ForkedWordCountFixed",
+];
+
+fn open(programs: &[&str]) -> Program {
+    let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
+    let paths = programs.iter().map(|name| cases.join(name).with_extension("java")).collect();
+    Program::open(&Inputs { paths, ..Inputs::default() }).unwrap()
+}
+
+fn options(name: &str) -> Options {
+    Options { main: name.rsplit('/').next().map(str::to_owned), ..Options::default() }
+}
+
+/// Calls `visit` at every state of some random runs of each program. It gets the moves, and leaves the state as it is.
+fn along_random_runs(mut visit: impl FnMut(&mut Model, &[crate::schedule::Move], &str)) {
+    let program = open(&PROGRAMS);
+    for (name, reduction) in PROGRAMS.into_iter().flat_map(|name| [(name, Reduction::Full), (name, Reduction::Static)])
+    {
+        let options = Options { reduction, outcomes: true, ..options(name) };
+        let settings = program.settings(&options, Console::Captured, Instant::now()).unwrap().0;
+        let mut vm = Vm::new(program.linker, settings).unwrap();
+        vm.run_prefix().unwrap();
+        let (mut model, mut visited) = (Model::new(vm, &options), 0);
+        for seed in 0..SEEDS {
+            let mut random = fastrand::Rng::with_seed(seed);
+            model.restart().unwrap();
+            for step in 0..MAX_STEPS {
+                let mut moves = Vec::new();
+                if model.moves(&mut moves) != Prospect::Moves {
+                    break;
+                }
+                visit(&mut model, &moves, &format!("{name}, {reduction:?}, seed {seed}, step {step}"));
+                visited += 1;
+                model.mark();
+                if model.step(moves[random.usize(..moves.len())], &mut Vec::new()).end != End::State {
+                    break;
+                }
+            }
+        }
+        assert!(visited >= 10, "{name} gave only {visited} states");
+    }
+}
+
+#[test]
+fn the_cached_fingerprint_equals_the_one_from_scratch() {
+    along_random_runs(|model, moves, at| {
+        assert_eq!(model.fingerprint(), model.vm.state.fingerprint_from_scratch(), "{at}");
+        // A detour fills the caches with another state's values.
+        let mark = model.mark();
+        if model.step(moves[0], &mut Vec::new()).end == End::State {
+            model.fingerprint();
+        }
+        model.undo(&mark);
+    });
+}
+
+#[test]
+fn undo_restores_the_exact_state() {
+    along_random_runs(|model, moves, at| {
+        let permanents = model.vm.state.permanent_objects();
+        let (fingerprint, words, mark) = (model.fingerprint(), model.vm.state.dump(permanents), model.mark());
+        for &first in moves {
+            let (mut next, mut later) = (Some(first), Vec::new());
+            for _ in 0..3 {
+                let Some(End::State) = next.map(|next| model.step(next, &mut Vec::new()).end) else { break };
+                model.mark();
+                later.clear();
+                model.moves(&mut later);
+                next = later.last().copied();
+            }
+            model.undo(&mark);
+            assert!(model.vm.state.dump(permanents) == words, "{at}");
+            assert_eq!(model.fingerprint(), fingerprint, "{at}");
+        }
+    });
+}
+
+#[test]
+fn garbage_and_allocation_order_do_not_count() {
+    let program = open(&["soundness/AllocationOrder"]);
+    let states = |arguments: [&str; 1]| {
+        let report = program
+            .check(&Options { arguments: arguments.map(str::to_owned).into(), ..options("AllocationOrder") })
+            .unwrap();
+        assert_eq!(report.verdict, Verdict::Verified);
+        report.stats.states
+    };
+    assert_eq!(states(["untidy"]), states(["tidy"]));
+}

@@ -43,7 +43,8 @@ impl Explainer {
             let taken =
                 if is_own { format!(" (taken at {})", self.frame(hold.taken_at).location()) } else { String::new() };
             let mode = if hold.kind == HoldKind::ReadLock { " for reading" } else { "" };
-            clauses.push(format!("holds {}{mode}{taken}", self.names.of(vm, hold.monitor)));
+            let verb = if clauses.is_empty() { "holds " } else { "" };
+            clauses.push(format!("{verb}{}{mode}{taken}", self.names.of(vm, hold.monitor)));
         }
         let on = self.names.of(vm, thread.on);
         clauses.push(match thread.status {
@@ -65,7 +66,8 @@ impl Explainer {
         let initialising =
             stack.frames.iter().map(|frame| frame.code.method).filter(|method| method.def.name == "<clinit>");
         clauses.splice(0..0, initialising.map(|method| format!("initialises {}", method.class.simple_name())));
-        clauses.join(" and ")
+        let last = clauses.pop().unwrap_or_default();
+        if clauses.is_empty() { last } else { format!("{} and {last}", clauses.join(", ")) }
     }
 
     fn wish(&mut self, vm: &Vm, id: ThreadId, on: &str) -> String {

@@ -150,16 +150,15 @@ fn path_to(vm: &Vm, target: Ref) -> Option<Name> {
                     && !object.is_null()
                     && (object == target || live.contains(&usize::from(slot)))
                 {
-                    let name = if name == "this" { this_name(vm, object) } else { Name::plain(name.to_owned()) };
-                    // Main's variables name an object for the whole program; a parameter, only for one call.
-                    tiers[if id.0 == 0 && nth == 0 {
-                        0
-                    } else if name.path.is_empty() {
-                        1
-                    } else {
-                        2
-                    }]
-                    .push((object, name));
+                    // Main's variables name an object for the whole program; another method's, only for one thread.
+                    let is_captured = frame.code.method.def.name.starts_with("lambda$");
+                    let (tier, name) = match name {
+                        "this" => (1, this_name(vm, object)),
+                        _ if id.0 == 0 && nth == 0 => (0, Name::plain(name.to_owned())),
+                        _ if is_captured => (2, Name::plain(name.to_owned())),
+                        _ => (2, Name::plain(format!("{}'s {name}", thread_name(vm, vm.state.threads[id].object)?))),
+                    };
+                    tiers[tier].push((object, name));
                 }
             }
         }

@@ -2,10 +2,14 @@
 //!
 //! Ending a step early is always sound. It only has to depend on nothing but the state, so that replays agree.
 
+use std::hash::{Hash, Hasher};
 use std::time::Instant;
+
+use rustc_hash::FxHasher;
 
 use super::{Halt, Outcome, Phase, Trap, Vm};
 use crate::limit::Limit;
+use crate::program::code::Reg;
 use crate::reduction::Reduction;
 use crate::state::{Ref, State};
 
@@ -32,7 +36,7 @@ pub(super) struct Budget {
 /// Where the thread was a moment ago. If it gets there again, it is spinning.
 #[derive(Clone)]
 struct Probe {
-    position: (usize, u64, u32),
+    position: u64,
     digest: u128,
     ends_at: u64,
     comparisons: u32,
@@ -110,8 +114,14 @@ impl Vm {
         false
     }
 
-    fn position(&self) -> (usize, u64, u32) {
-        (self.stack.frames.len(), self.stack.top().code.key, self.stack.top().pc)
+    /// A cheap hash of where the thread is, and of its top frame's numbers.
+    fn position(&self) -> u64 {
+        let (top, depth, mut hasher) = (self.stack.top(), self.stack.frames.len() - 1, FxHasher::default());
+        (depth, top.code.key, top.pc).hash(&mut hasher);
+        self.stack
+            .live(depth)
+            .for_each(|reg, is_ref| hasher.write_u64(if is_ref { 0 } else { self.register(reg as Reg) }));
+        hasher.finish()
     }
 
     fn private_digest(&mut self) -> u128 {

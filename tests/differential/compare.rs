@@ -12,6 +12,8 @@ use crate::generate::Sample;
 /// Static reduction costs nearly as much as none, so it is tried on one seed in this many.
 const STATIC_EVERY: u64 = 8;
 
+const REAL_LOCKS: &str = "full --real-locks";
+
 pub enum Comparison {
     Verified(States),
     Violation(States),
@@ -23,6 +25,8 @@ pub struct States {
     pub unreduced: u64,
     pub reduced: u64,
     pub static_only: u64,
+    /// How many programs were also compared with real locks.
+    pub with_real_locks: u64,
 }
 
 impl AddAssign for States {
@@ -30,6 +34,7 @@ impl AddAssign for States {
         self.unreduced += other.unreduced;
         self.reduced += other.reduced;
         self.static_only += other.static_only;
+        self.with_real_locks += other.with_real_locks;
     }
 }
 
@@ -40,11 +45,19 @@ pub fn compare(program: &Program, sample: &Sample) -> Result<Comparison, String>
         return Ok(Comparison::TooBig);
     }
     reduced.agrees_with(&unreduced)?;
-    let mut states = States { unreduced: unreduced.states(), reduced: reduced.states(), static_only: 0 };
+    let mut states = States { unreduced: unreduced.states(), reduced: reduced.states(), ..States::default() };
     if sample.seed.is_multiple_of(STATIC_EVERY) {
         let static_only = Search::run(program, sample, Reduction::Static, "static")?;
         static_only.agrees_with(&unreduced)?;
         states.static_only = static_only.states();
+    }
+    // The JDK's conditions never wake spuriously, although the models may.
+    if sample.has_modelled_locks && !sample.spurious_wakeups {
+        let real = Search::run(program, sample, Reduction::Full, REAL_LOCKS)?;
+        if real.verdict() != "incomplete" {
+            reduced.agrees_with(&real)?;
+            states.with_real_locks = 1;
+        }
     }
     Ok(if unreduced.verdict() == "verified" { Comparison::Verified(states) } else { Comparison::Violation(states) })
 }
@@ -56,13 +69,13 @@ struct Search {
 }
 
 impl Search {
-    #[allow(clippy::field_reassign_with_default, reason = "works whether or not all of `Options` is public")]
     fn run(program: &Program, sample: &Sample, reduction: Reduction, por: &str) -> Result<Search, String> {
         let mut options = Options::default();
         options.main = Some(sample.class.clone());
         options.reduction = reduction;
         options.outcomes = true;
-        options.max_states = Some(400_000);
+        options.real_locks = por == REAL_LOCKS;
+        options.max_states = Some(if options.real_locks { 50_000 } else { 400_000 });
         options.spurious_wakeups = sample.spurious_wakeups;
         let spurious = if sample.spurious_wakeups { " --spurious-wakeups" } else { "" };
         let flags = format!("`--outcomes --por {por}{spurious}`");

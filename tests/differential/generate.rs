@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 
-use crate::size;
 use crate::source::{self, Thread};
 use crate::statements::{ACCESSES, Row, TOPICS, Topic};
 use crate::template::Vocabulary;
+use crate::{size, synchronisers};
 
 /// Bounds on `size::interleavings`. A third worker costs that much before it does anything.
 const BUDGET: usize = 7_000;
@@ -19,6 +19,7 @@ pub struct Sample {
     pub class: String,
     pub source: String,
     pub spurious_wakeups: bool,
+    pub has_modelled_locks: bool,
 }
 
 pub fn generate(seed: u64) -> Sample {
@@ -37,7 +38,8 @@ pub fn generate(seed: u64) -> Sample {
     let class = format!("P{seed}");
     let source = source::write(&class, &draft.threads, &mut draft.vocabulary);
     let waits = source::words(&source).any(|word| matches!(word, "wait" | "await" | "LockSupport"));
-    Sample { seed, class, source, spurious_wakeups: waits && draft.percent(20) }
+    let has_modelled_locks = source::words(&source).any(|word| synchronisers::NAMES.contains(&word));
+    Sample { seed, class, source, has_modelled_locks, spurious_wakeups: waits && draft.percent(20) }
 }
 
 struct Draft {

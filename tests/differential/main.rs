@@ -10,6 +10,7 @@ mod javac;
 mod size;
 mod source;
 mod statements;
+mod synchronisers;
 mod tally;
 mod template;
 

@@ -1,9 +1,8 @@
 //! What generated threads do, by topic. `template` explains the placeholders.
 //!
 //! To cover another primitive, add a topic here, its variables to `declarations`, and its costly calls to `size`.
-//!
-//! A spin loop reads one location per turn. Without reduction a longer turn takes several steps, so the spinner
-//! would not count as idle and long timeouts would fire in one search but not in the other.
+
+use crate::synchronisers::{EXCLUSIVE, SHARED};
 
 /// One statement, or several that belong together and each go to a different thread.
 pub type Row = &'static [&'static str];
@@ -16,8 +15,21 @@ pub struct Topic {
     pub risky: &'static [Row],
 }
 
-pub const TOPICS: &[&Topic] =
-    &[&ACCESSES, &ARRAYS, &ESCAPES, &LOCKS, &WAITS, &INTERRUPTS, &LIFECYCLE, &INITIALISERS, &ATOMICS, &PARKING, &ENDS];
+pub const TOPICS: &[&Topic] = &[
+    &ACCESSES,
+    &ARRAYS,
+    &ESCAPES,
+    &LOCKS,
+    &WAITS,
+    &INTERRUPTS,
+    &LIFECYCLE,
+    &INITIALISERS,
+    &ATOMICS,
+    &PARKING,
+    &ENDS,
+    &EXCLUSIVE,
+    &SHARED,
+];
 
 /// What `$do` stands for. None blocks, so they are safe under any lock.
 pub const SIMPLE: &[&str] =
@@ -194,6 +206,8 @@ const WAITS: Topic = Topic {
         &["synchronized ($m) { synchronized ($m) { try { if (!ready) $m.wait(); } $caught } $do }", SIGNAL_READY],
         &["synchronized ($m) { synchronized ($n) { try { $n.wait($ms); } $caught } $do }", "synchronized ($n) { $do }"],
         &["try { Thread.sleep($ms); } $caught $x = $k;", "try { Thread.sleep($ms); } $caught $see $x;"],
+        // A poller makes no progress, however many steps its round takes, so a long timeout still fires.
+        &["synchronized ($m) { try { $m.wait($ms); } $caught } go = true;", "while (!go) { synchronized ($n) { } }"],
         &["try { Thread.sleep($ms); } $caught go = true;", "while (!go) { } $do"],
     ],
     risky: &[

@@ -59,6 +59,6 @@ impl fmt::Display for Tally {
         write!(out, "{} compared: {verified} verified, {violations} violations; ", verified + violations)?;
         write!(out, "{} too big; {} failed; ", too_big.len(), failures.len())?;
         write!(out, "states: {} unreduced, {} reduced, ", states.unreduced, states.reduced)?;
-        write!(out, "{} static (on a sample)", states.static_only)
+        write!(out, "{} static (on a sample); {} also with real locks", states.static_only, states.with_real_locks)
     }
 }

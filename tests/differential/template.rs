@@ -12,6 +12,7 @@
 //! | `$elder` | a worker that this thread can join without closing a cycle | per use |
 //! | `$k` | a digit, never 0, so that a raised flag stays raised | per use |
 //! | `$ms` | a timeout, short or long | per use |
+//! | `$fair` | whether a synchroniser is fair | per use |
 //! | `$do`, `$maybe` | a simple statement; that or nothing | per use |
 //! | `$see` | folds the expression after it into the thread's result | |
 //! | `$caught` | a handler that notes an interrupt | |
@@ -106,6 +107,7 @@ impl Vocabulary {
                 let simple = self.rng.choice(SIMPLE)?;
                 self.fill(&[simple], &[runner])?.remove(0)
             }
+            "fair" => (self.rng.u8(..3) == 0).to_string(),
             "see" => "r = r * 10 +".into(),
             "caught" => "catch (InterruptedException e) { r = r * 10 + 9; }".into(),
             _ => panic!("unknown placeholder ${name}"),

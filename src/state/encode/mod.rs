@@ -5,6 +5,9 @@
 //! the roots finds them, so neither garbage nor addresses count. A thread's part is hashed by itself and kept until the
 //! thread runs again: no other thread can change a private object.
 
+#[cfg(test)]
+mod from_scratch;
+
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::base::{self, Base, Slot};
@@ -266,74 +269,6 @@ impl Encoder {
             if root.0 >= heap.base_end {
                 self.words.push(name);
             }
-        }
-    }
-}
-
-/// The slow twin: it keeps nothing between calls, and compares every reachable word with a copy of the base image.
-#[cfg(test)]
-mod from_scratch {
-    use super::*;
-    use crate::state::Kind;
-
-    struct Everything<'a> {
-        image: &'a Heap,
-    }
-
-    impl Lasting for Everything<'_> {
-        fn is_worth_visiting(&self, _: Ref) -> bool {
-            true
-        }
-
-        fn roots(&self, heap: &Heap, mut visit: impl FnMut(&[Slot])) {
-            let mut permanents = heap.permanents.clone();
-            permanents.sort_by_key(|&object| heap.lasting_name(object));
-            permanents.into_iter().for_each(|object| self.slots(heap, object, &mut visit));
-        }
-
-        fn slots(&self, heap: &Heap, object: Ref, mut visit: impl FnMut(&[Slot])) {
-            let mut kinds = vec![Kind::Number; heap.size(object) as usize];
-            heap.references(object).for_each(|offset| kinds[offset as usize] = Kind::Reference);
-            let slot =
-                |offset: u32| Slot::new(heap, object, offset, kinds[offset as usize], self.image.load(object, offset));
-            visit(&(HEADER_WORDS..heap.size(object)).map(slot).collect::<Vec<_>>());
-        }
-    }
-
-    impl State {
-        pub fn fingerprint_from_scratch(&mut self) -> Fingerprint {
-            // Permanent objects made since the base belong to it, with the values that they were made with.
-            let image = &mut self.base.image;
-            let late = self.heap.permanents.first().zip(self.heap.permanents.last());
-            let (first, last) = late.expect("booting makes permanent objects");
-            let range = first.0 as usize..(last.0 + self.heap.size(*last)) as usize;
-            image.words[range.clone()].copy_from_slice(&self.heap.words[range.clone()]);
-            for write in self.heap.log.iter().rev().filter(|write| range.contains(&(write.at as usize))) {
-                image.words[write.at as usize] = write.old;
-            }
-            let mut threads = Threads::default();
-            for (id, thread) in self.threads.live() {
-                let copy = threads.add(*thread);
-                threads.change_stack(copy).copy_from(self.threads.stack(id));
-            }
-            Encoder::default().state(&self.heap, &mut threads, &self.world, &Everything { image })
-        }
-
-        /// Every word and register that a run can read, uninterpreted.
-        pub fn dump(&self) -> (Vec<u64>, Vec<String>) {
-            let threads = self.threads.live().map(|(id, thread)| {
-                let stack = self.threads.stack(id);
-                let frames: Vec<_> =
-                    stack.frames.iter().map(|frame| (frame.code.key, frame.pc, frame.base, frame.resume)).collect();
-                let held: Vec<_> = stack.held.iter().map(|hold| (hold.monitor, hold.count)).collect();
-                let mut registers = Vec::new();
-                for (depth, frame) in stack.frames.iter().enumerate() {
-                    stack.live(depth).for_each(|reg, _| registers.push(stack.slots[frame.base as usize + reg]));
-                }
-                format!("{id:?} {thread:?} {frames:?} {held:?} {registers:?}")
-            });
-            let rest = format!("{:?} {:?}", self.world, self.output);
-            (self.heap.words[super::super::heap::PERMANENT_WORDS as usize..].to_vec(), threads.chain([rest]).collect())
         }
     }
 }

@@ -1,0 +1,80 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::{bogorvm, classes};
+
+fn assert_refused(input: &Path, flags: &[&str], causes: &[&str]) {
+    let done = bogorvm(["check".into(), input.to_owned()].into_iter().chain(flags.iter().map(PathBuf::from)));
+    assert_eq!((done.code, done.stdout.as_str()), (Some(2), ""), "{}", done.stderr);
+    assert!(causes.iter().all(|cause| done.stderr.contains(cause)), "{}", done.stderr);
+}
+
+/// A copy of the Deadlock sample's classes, with one of them changed or, for `None`, removed.
+fn damaged(class: &str, change: impl Fn(Vec<u8>) -> Option<Vec<u8>>) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for file in fs::read_dir(classes("java-samples/Deadlock")).unwrap().map(Result::unwrap) {
+        let bytes = fs::read(file.path()).unwrap();
+        if let Some(bytes) = if file.path().file_stem().unwrap() == class { change(bytes) } else { Some(bytes) } {
+            fs::write(folder.path().join(file.file_name()), bytes).unwrap();
+        }
+    }
+    folder
+}
+
+#[test]
+fn missing_file() {
+    assert_refused(Path::new("no such.jar"), &[], &["no such.jar"]);
+}
+
+#[test]
+fn damaged_jar() {
+    let folder = tempfile::tempdir().unwrap();
+    let jar = folder.path().join("broken.jar");
+    fs::write(&jar, b"PK\x03\x04 and no more").unwrap();
+    assert_refused(&jar, &[], &["broken.jar"]);
+}
+
+#[test]
+fn missing_jdk() {
+    assert_refused(&classes("java-samples/Deadlock"), &["--jdk", "nowhere"], &["nowhere", "JDK"]);
+}
+
+#[test]
+fn missing_main_class() {
+    assert_refused(&classes("java-samples/Deadlock"), &["--main", "Livelock"], &["Livelock", "not on the class path"]);
+}
+
+#[test]
+fn class_without_main() {
+    assert_refused(&classes("java-samples/Deadlock"), &["--main", "Process1"], &["Process1", "no main method"]);
+}
+
+#[test]
+fn several_mains_are_listed() {
+    let other = classes("java-samples/DeadlockFixed");
+    assert_refused(
+        &classes("java-samples/Deadlock"),
+        &[other.to_str().unwrap()],
+        &["--main", "Deadlock, DeadlockFixed"],
+    );
+}
+
+#[test]
+fn a_class_that_the_program_needs_is_missing() {
+    assert_refused(damaged("Process2", |_| None).path(), &[], &["Process2", "Deadlock.main", "--class-path"]);
+}
+
+#[test]
+fn a_class_is_newer_than_the_jdk() {
+    let newer = damaged("Process2", |bytes| Some([&bytes[..6], &[0, 143], &bytes[8..]].concat()));
+    assert_refused(newer.path(), &[], &["Process2", "--jdk", "JDK 99"]);
+}
+
+#[test]
+fn every_truncation_of_a_class_is_refused() {
+    let length = fs::read(classes("java-samples/Deadlock").join("Process1.class")).unwrap().len();
+    for kept in (0..length).step_by(23) {
+        let cut = damaged("Process1", |bytes| Some(bytes[..kept].to_vec()));
+        assert_refused(cut.path(), &["--main", "Deadlock"], &["Process1", "damaged"]);
+    }
+}

@@ -1,0 +1,58 @@
+use crate::{json, on};
+
+const ENDLESS: &str = "tests/command/programs/Endless";
+
+fn assert_incomplete(flags: &[&str], how: &str, reason: &str) {
+    let done = on("check", ENDLESS, &[flags, &["--format", "json", "--", how]].concat());
+    let report = json(&done);
+    assert_eq!((done.code, &report["verdict"]), (Some(3), &"incomplete".into()), "{report}");
+    assert!(report["reason"].as_str().unwrap().contains(reason), "{report}");
+}
+
+#[test]
+fn states() {
+    assert_incomplete(&["--max-states", "500"], "count", "--max-states");
+}
+
+#[test]
+fn depth() {
+    assert_incomplete(&["--max-depth", "40"], "count", "--max-depth");
+}
+
+#[test]
+fn time() {
+    assert_incomplete(&["--time-limit", "300ms"], "count", "--time-limit");
+}
+
+#[test]
+fn time_before_any_thread_starts() {
+    assert_incomplete(&["--time-limit", "300ms"], "compute", "--time-limit");
+}
+
+#[test]
+fn memory() {
+    assert_incomplete(&["--memory-limit", "100M"], "count", "--memory-limit");
+}
+
+#[test]
+fn heap() {
+    assert_incomplete(&["--memory-limit", "200M"], "hoard", "heap");
+}
+
+#[test]
+fn threads() {
+    assert_incomplete(&[], "spawn", "live threads");
+}
+
+#[test]
+fn an_endless_loop_that_repeats_itself_is_verified() {
+    assert_eq!(on("check", ENDLESS, &["--", "idle"]).code, Some(0));
+}
+
+#[test]
+fn a_bound_that_is_not_reached_still_gives_a_proof() {
+    assert_eq!(
+        on("check", "java-samples/DeadlockFixed", &["--max-depth", "100", "--max-states", "1000"]).code,
+        Some(0)
+    );
+}

@@ -1,0 +1,194 @@
+use std::ffi::OsStr;
+use std::fs;
+use std::path::Path;
+
+use crate::{bogorvm, classes, json, on, support};
+
+const DEADLOCK: &str = "java-samples/Deadlock";
+
+/// The text report, without the line that holds its timing.
+fn text(program: &str, flags: &[&str], status: i32) -> String {
+    let done = on("check", program, flags);
+    assert_eq!(done.code, Some(status), "{}{}", done.stdout, done.stderr);
+    done.stdout.lines().filter(|line| !line.contains(" transitions in ")).collect::<Vec<_>>().join("\n")
+}
+
+fn deadlock_jar(folder: &Path) -> std::path::PathBuf {
+    let jar = folder.join("Dead lock é.jar");
+    let mut tool = support::jdk().tool("jar");
+    tool.arg("--create")
+        .arg("--file")
+        .arg(&jar)
+        .args(["--main-class", "Deadlock", "-C"])
+        .arg(classes(DEADLOCK))
+        .arg(".");
+    assert!(tool.status().unwrap().success());
+    jar
+}
+
+#[test]
+fn deadlock() {
+    insta::assert_snapshot!(text(DEADLOCK, &[], 1));
+}
+
+#[test]
+fn verified() {
+    insta::assert_snapshot!(text("tests/cases/soundness/StoreBuffering", &["--outcomes"], 0));
+}
+
+#[test]
+fn lost_notification() {
+    insta::assert_snapshot!(text("tests/cases/monitors/AuditWriterBug", &[], 1));
+}
+
+#[test]
+fn failed_assertion() {
+    insta::assert_snapshot!(text("tests/cases/monitors/StartupGateBug", &["--spurious-wakeups"], 1));
+}
+
+#[test]
+fn race() {
+    insta::assert_snapshot!(text("tests/cases/monitors/LazySettingsBug", &["--races", "error"], 1));
+}
+
+#[test]
+fn class_initialisation_deadlock() {
+    insta::assert_snapshot!(text("tests/cases/soundness/ClassInitCycle", &[], 1));
+}
+
+#[test]
+fn lock_cycle() {
+    insta::assert_snapshot!(text("tests/cases/reported/WalletPaymentCycle", &[], 1));
+}
+
+#[test]
+fn a_deadlock_in_a_pool_speaks_of_futures() {
+    let report = text("tests/cases/concurrent/PageRendererBug", &[], 1);
+    assert!(report.contains("header.get()") && !report.contains("park"), "{report}");
+}
+
+#[test]
+fn bir() {
+    let classes = classes(DEADLOCK);
+    let done = bogorvm([OsStr::new("bir"), classes.as_os_str(), OsStr::new("--class"), OsStr::new("Process1")]);
+    assert_eq!(done.code, Some(0), "{}", done.stderr);
+    insta::assert_snapshot!(done.stdout);
+}
+
+#[test]
+fn json_has_the_documented_fields() {
+    let report = json(&on("check", DEADLOCK, &["--format", "json"]));
+    assert_eq!((&report["format"], &report["verdict"]), (&1.into(), &"violation".into()));
+    let violation = &report["violation"];
+    assert_eq!((&violation["kind"], &violation["preemptions"]), (&"deadlock".into(), &1.into()));
+    assert_eq!(violation["threads"][0]["name"], "Thread-0");
+    let frame = &violation["threads"][0]["stack"][0];
+    let fields = ["class", "method", "file", "line"].map(|name| frame[name].to_string());
+    assert_eq!(fields, ["\"Process1\"", "\"run\"", "\"Deadlock.java\"", "29"]);
+    assert_eq!(report["races"][0]["field"], "Deadlock.state");
+    assert_eq!(report["assumptions"][0], "sequential consistency");
+    assert_eq!(report["trace"].as_array().unwrap().len(), 6);
+    assert!(report["stats"]["seconds"].is_f64());
+}
+
+#[test]
+fn races_can_be_left_out() {
+    assert_eq!(json(&on("check", DEADLOCK, &["--format", "json", "--races", "off"]))["races"], serde_json::json!([]));
+}
+
+#[test]
+fn a_race_inside_a_collection_is_shown_at_the_callers_line() {
+    let report = text("tests/command/programs/SharedList", &[], 0);
+    assert!(
+        report.contains("java.util.ArrayList.size") && report.contains("SharedList.java:8 and SharedList.java:10"),
+        "{report}"
+    );
+}
+
+#[test]
+fn state_counts_are_pinned() {
+    for (program, states) in [("java-samples/DeadlockFixed", 14), ("tests/cases/soundness/PetersonSpin", 185)] {
+        assert_eq!(json(&on("check", program, &["--format", "json"]))["stats"]["states"], states, "{program}");
+    }
+}
+
+#[test]
+fn the_profile_ranks_the_racing_line_first() {
+    let report = json(&on("check", "tests/cases/soundness/LostUpdateArrayElement", &["--format", "json", "--profile"]));
+    assert_eq!(report["profile"]["sites"][0]["source"].as_str().unwrap().trim(), "cells[1]++;");
+    assert_eq!(report["profile"]["fields"][0]["field"], "int[]");
+}
+
+#[test]
+fn a_jar_is_checked_by_its_manifest_with_a_jdk_that_has_no_programs() {
+    let folder = tempfile::tempdir().unwrap();
+    let jdk = folder.path().join("jdk");
+    fs::create_dir_all(jdk.join("lib")).unwrap();
+    for file in ["release", "lib/modules"] {
+        fs::copy(support::jdk().home.join(file), jdk.join(file)).unwrap();
+    }
+    let mut command = support::bogorvm();
+    command.env_clear().arg("check").arg(deadlock_jar(folder.path())).arg("--jdk").arg(jdk);
+    let done = support::run(&mut command, std::time::Duration::from_secs(60)).unwrap();
+    assert_eq!(done.code, Some(1), "{}", done.stderr);
+    assert!(done.stdout.contains("--> Deadlock.java:29 in Process1.run"), "{}", done.stdout);
+}
+
+#[test]
+fn classes_without_lines_or_sources_still_give_a_trace() {
+    let folder = tempfile::tempdir().unwrap();
+    let source = Path::new(support::ROOT).join("java-samples/Deadlock.java");
+    assert!(
+        support::jdk().tool("javac").args(["-g:none", "-d"]).arg(folder.path()).arg(source).status().unwrap().success()
+    );
+    insta::assert_snapshot!(bogorvm([OsStr::new("check"), folder.path().as_os_str()]).stdout);
+}
+
+#[test]
+fn a_source_file_is_compiled_and_quoted() {
+    let done = bogorvm([OsStr::new("check"), Path::new(support::ROOT).join("java-samples/Deadlock.java").as_os_str()]);
+    assert_eq!(done.stdout.trim_end(), text(DEADLOCK, &[], 1));
+}
+
+#[test]
+fn the_programs_text_cannot_steer_a_terminal() {
+    let report = text("tests/command/programs/Endings", &["--", "escape"], 1);
+    assert!(report.contains("\\u{1b}[2J") && !report.contains('\u{1b}'), "{report}");
+}
+
+#[test]
+fn an_exit_status_other_than_zero_is_a_violation() {
+    let check = |how| json(&on("check", "tests/command/programs/Endings", &["--format", "json", "--", how]));
+    assert_eq!(check("exit0")["verdict"], "verified");
+    let violation = &check("exit7")["violation"];
+    assert_eq!((&violation["kind"], &violation["status"]), (&"exit".into(), &7.into()));
+}
+
+#[test]
+fn shutdown_hooks_run() {
+    let report =
+        json(&on("check", "tests/command/programs/Endings", &["--format", "json", "--outcomes", "--", "hook"]));
+    assert_eq!(report["outcomes"], serde_json::json!(["worker\nhook\n"]));
+}
+
+#[test]
+fn a_native_without_a_model_cannot_be_caught() {
+    let done = on("check", "tests/command/programs/Endings", &["--format", "json", "--", "native"]);
+    let report = json(&done);
+    assert_eq!((done.code, &report["verdict"]), (Some(4), &"unsupported".into()));
+    assert!(report["reason"].as_str().unwrap().contains("Endings.outside"), "{report}");
+    assert_eq!(report["stack"][0]["method"], "main");
+}
+
+#[test]
+fn run_has_the_programs_output_and_status() {
+    let run = |how| on("run", "tests/command/programs/Endings", &["-Dgreeting=hello", "--", how]);
+    let done = run("exit7");
+    assert_eq!((done.code, done.stdout.as_str()), (Some(7), "hello\n"));
+    let done = run("escape");
+    assert_eq!(done.code, Some(1));
+    assert!(done.stderr.starts_with("Exception in thread \"main\" java.lang.IllegalStateException"), "{}", done.stderr);
+    let done = run("stuck");
+    assert_eq!(done.code, Some(1));
+    assert!(done.stderr.starts_with("error: deadlock: main waits for ever"), "{}", done.stderr);
+}
