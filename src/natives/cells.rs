@@ -18,6 +18,8 @@ pub struct Cell {
     variable: Variable,
     /// The array's bytes are in the order opposite to the machine's.
     pub swapped: bool,
+    /// A read that went into finding the cell, and passes the gate with it.
+    pub bound: Option<Touch>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -92,6 +94,7 @@ impl Cell {
             value: field.value,
             variable: field.variable,
             swapped: false,
+            bound: None,
         }
     }
 
@@ -106,7 +109,15 @@ impl Cell {
             value != Type::Reference
         };
         let fits = kinds_agree && offset >= first && offset.checked_add(u64::from(width(value)))? <= end;
-        fits.then_some(Cell { object: array, offset, size: width(value), value, variable: elements, swapped: false })
+        fits.then_some(Cell {
+            object: array,
+            offset,
+            size: width(value),
+            value,
+            variable: elements,
+            swapped: false,
+            bound: None,
+        })
     }
 
     pub fn is_naturally_aligned(&self) -> bool {
@@ -170,7 +181,10 @@ impl Cell {
         let Cell { object, offset, variable, .. } = *self;
         let touch =
             Touch { object, offset, length: u64::from(self.size), variable, writes: new.is_some(), synchronises };
-        vm.touch(&[touch])?;
+        match self.bound {
+            Some(bound) => vm.touch(&[bound, touch])?,
+            None => vm.touch(&[touch])?,
+        }
         vm.record_access(&touch, self.value, old, new);
         if let Some(new) = new {
             self.store(vm, new);

@@ -8,7 +8,7 @@ use crate::classfile::op::{F2D, I2D, I2F, I2L, L2D, L2F};
 use crate::program::Class;
 use crate::state::{Heap, Ref, Resume, width};
 use crate::vm::arithmetic::{int, unary};
-use crate::vm::{Arguments, Native, Outcome, Trap, Vm};
+use crate::vm::{Arguments, Native, Outcome, Touch, Trap, Vm};
 
 const HANDLE: &str = "bogorvm/runtime/Handle";
 const WRONG_TYPE: &str = "java/lang/invoke/WrongMethodTypeException";
@@ -103,12 +103,16 @@ impl Handle {
         }
     }
 
+    fn views_buffer(&self) -> bool {
+        self.kind > ELEMENT && self.holder.component().is_none()
+    }
+
     fn supports(&self, vm: &Vm, operation: Operation, synchronises: bool) -> bool {
         let value = self.value.value_type();
         if self.kind <= ELEMENT || !synchronises {
             return operation.applies_to(value) && (!self.is_read_only || operation == Operation::Get);
         }
-        vm.linker.jdk.version() < PLAIN_VIEWS
+        (vm.linker.jdk.version() < PLAIN_VIEWS || self.views_buffer())
             && match operation {
                 Operation::Get | Operation::Set => true,
                 Operation::CompareAndSet | Operation::CompareAndExchange | Operation::GetAndSet => width(value) >= 4,
@@ -127,7 +131,7 @@ impl Handle {
         format!("({}{}){result}", coordinates[..self.coordinates()].concat(), value.repeat(operation.operands()))
     }
 
-    fn cell(&self, vm: &mut Vm, it: &Arguments) -> Outcome<Cell> {
+    fn cell(&self, vm: &mut Vm, it: &Arguments, operation: Operation) -> Outcome<Cell> {
         let field =
             |vm: &Vm| &vm.mirrored(self.declarer).expect("a field's handle knows its class").fields()[self.position];
         if self.kind == STATIC_FIELD {
@@ -139,6 +143,9 @@ impl Handle {
             return Ok(Cell::field(object, field(vm)));
         }
         let (index, value) = (argument(vm, it, 2, vm.linker.primitive(Type::Int))? as i32, self.value.value_type());
+        if self.views_buffer() {
+            return self.cell_in_buffer(vm, object, index, operation);
+        }
         let offset = match self.kind {
             ELEMENT => Heap::element_offset(value, vm.checked_index(object, index)?),
             _ => Heap::element_offset(Type::Byte, index as u32),
@@ -153,6 +160,27 @@ impl Handle {
         cell.swapped = self.kind == BIG_ENDIAN_BYTES;
         Ok(cell)
     }
+
+    fn cell_in_buffer(&self, vm: &mut Vm, buffer: Ref, index: i32, operation: Operation) -> Outcome<Cell> {
+        // Only the limit changes after the buffer is made.
+        let [array, start, read_only, limit] =
+            ["hb", "offset", "isReadOnly", "limit"].map(|it| vm.peek(buffer, self.holder, it));
+        let bound = self.holder.field("limit").map(|field| Touch::field(buffer, field, false));
+        let value = self.value.value_type();
+        let room = i64::from(limit as i32) - i64::from(width(value)) + 1;
+        if read_only != 0 && operation != Operation::Get {
+            return Err(vm.call_stub("Handle", "throwReadOnly", Resume::Again, &[]));
+        } else if !(0..room).contains(&i64::from(index)) {
+            vm.touch(bound.as_slice())?;
+            let message = format!("Index {index} out of bounds for length {room}");
+            return Err(vm.throw_new("java/lang/IndexOutOfBoundsException", &message));
+        }
+        let offset = Heap::element_offset(Type::Byte, (start as u32).wrapping_add(index as u32));
+        let cell = (array != 0).then(|| Cell::in_array(vm, Ref::of(array), offset, value)).flatten();
+        let mut cell = cell.ok_or_else(|| vm.unsupported("a view of a direct buffer has no model"))?;
+        (cell.swapped, cell.bound) = (self.kind == BIG_ENDIAN_BYTES, bound);
+        Ok(cell)
+    }
 }
 
 fn access(vm: &mut Vm, it: &Arguments, operation: Operation, synchronises: bool) -> Outcome<u64> {
@@ -162,6 +190,8 @@ fn access(vm: &mut Vm, it: &Arguments, operation: Operation, synchronises: bool)
         return Err(wrong_type(vm, it));
     } else if !handle.supports(vm, operation, synchronises) {
         return Err(vm.raise("java/lang/UnsupportedOperationException", None));
+    } else if synchronises && handle.views_buffer() {
+        return Err(vm.unsupported("atomic access to a ByteBuffer has no model"));
     }
     let given = match operation {
         Operation::Set => Type::Void,
@@ -178,7 +208,7 @@ fn access(vm: &mut Vm, it: &Arguments, operation: Operation, synchronises: bool)
     for (index, operand) in operands.iter_mut().enumerate().take(operation.operands()) {
         *operand = argument(vm, it, first_operand + index, handle.value)?;
     }
-    let cell = handle.cell(vm, it)?;
+    let cell = handle.cell(vm, it, operation)?;
     if handle.kind == ELEMENT && value == Type::Reference && operation != Operation::Get {
         vm.check_storable(it.object(1), Ref::of(operands[operation.operands() - 1]))?;
     }

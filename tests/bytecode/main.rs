@@ -2,6 +2,7 @@
 
 mod assembler;
 mod control;
+mod dynamic;
 mod harness;
 mod malformed;
 mod stack;

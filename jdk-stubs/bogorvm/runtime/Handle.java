@@ -4,6 +4,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle.AccessMode;
 import java.lang.reflect.Modifier;
+import java.nio.ReadOnlyBufferException;
 import java.util.List;
 import patch.java.lang.invoke.MethodHandles_.Lookup;
 import patch.java.lang.invoke.VarHandle_;
@@ -55,12 +56,13 @@ public final class Handle extends VarHandle_ {
         return of(ELEMENT, array, array.getComponentType());
     }
 
-    public static Handle ofBytes(Class<?> view, boolean bigEndian) {
+    /** The holder is byte[] or ByteBuffer. */
+    public static Handle ofBytes(Class<?> holder, Class<?> view, boolean bigEndian) {
         Class<?> type = ofElements(view).type;
         if (!type.isPrimitive() || type == byte.class || type == boolean.class) {
             throw new UnsupportedOperationException();
         }
-        return of(bigEndian ? BIG_ENDIAN_BYTES : LITTLE_ENDIAN_BYTES, byte[].class, type);
+        return of(bigEndian ? BIG_ENDIAN_BYTES : LITTLE_ENDIAN_BYTES, holder, type);
     }
 
     @Override
@@ -120,5 +122,10 @@ public final class Handle extends VarHandle_ {
         copy.readOnly = readOnly;
         copy.isExact = exact;
         return copy;
+    }
+
+    /** The exception lacks the constructor that the VM uses for the ones it throws. */
+    static void throwReadOnly() {
+        throw new ReadOnlyBufferException();
     }
 }

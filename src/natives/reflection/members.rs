@@ -11,7 +11,7 @@ use crate::natives::{NOTHING, class_argument, mirror_word};
 use crate::program::{Class, Field, Method};
 use crate::state::{Ref, Resume};
 use crate::translate::accessor;
-use crate::vm::{Arguments, Native, Outcome, Vm};
+use crate::vm::{Arguments, Native, Outcome, Role, Vm};
 
 const UNSAFE: &str = "jdk/internal/misc/Unsafe";
 const EXECUTABLE: &str = "java/lang/reflect/Executable";
@@ -42,9 +42,10 @@ pub fn find(class: &str, name: &str) -> Option<Native> {
         (UNSAFE, "shouldBeInitialized0") => should_be_initialised,
         // From JDK 24 this prints a warning once, and the flag that it keeps would make threads interfere.
         ("sun/misc/Unsafe", "beforeMemoryAccess") => NOTHING,
-        (REFLECT, "executable") => {
-            |vm, it| class_argument(vm, it, 0).and_then(|class| executable(vm, &class.methods()[it.int(1) as usize]))
-        }
+        (REFLECT, "executable") => |vm, it| {
+            let class = class_argument(vm, it, 0)?;
+            in_slot(vm, class.methods(), it.int(1) as usize).and_then(|method| executable(vm, method))
+        },
         (REFLECT, "access") => access,
         _ => return None,
     })
@@ -58,12 +59,16 @@ fn position(vm: &mut Vm, it: &Arguments, index: usize) -> Outcome<(&'static Clas
     Ok((class, slot as usize))
 }
 
+fn in_slot<T>(vm: &mut Vm, members: &'static [T], slot: usize) -> Outcome<&'static T> {
+    members.get(slot).ok_or_else(|| vm.unsupported("a Field, Method or Constructor was overwritten"))
+}
+
 fn field_argument(vm: &mut Vm, it: &Arguments, index: usize) -> Outcome<&'static Field> {
-    position(vm, it, index).map(|(class, slot)| &class.fields()[slot])
+    position(vm, it, index).and_then(|(class, slot)| in_slot(vm, class.fields(), slot))
 }
 
 fn method_argument(vm: &mut Vm, it: &Arguments, index: usize) -> Outcome<&'static Method> {
-    position(vm, it, index).map(|(class, slot)| &class.methods()[slot])
+    position(vm, it, index).and_then(|(class, slot)| in_slot(vm, class.methods(), slot))
 }
 
 fn unsafe_field(vm: &mut Vm, it: &Arguments, is_static: bool) -> Outcome<&'static Field> {
@@ -74,9 +79,17 @@ fn unsafe_field(vm: &mut Vm, it: &Arguments, is_static: bool) -> Outcome<&'stati
 
 fn should_be_initialised(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
     let class = class_argument(vm, it, 1)?;
+    // The VM counts such a class as initialised from its first use in any schedule, so its progress tells nothing.
+    if !has_initialisers(class) {
+        return Ok(0);
+    }
     // Another thread may start or finish the initialiser on either side of this.
-    vm.gate(crate::vm::Role::Blocking)?;
+    vm.gate(Role::Blocking)?;
     vm.is_initialised(class).map(|done| u64::from(!done))
+}
+
+fn has_initialisers(class: &'static Class) -> bool {
+    class.initialiser().is_some() || class.prerequisites().into_iter().any(has_initialisers)
 }
 
 fn is_listed(member: &MemberDef, public_only: bool) -> bool {
@@ -184,8 +197,10 @@ fn record_components(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
 
 fn access(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
     let (class, slot, kind) = (class_argument(vm, it, 0)?, it.int(1) as usize, it.int(2) as u8);
-    let member =
-        if kind <= Handle::PUT_STATIC { class.fields()[slot].member() } else { class.methods()[slot].member() };
+    let member = match kind {
+        ..=Handle::PUT_STATIC => in_slot(vm, class.fields(), slot)?.member(),
+        _ => in_slot(vm, class.methods(), slot)?.member(),
+    };
     call_accessor(vm, &format!("{}${kind}_{slot}", class.name), it.word(3), || Handle { kind, member })
 }
 

@@ -29,6 +29,7 @@ pub fn find(class: &str, name: &str) -> Option<Native> {
             let bytes = module_info(vm, &module).map_err(|error| vm.link_failure(error))?;
             Ok(vm.new_bytes(&bytes).word())
         },
+        ("java/lang/ModuleLayer", "boot") => |vm, _| Err(vm.unsupported("module layers have no model")),
         // Linking checks no readability, so there is nothing to tell the VM.
         (MODULE, "addReads0") => NOTHING,
         _ => return None,

@@ -17,7 +17,7 @@ use std::str::FromStr;
 use std::vec;
 
 use super::opcodes::opcode;
-use super::pool::{FIELD, METHOD, Pool};
+use super::pool::{FIELD, INVOKE_DYNAMIC, METHOD, Pool};
 use super::{shorts, table};
 
 const MAX_STACK: u16 = 16;
@@ -96,6 +96,10 @@ impl<'a> Code<'a> {
             "new" | "anewarray" | "checkcast" | "instanceof" => self.pooled(Pool::class),
             "getstatic" | "putstatic" | "getfield" | "putfield" => self.pooled(|pool, word| pool.member(FIELD, word)),
             "invokevirtual" | "invokespecial" | "invokestatic" => self.pooled(|pool, word| pool.member(METHOD, word)),
+            "invokedynamic" => {
+                self.pooled(|pool, word| pool.dynamic(INVOKE_DYNAMIC, word));
+                self.bytes.extend([0, 0]);
+            }
             "tableswitch" | "lookupswitch" => self.switch(name, start),
             "goto_w" | "jsr_w" => self.branch(start, 4),
             _ if name == "goto" || name == "jsr" || name.starts_with("if") => self.branch(start, 2),

@@ -62,7 +62,11 @@ impl Class {
         // Before 45.3 the Code attribute had another layout.
         let minor = if self.version == 45 { 3 } else { 0 };
         let magic = shorts(&[0xcafe, 0xbabe, minor, self.version]);
-        [magic, self.pool.into_bytes(), header, table(&self.fields), table(&self.methods), table(&[])].concat()
+        let mut attributes = Vec::new();
+        if !self.pool.bootstraps.is_empty() {
+            attributes.push(attribute(self.pool.text("BootstrapMethods"), &table(&self.pool.bootstraps)));
+        }
+        [magic, self.pool.into_bytes(), header, table(&self.fields), table(&self.methods), table(&attributes)].concat()
     }
 }
 

@@ -14,12 +14,18 @@ const DOUBLE: u8 = 6;
 const CLASS: u8 = 7;
 const STRING: u8 = 8;
 const NAME_AND_TYPE: u8 = 12;
+const METHOD_HANDLE: u8 = 15;
+const METHOD_TYPE: u8 = 16;
+const DYNAMIC: u8 = 17;
+pub const INVOKE_DYNAMIC: u8 = 18;
 
 #[derive(Default)]
 pub struct Pool {
     bytes: Vec<u8>,
     indices: HashMap<Vec<u8>, u16>,
     slots: u16,
+    /// The entries of the BootstrapMethods attribute.
+    pub bootstraps: Vec<Vec<u8>>,
 }
 
 impl Pool {
@@ -41,8 +47,19 @@ impl Pool {
         self.add(tag, &body)
     }
 
-    /// `literal` is `1`, `1L`, `1.5F`, `1.5D`, or `'text'` with `\uXXXX` for any UTF-16 unit.
+    /// `literal` is `1`, `1L`, `1.5F`, `1.5D`, or `'text'` with `\uXXXX` for any UTF-16 unit. It may also be
+    /// `type=DESCRIPTOR`, `handle=KIND,MEMBER` or `dynamic=SITE`.
     pub fn constant(&mut self, literal: &str) -> u16 {
+        if let Some(descriptor) = literal.strip_prefix("type=") {
+            let descriptor = self.text(descriptor);
+            return self.add(METHOD_TYPE, &descriptor.to_be_bytes());
+        } else if let Some((kind, member)) = literal.strip_prefix("handle=").and_then(|rest| rest.split_once(',')) {
+            let kind: u8 = kind.parse().unwrap();
+            let member = self.member(if kind <= 4 { FIELD } else { METHOD }, member);
+            return self.add(METHOD_HANDLE, &[&[kind][..], &member.to_be_bytes()].concat());
+        } else if let Some(site) = literal.strip_prefix("dynamic=") {
+            return self.dynamic(DYNAMIC, site);
+        }
         let (number, suffix) = literal.split_at(literal.len() - 1);
         match suffix {
             "'" => {
@@ -54,6 +71,22 @@ impl Pool {
             "D" => self.add(DOUBLE, &number.parse::<f64>().unwrap().to_be_bytes()),
             _ => self.add(INTEGER, &literal.parse::<i32>().unwrap().to_be_bytes()),
         }
+    }
+
+    /// `site` is `name:descriptor|BOOTSTRAP|ARGUMENT|…`. An argument that is itself dynamic has `~` for `|`.
+    pub fn dynamic(&mut self, tag: u8, site: &str) -> u16 {
+        let parts: Vec<&str> = site.split('|').collect();
+        let arguments: Vec<u16> = parts[2..].iter().map(|each| self.constant(&each.replace('~', "|"))).collect();
+        let head = [self.constant(&format!("handle=6,{}", parts[1])), arguments.len().try_into().unwrap()];
+        let entry = [shorts(&head), shorts(&arguments)].concat();
+        let index = self.bootstraps.iter().position(|known| *known == entry).unwrap_or_else(|| {
+            self.bootstraps.push(entry);
+            self.bootstraps.len() - 1
+        });
+        let (name, descriptor) = parts[0].split_once(':').expect("a site has a descriptor");
+        let signature = shorts(&[self.text(name), self.text(descriptor)]);
+        let body = shorts(&[index.try_into().unwrap(), self.add(NAME_AND_TYPE, &signature)]);
+        self.add(tag, &body)
     }
 
     pub fn into_bytes(self) -> Vec<u8> {

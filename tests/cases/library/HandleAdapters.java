@@ -5,6 +5,7 @@ import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.invoke.*;
 import java.lang.reflect.Field;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.*;
 
@@ -87,6 +88,11 @@ public class HandleAdapters {
         show("exact", () -> (long) level.withInvokeExactBehavior().get(it));
         show("inexact", () -> { level.withInvokeExactBehavior().set(it, 1); return it.level; });
         show("view", () -> byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN).get(new byte[] { 9, 0, 0, 1, 2 }, 1));
+        VarHandle shorts = byteBufferViewVarHandle(short[].class, ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer buffer = ByteBuffer.wrap(new byte[] { 1, 2, 3, 4, 5, 6 }, 1, 4).slice();
+        show("buffer", () -> { shorts.set(buffer, 0, (short) -2); return shorts.get(buffer, 1) + " " + Arrays.toString(buffer.array()); });
+        show("past the limit", () -> shorts.get(buffer, 3));
+        show("read only", () -> { shorts.set(buffer.asReadOnlyBuffer(), 0, (short) 1); return "written"; });
 
         for (CallSite site : List.of(new MutableCallSite(note.type()), new VolatileCallSite(note.type()))) {
             MethodHandle invoker = site.dynamicInvoker();

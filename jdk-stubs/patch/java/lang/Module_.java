@@ -17,6 +17,12 @@ public final class Module_ {
         return name == null || Reflect.exports(name, packageName, other.name, open);
     }
 
+    void implAddExportsOrOpens(String packageName, Module_ other, boolean open, boolean tellsVm) {
+        if (!implIsExportedOrOpen(packageName, other, open)) {
+            throw Reflect.refuse("changing what a JDK module exports or opens has no model");
+        }
+    }
+
     public boolean canRead(Module_ other) {
         String otherName = other.name;
         return name == null || otherName != null && Reflect.reads(name, otherName)

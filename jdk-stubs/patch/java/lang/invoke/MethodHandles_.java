@@ -11,6 +11,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 
@@ -25,7 +26,11 @@ public final class MethodHandles_ {
     }
 
     public static VarHandle_ byteArrayViewVarHandle(Class<?> view, ByteOrder order) {
-        return Handle.ofBytes(view, order.equals(ByteOrder.BIG_ENDIAN));
+        return Handle.ofBytes(byte[].class, view, order.equals(ByteOrder.BIG_ENDIAN));
+    }
+
+    public static VarHandle_ byteBufferViewVarHandle(Class<?> view, ByteOrder order) {
+        return Handle.ofBytes(ByteBuffer.class, view, order.equals(ByteOrder.BIG_ENDIAN));
     }
 
     public static MethodHandle varHandleInvoker(AccessMode mode, MethodType type) {
