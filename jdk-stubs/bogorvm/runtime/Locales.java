@@ -3,9 +3,9 @@ package bogorvm.runtime;
 import java.text.BreakIterator;
 import java.text.Collator;
 import java.text.DateFormat;
-import java.text.DateFormatSymbols;
 import java.text.DecimalFormatSymbols;
 import java.text.NumberFormat;
+import java.text.SimpleDateFormat;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -50,7 +50,7 @@ public final class Locales {
                 NumberFormat.getPercentInstance(locale);
             }
             case "CurrencyNameProvider" -> NumberFormat.getCurrencyInstance(locale).format(1);
-            case "DateFormatSymbolsProvider" -> DateFormatSymbols.getInstance(locale);
+            case "DateFormatSymbolsProvider" -> new SimpleDateFormat("", locale);
             case "CalendarProvider", "CalendarDataProvider" -> Calendar.getInstance(locale);
             case "DateFormatProvider" -> DateFormat.getDateTimeInstance(DateFormat.SHORT, DateFormat.SHORT, locale);
             case "CalendarNameProvider" -> DateTimeFormatter.ofPattern("G MMM MMMM EEE EEEE a", locale).format(epoch());

@@ -4,7 +4,7 @@ use super::LIBRARY;
 use crate::natives::{string_argument, void};
 use crate::program::WARM_UP_PREFIX;
 use crate::reduction::Feature;
-use crate::vm::{Arguments, Console, Native, Outcome, Vm};
+use crate::vm::{Arguments, Console, Halt, Native, Outcome, Vm};
 
 pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
     Some(match (class, name) {
@@ -21,7 +21,11 @@ fn warm_up(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
     if vm.is_searching() {
         let (kind, key) = (string_argument(vm, it, 0)?, string_argument(vm, it, 1)?);
         let request = vm.class(&format!("{WARM_UP_PREFIX}{kind}${key}"))?;
-        vm.lessons.add_preinitialised(request);
+        if !vm.learned.preinitialised().contains(&request) {
+            vm.lessons.add_preinitialised(request);
+            // Interleaving the cold cache would be slow, and teach nothing that the next pass can use.
+            return Err(vm.stop(Halt::Unforeseen));
+        }
     }
     Ok(0)
 }

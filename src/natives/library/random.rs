@@ -12,7 +12,9 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
     Some(match (class, name, descriptor) {
         (LIBRARY, "draw", _) => |vm, _| Ok(draw(vm)),
         ("java/util/Random" | "java/util/SplittableRandom", "<init>", "()V") => |vm, it| {
-            let seed = draw(vm);
+            // This subclass ignores the seed, and the JDK makes its one instance for its own purposes.
+            let is_unused = vm.state.heap.class(it.object(0)).name == "java/util/concurrent/ThreadLocalRandom";
+            let seed = if is_unused { 0 } else { draw(vm) };
             delegate(vm, it.method.class.name, "<init>", "(J)V", &[it.word(0), seed])
         },
         // This seeds a class's source of seeds, which says nothing of whether the program will use it.

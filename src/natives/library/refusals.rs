@@ -36,7 +36,9 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
             Err(vm.unsupported(format!("the program looks up the host {host}, and the network has no model")))
         },
         ("java/net/InetAddress", "getLocalHost" | "getHostFromNameService" | "isReachable")
-        | ("java/net/NetworkInterface", "<clinit>") => refuse!("asks about a host, and the network has no model"),
+        | ("java/net/NetworkInterface", "init") => refuse!("asks about a host, and the network has no model"),
+        // Only connections heed these, and the reason for refusing them should not be a file.
+        ("sun/net/NetProperties", "loadDefaultProperties") => NOTHING,
         // Enough to make addresses from their numbers.
         ("java/net/InetAddress" | "java/net/Inet4Address" | "java/net/Inet6Address", "init") => NOTHING,
         ("java/net/InetAddress" | "java/net/InetAddressImplFactory", "isIPv4Available" | "isIPv6Supported") => TRUE,
@@ -44,7 +46,7 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
         ("java/lang/ProcessBuilder", "start") => refuse!("starts a process, and processes have no model"),
         // The environment shares this class's constants.
         ("java/lang/ProcessImpl", "init") => NOTHING,
-        ("java/lang/ProcessHandleImpl", "<clinit>") => refuse!("asks about a process, and processes have no model"),
+        ("java/lang/ProcessHandleImpl", "initNative") => refuse!("asks about a process, and processes have no model"),
 
         ("java/nio/ByteBuffer", "allocateDirect")
         | ("jdk/internal/misc/Unsafe", "allocateMemory0" | "reallocateMemory0") => {
@@ -53,7 +55,7 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
         ("java/util/zip/Inflater" | "java/util/zip/Deflater", "init") => {
             refuse!("uses zlib, which is native code and has no model")
         }
-        ("java/lang/management/ManagementFactory", "<clinit>") => {
+        ("java/lang/management/ManagementFactory", _) if name.starts_with("get") => {
             refuse!("uses the JVM's management interface, which has no model")
         }
 
