@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::{NOTHING, TRUE, VM};
+use super::{NOTHING, TRUE, VM, string_argument};
 use crate::limit::{Limit, MAX_CAPTURED_OUTPUT};
 use crate::reduction::Feature;
 use crate::state::Ref;
@@ -64,6 +64,9 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
         ("java/lang/Runtime", "maxMemory") => |_, _| Ok(i64::MAX as u64),
         ("java/lang/Runtime", "totalMemory" | "freeMemory") => |_, _| Ok(HEAP_BYTES),
         ("java/lang/ProcessEnvironment", "environ") => |vm, _| vm.array_from("[[B", &[]).map(Ref::word),
+        ("java/lang/System", "mapLibraryName") => {
+            |vm, it| string_argument(vm, it, 0).map(|name| vm.new_string(&format!("lib{name}.so")).word())
+        }
         // There is no terminal.
         ("java/lang/System", "console") => NOTHING,
         (VM, "properties") => properties,

@@ -16,14 +16,16 @@ public final class Logging {
 
     /** The log manager's shutdown hook, until some handler has anything to close. */
     private static Thread idleCleaner;
+    private static boolean hasDeferred;
 
     private Logging() { }
 
-    /** Whether the hook can wait for {@link #needCleaner}. */
+    /** Whether the hook can wait for {@link #needCleaner}. The first is the global manager's, from its initialiser. */
     public static boolean defersCleaner(Thread hook) {
-        if (idleCleaner != null || System.getProperty("java.util.logging.manager") != null) {
+        if (hasDeferred || System.getProperty("java.util.logging.manager") != null) {
             return false;
         }
+        hasDeferred = true;
         idleCleaner = hook;
         return true;
     }

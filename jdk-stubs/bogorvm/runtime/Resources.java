@@ -8,6 +8,9 @@ import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLConnection;
 import java.net.URLStreamHandler;
+import java.security.CodeSource;
+import java.security.ProtectionDomain;
+import java.security.cert.Certificate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -41,6 +44,13 @@ public final class Resources extends URLStreamHandler {
     public static InputStream openInJdk(String name) {
         String[] paths = Library.findResources(name, true);
         return paths.length == 0 ? null : new ByteArrayInputStream(Library.readResource(paths[0], true));
+    }
+
+    /** Its location is the root of the class path's entry that holds the class. */
+    public static ProtectionDomain domainOf(Class<?> type) {
+        String[] paths = Library.findResources(type.getNestHost().getName().replace('.', '/') + ".class", false);
+        URL root = paths.length == 0 ? null : url(paths[0].substring(0, paths[0].indexOf('/', 1) + 1), false);
+        return new ProtectionDomain(new CodeSource(root, (Certificate[]) null), null, type.getClassLoader(), null);
     }
 
     private static URL url(String path, boolean inJdk) {

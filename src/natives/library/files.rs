@@ -24,6 +24,8 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
                 None => Err(vm.unsupported(format!("the JDK lacks its file {name}"))),
             }
         },
+        // This would look for further calendars in the JDK's home.
+        ("java/time/chrono/HijrahChronology", "registerCustomChrono") => NOTHING,
         ("java/io/FileDescriptor", "close0") => NOTHING,
         ("java/io/FileOutputStream", "open0") => |vm, it| refuse_argument(vm, it, "writes"),
         ("java/io/RandomAccessFile", "open0") => |vm, it| refuse_argument(vm, it, "opens"),

@@ -37,11 +37,10 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
         },
         ("java/net/InetAddress", "getLocalHost" | "getHostFromNameService" | "isReachable")
         | ("java/net/NetworkInterface", "init") => refuse!("asks about a host, and the network has no model"),
-        // Only connections heed these, and the reason for refusing them should not be a file.
-        ("sun/net/NetProperties", "loadDefaultProperties") => NOTHING,
         // Enough to make addresses from their numbers.
         ("java/net/InetAddress" | "java/net/Inet4Address" | "java/net/Inet6Address", "init") => NOTHING,
-        ("java/net/InetAddress" | "java/net/InetAddressImplFactory", "isIPv4Available" | "isIPv6Supported") => TRUE,
+        ("java/net/InetAddress", "isIPv4Available") => TRUE,
+        ("java/net/InetAddress" | "java/net/InetAddressImplFactory", "isIPv6Supported") => NOTHING,
 
         ("java/lang/ProcessBuilder", "start") => refuse!("starts a process, and processes have no model"),
         // The environment shares this class's constants.

@@ -1,9 +1,11 @@
 package patch.java.lang;
 
 import bogorvm.runtime.Reflect;
+import bogorvm.runtime.Resources;
 import bogorvm.runtime.VM;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Member;
+import java.security.ProtectionDomain;
 import patch.java.lang.reflect.Constructor_;
 import patch.jdk.internal.reflect.ReflectionFactory_;
 import patch.jdk.internal.reflect.Reflection_;
@@ -49,4 +51,11 @@ public final class Class_ {
     }
 
     static final class ReflectionData { }
+
+    native ProtectionDomain getProtectionDomain$original();
+
+    public ProtectionDomain getProtectionDomain() {
+        Class<?> self = (Class<?>) (Object) this;
+        return VM.isApplicationClass(self) ? Resources.domainOf(self) : getProtectionDomain$original();
+    }
 }
