@@ -37,7 +37,7 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         (VM, "locksThreads") => |vm, _| Ok(u64::from(vm.learned.has(Feature::ThreadMonitor))),
         (VM, "liveThreads") | (THREAD, "getThreads") => live_threads,
         (VM, "threadId") => |vm, it| Ok(vm.peek(it.object(0), vm.known.thread, "tid")),
-        (VM, "choose") => |vm, it| vm.choose(Role::Plain, it.int(0) as u32).map(u64::from),
+        (VM, "choose") => |vm, it| vm.choose(it.int(0) as u32, None).map(u64::from),
         (VM, "refuse") => |vm, it| Err(vm.unsupported(vm.rust_string(it.object(0)))),
         (VM, "endThread") => |vm, _| void(vm.end()),
         (VM, "uncaught") => |vm, it| match vm.settings.console {

@@ -85,7 +85,9 @@ impl Vm {
             Role::Release => true,
         };
         if !fits {
-            if !self.reduces() || self.step.merged >= MAX_MERGED_STEPS || self.others_can_move() {
+            let has_company =
+                if self.reduces() { self.others_can_move() } else { self.state.threads.live().nth(1).is_some() };
+            if has_company || self.step.merged >= MAX_MERGED_STEPS {
                 return Err(Trap::Pause);
             }
             // The state here would have this one successor, so there is no need to stop and store it.
@@ -126,9 +128,7 @@ impl Vm {
 
     /// Whether another thread could come between the parts of an operation that makes these accesses.
     pub fn may_interleave(&self, touches: &[Touch]) -> bool {
-        self.is_searching()
-            && !touches.iter().all(|touch| self.is_free(touch))
-            && (!self.reduces() || self.learned.is_racy(self.stack.top().place().site()))
+        self.is_searching() && touches.iter().any(|touch| !self.is_free(touch) && self.is_scheduled(touch))
     }
 
     /// Passes the gate for one operation's accesses, and records them.
@@ -139,22 +139,23 @@ impl Vm {
         } else if touches.iter().all(|touch| self.is_free(touch)) {
             return self.private_gate();
         }
-        let site = self.stack.top().place().site();
-        let atomic = touches.iter().find(|touch| touch.synchronises);
-        let scheduled = atomic.map_or_else(|| self.learned.is_racy(site), |touch| self.is_contended(touch.variable));
-        self.gate(if scheduled { Role::Commit } else { Role::Plain })?;
+        self.gate(if self.may_interleave(touches) { Role::Commit } else { Role::Plain })?;
         for touch in touches {
             if !self.is_free(touch) {
-                self.note(touch, site, scheduled)?;
+                self.note(touch)?;
             }
         }
         Ok(())
     }
 
-    /// Whether the running volatile or atomic access is known to conflict with another thread's next step.
+    /// Whether a shared access has to commit, because it may conflict with another thread's next step.
     #[inline]
-    fn is_contended(&self, variable: Variable) -> bool {
-        self.learned.is_modelled(variable) || self.learned.is_contended(self.context())
+    fn is_scheduled(&self, touch: &Touch) -> bool {
+        match touch.synchronises {
+            _ if !self.reduces() => true,
+            true => self.learned.is_modelled(touch.variable) || self.learned.is_contended(self.context()),
+            false => self.learned.is_racy(self.stack.top().place().site()),
+        }
     }
 
     /// The running site with its caller's, since one site inside an atomic serves all of its users.
@@ -164,7 +165,7 @@ impl Vm {
     }
 
     #[inline]
-    fn note(&mut self, touch: &Touch, site: u32, scheduled: bool) -> Outcome {
+    fn note(&mut self, touch: &Touch) -> Outcome {
         let &Touch { object, offset, length, variable, writes, synchronises } = touch;
         if writes && self.state.heap.has(object, Heap::IMMUTABLE) {
             return Err(self.unsupported("the program writes to the characters of a shared String"));
@@ -179,10 +180,10 @@ impl Vm {
             }
             let start = object.word() * 8 + offset;
             let caller = self.blameable_caller();
-            let context = self.context();
+            let (site, context) = (self.stack.top().place().site(), self.context());
             self.accesses.push(Access {
                 context,
-                scheduled: scheduled || !self.reduces(),
+                scheduled: self.is_scheduled(touch),
                 start,
                 end: start + length,
                 object: object.0,

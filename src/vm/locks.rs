@@ -184,35 +184,60 @@ impl Vm {
         if wish == Wish::Lock && nanos.is_some_and(|nanos| nanos < self.settings.patience) {
             self.observe(Feature::ProbesLocks)?;
         }
-        let is_turn =
-            if me.status == Status::Acquiring { me.wait.place <= 1 } else { barges || !self.must_queue(sync, wish) };
+        if interruptible && me.status == Status::Runnable && !me.wait.interruptible {
+            self.check_flag_on_entry(sync, request)?;
+        }
+        let has_arrived = me.status == Status::Acquiring;
+        let is_turn = if has_arrived { me.wait.place <= 1 } else { barges || !self.must_queue(sync, wish) };
         let available = is_turn && self.is_available(sync.object, wish);
-        let interrupted = interruptible && self.is_interrupted(me.object);
-        let reads_flag = interruptible && self.interrupts_happen();
-        if nanos.is_some_and(|nanos| nanos <= 0) {
+        // A waiter that finds both its turn and an interrupt may notice either first.
+        if has_arrived
+            && interruptible
+            && self.is_interrupted(me.object)
+            && self.choose(1 + u32::from(available), None)? == 0
+        {
+            self.set_status(self.current, Status::Runnable, Ref::NULL, Timer::None);
             self.gate(Role::Commit)?;
-        } else if available && !reads_flag && !self.is_contested(sync.object) {
-            self.private_gate()?;
+            self.throw_if_interrupted(None)?;
+        }
+        let granted = if !has_arrived && me.status != Status::Woken && nanos.is_some_and(|nanos| nanos <= 0) {
+            self.gate(Role::Commit).map(|()| available)
+        } else if available && !self.is_contested(sync.object) {
+            self.private_gate().map(|()| true)
         } else {
-            let commutes = wish == Wish::Lock && !is_ordered && !reads_flag && !self.learned.has(Feature::ProbesLocks);
+            let commutes = wish == Wish::Lock && !is_ordered && !self.learned.has(Feature::ProbesLocks);
             let blocked = Blocked { status: Status::Acquiring, on: sync.object, nanos, arrival_shows: is_ordered };
-            let outcome = self.block_unless(
-                available || interrupted,
-                if commutes { Role::Opener } else { Role::Blocking },
-                blocked,
-            );
+            let outcome = self.block_unless(available, if commutes { Role::Opener } else { Role::Blocking }, blocked);
             if self.thread().status == Status::Acquiring {
                 self.describe_wait(self.current, wish, interruptible, is_ordered);
             }
-            if !outcome? {
-                return Ok(false);
-            }
-            self.note_opening_lock(opens && commutes, sync.object);
+            self.note_opening_lock(opens && commutes && outcome == Ok(true), sync.object);
+            outcome
+        }?;
+        if self.thread().wait.interruptible {
+            self.state.threads.change(self.current).wait = Wait::default();
         }
-        if interruptible {
+        Ok(granted)
+    }
+
+    /// The JDK looks at the interrupt flag and only then tries the lock, and other threads can come between.
+    ///
+    /// Only the thread itself clears the flag. So finding it set commutes to the right, and finding it clear commutes to
+    /// the left: that can end any step, as a release does.
+    fn check_flag_on_entry(&mut self, sync: Synchroniser, request: Request) -> Outcome {
+        let Request { wish, nanos, .. } = request;
+        if self.is_interrupted(self.thread().object) {
+            self.gate(Role::Commit)?;
             self.throw_if_interrupted(None)?;
+        } else if self.is_searching() && (self.interrupts_happen() || !self.reduces()) && self.others_can_move() {
+            let arrival_shows = self.is_ordered(sync, wish) || nanos.is_some();
+            if !arrival_shows {
+                self.block(Status::Acquiring, sync.object, Timer::None);
+            }
+            self.describe_wait(self.current, wish, true, false);
+            return Err(Trap::Pause);
         }
-        Ok(available)
+        Ok(())
     }
 
     /// Completes the status of a thread that has just blocked.

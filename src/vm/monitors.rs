@@ -134,7 +134,7 @@ impl Vm {
             self.record(monitor, Effect::NotifiesNobody);
             return Ok(());
         }
-        let chosen = self.choose(Role::Commit, if all { 1 } else { waiters.len() as u32 })? as usize;
+        let chosen = self.choose(if all { 1 } else { waiters.len() as u32 }, Some(Role::Commit))? as usize;
         let woken = if all { &waiters[..] } else { &waiters[chosen..=chosen] };
         for &waiter in woken {
             self.set_status(waiter, Status::Notified, monitor, Timer::None);

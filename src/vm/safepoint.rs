@@ -66,7 +66,7 @@ impl Vm {
     }
 
     fn stops_at_loops(&self) -> bool {
-        self.is_searching() && self.settings.reduction == Reduction::None
+        self.is_searching() && self.settings.reduction == Reduction::None && self.state.threads.live().nth(1).is_some()
     }
 
     pub(super) fn safepoint(&mut self, looping: bool) -> Outcome {

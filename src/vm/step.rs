@@ -157,12 +157,12 @@ impl Vm {
         &self.state.threads[self.current]
     }
 
-    /// Passes the gate of an operation that can go `count` ways, and gives the way that this step takes.
-    pub fn choose(&mut self, role: Role, count: u32) -> Outcome<u32> {
+    /// The way that this step takes of `count` possible ones. With a role, it also passes the operation's gate.
+    pub fn choose(&mut self, count: u32, role: Option<Role>) -> Outcome<u32> {
         if count > 1 && self.is_searching() && self.step.choices.is_some() {
             return Err(Trap::Pause);
         }
-        self.gate(role)?;
+        role.map_or(Ok(()), |role| self.gate(role))?;
         if count <= 1 || !self.is_searching() {
             return Ok(0);
         }
