@@ -46,6 +46,7 @@ impl Image {
     }
 
     /// The path of everything in a module. Scans the whole image.
+    #[cfg(test)]
     pub fn paths(&self, module: &str) -> Result<Vec<String>, ClassPathError> {
         let names = self.image.resource_names().map_err(|cause| bad(&self.path, cause))?;
         Ok(names.iter().filter(|name| name.module == module).map(|name| name.get_full_name().1).collect())

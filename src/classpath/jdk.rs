@@ -99,6 +99,7 @@ impl Jdk {
     }
 
     /// The sorted internal names of a module's classes, without `module-info`.
+    #[cfg(test)]
     pub(crate) fn class_names(&self, module: &str) -> Result<Vec<String>, ClassPathError> {
         Ok(super::entry::class_names(self.image.paths(module)?))
     }

@@ -17,7 +17,7 @@ pub fn patch(target: &mut ClassDef, release: u32) -> Result<(), Malformed> {
     for declared in &patch.methods {
         let Some(name) = declared.name.strip_suffix("$original") else { continue };
         let original = target.methods.iter().find(|each| each.name == name && each.descriptor == declared.descriptor);
-        let copy = original.map(|it| MemberDef { name: declared.name, flags: it.flags | flag::FINAL, ..it.clone() });
+        let copy = original.map(|it| MemberDef { name: declared.name, flags: it.flags | flag::FINAL, ..*it });
         target.methods.extend(copy.map(injected));
     }
     for mut method in patch.methods {
