@@ -58,7 +58,8 @@ public final class Adapter extends MethodHandle_ {
         Object[] spliced = new Object[operands.length - removed + inserted.length];
         System.arraycopy(operands, 0, spliced, 0, position);
         System.arraycopy(inserted, 0, spliced, position, inserted.length);
-        System.arraycopy(operands, position + removed, spliced, position + inserted.length, operands.length - position - removed);
+        System.arraycopy(operands, position + removed, spliced, position + inserted.length,
+                operands.length - position - removed);
         return spliced;
     }
 
@@ -66,7 +67,8 @@ public final class Adapter extends MethodHandle_ {
     public static MethodHandle converted(MethodHandle target, MethodType type, boolean explicit) {
         MethodType own = target.type();
         int count = type.parameterCount();
-        boolean converts = count == own.parameterCount() && (explicit || MethodType_.canConvert(own.returnType(), type.returnType()));
+        boolean converts = count == own.parameterCount()
+                && (explicit || MethodType_.canConvert(own.returnType(), type.returnType()));
         for (int i = 0; converts && !explicit && i < count; i++) {
             converts = MethodType_.canConvert(type.parameterType(i), own.parameterType(i));
         }
@@ -99,7 +101,8 @@ public final class Adapter extends MethodHandle_ {
     }
 
     public Object invokeWithArguments(Object... arguments) throws Throwable {
-        Object[] operands = arguments == null ? new Object[0] : Arrays.copyOf(arguments, arguments.length, Object[].class);
+        Object[] operands = arguments == null
+                ? new Object[0] : Arrays.copyOf(arguments, arguments.length, Object[].class);
         if (operands.length > MAX_ARITY) {
             throw Reflect.refuse("a method handle called with more than " + MAX_ARITY + " arguments has no model");
         }
@@ -113,9 +116,11 @@ public final class Adapter extends MethodHandle_ {
 
     public MethodHandle asSpreader(int position, Class<?> arrayType, int length) {
         require(arrayType.isArray(), "not an array type");
-        require(position >= 0 && length >= 0 && length <= type.parameterCount() - position, "bad spread position or length");
+        require(position >= 0 && length >= 0 && length <= type.parameterCount() - position,
+                "bad spread position or length");
         MethodType others = type.dropParameterTypes(position, position + length);
-        MethodHandle target = adapt(others.insertParameterTypes(position, Collections.nCopies(length, arrayType.getComponentType())));
+        MethodHandle target =
+                adapt(others.insertParameterTypes(position, Collections.nCopies(length, arrayType.getComponentType())));
         return of(others.insertParameterTypes(position, arrayType), operands -> {
             Object array = operands[position];
             if (array != null || length > 0) {
@@ -156,7 +161,8 @@ public final class Adapter extends MethodHandle_ {
             return self();
         }
         MethodHandle collector = of(type.changeParameterType(last, arrayType), body);
-        ((Adapter) (Object) collector).fixedArity = collector.type() == type ? asFixedArity() : of(collector.type(), body);
+        ((Adapter) (Object) collector).fixedArity = collector.type() == type
+                ? asFixedArity() : of(collector.type(), body);
         return collector;
     }
 

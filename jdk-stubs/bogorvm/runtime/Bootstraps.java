@@ -19,7 +19,8 @@ public final class Bootstraps {
             } else if (kind == Reflect.INVOKE_SPECIAL) {
                 return Lookups.findSpecial(lookup, holder, name, type, caller);
             }
-            return Lookups.find(lookup, kind == Reflect.INVOKE_INTERFACE ? Reflect.INVOKE_VIRTUAL : kind, holder, name, type);
+            int call = kind == Reflect.INVOKE_INTERFACE ? Reflect.INVOKE_VIRTUAL : kind;
+            return Lookups.find(lookup, call, holder, name, type);
         } catch (NoSuchMethodException absent) {
             throw new NoSuchMethodError(absent.getMessage());
         } catch (NoSuchFieldException absent) {
@@ -32,7 +33,8 @@ public final class Bootstraps {
     /** The type has no parameters, and gives the constant's type. */
     static Object constant(Class<?> caller, MethodHandle bootstrap, String name, MethodType type, Object[] arguments) {
         try {
-            Object value = bootstrap.invokeWithArguments(Adapter.splice(arguments, 0, 0, new Lookup(caller), name, type.returnType()));
+            Object value = bootstrap.invokeWithArguments(
+                    Adapter.splice(arguments, 0, 0, new Lookup(caller), name, type.returnType()));
             return Conversions.adapt(value, Object.class, type.returnType(), false);
         } catch (Throwable thrown) {
             throw failure(thrown);
@@ -41,7 +43,8 @@ public final class Bootstraps {
 
     static Object callSite(Class<?> caller, MethodHandle bootstrap, String name, MethodType type, Object[] arguments) {
         try {
-            CallSite site = (CallSite) bootstrap.invokeWithArguments(Adapter.splice(arguments, 0, 0, new Lookup(caller), name, type));
+            CallSite site = (CallSite) bootstrap.invokeWithArguments(
+                    Adapter.splice(arguments, 0, 0, new Lookup(caller), name, type));
             checkTarget(type, site.getTarget());
             return site;
         } catch (Throwable thrown) {
@@ -50,7 +53,8 @@ public final class Bootstraps {
     }
 
     private static Error failure(Throwable thrown) {
-        return thrown instanceof Error error ? error : new BootstrapMethodError("bootstrap method initialization exception", thrown);
+        return thrown instanceof Error error
+                ? error : new BootstrapMethodError("bootstrap method initialization exception", thrown);
     }
 
     static Object call(Object site, Object[] operands) throws Throwable {

@@ -50,7 +50,8 @@ public final class CallAccess implements MethodAccessor_, ConstructorAccessor_ {
     Object[] operands(Object receiver, Object[] arguments) {
         int count = arguments == null ? 0 : arguments.length;
         if (count != parameters.length) {
-            throw new IllegalArgumentException("wrong number of arguments: " + count + " expected: " + parameters.length);
+            throw new IllegalArgumentException("wrong number of arguments: " + count + " expected: "
+                    + parameters.length);
         }
         int first = isStatic ? 0 : 1;
         Object[] operands = new Object[first + count];

@@ -27,7 +27,8 @@ public final class Combinators {
     }
 
     public static MethodHandle arrayElementGetter(Class<?> array) {
-        return of(methodType(elementOf(array), array, int.class), operands -> Elements.get(operands[0], (int) operands[1]));
+        return of(methodType(elementOf(array), array, int.class),
+                operands -> Elements.get(operands[0], (int) operands[1]));
     }
 
     public static MethodHandle arrayElementSetter(Class<?> array) {
@@ -97,7 +98,8 @@ public final class Combinators {
         for (int i = 0; i < bound.length; i++) {
             bound[i] = Conversions.adapt(values[i], Object.class, type.parameterType(position + i), false);
         }
-        return of(type.dropParameterTypes(position, position + bound.length), operands -> call(target, splice(operands, position, 0, bound)));
+        return of(type.dropParameterTypes(position, position + bound.length),
+                operands -> call(target, splice(operands, position, 0, bound)));
     }
 
     public static MethodHandle dropArguments(MethodHandle target, int position, Class<?>[] types) {
@@ -107,7 +109,8 @@ public final class Combinators {
     public static MethodHandle dropArguments(MethodHandle target, int position, List<Class<?>> types) {
         require(position >= 0 && position <= target.type().parameterCount(), "no argument type to remove");
         int count = types.size();
-        return of(target.type().insertParameterTypes(position, types), operands -> call(target, splice(operands, position, count)));
+        return of(target.type().insertParameterTypes(position, types),
+                operands -> call(target, splice(operands, position, count)));
     }
 
     public static MethodHandle dropReturn(MethodHandle target) {
@@ -118,10 +121,12 @@ public final class Combinators {
         int[] sources = order.clone();
         MethodType own = target.type();
         require(own.returnType() == type.returnType(), "return types do not match");
-        require(sources.length == own.parameterCount(), "old type parameter count and reorder array length do not match");
+        require(sources.length == own.parameterCount(),
+                "old type parameter count and reorder array length do not match");
         for (int i = 0; i < sources.length; i++) {
             require(sources[i] >= 0 && sources[i] < type.parameterCount(), "index is out of bounds for new type");
-            require(type.parameterType(sources[i]) == own.parameterType(i), "parameter types do not match after reorder");
+            require(type.parameterType(sources[i]) == own.parameterType(i),
+                    "parameter types do not match after reorder");
         }
         return of(type, given -> {
             Object[] operands = new Object[sources.length];
@@ -139,7 +144,8 @@ public final class Combinators {
         for (int i = filters.length - 1; i >= 0; i--) {
             if (filters[i] != null) {
                 MethodType type = filters[i].type();
-                require(type.parameterCount() == 1 && type.returnType() != void.class, "target and filter types do not match");
+                require(type.parameterCount() == 1 && type.returnType() != void.class,
+                        "target and filter types do not match");
                 filtered = collectArguments(filtered, position + i, filters[i]);
             }
         }
@@ -149,7 +155,8 @@ public final class Combinators {
     public static MethodHandle collectArguments(MethodHandle target, int position, MethodHandle filter) {
         int count = filter.type().parameterCount();
         boolean gives = filter.type().returnType() != void.class;
-        MethodType type = withoutResultOf(filter, target, position).insertParameterTypes(position, filter.type().parameterArray());
+        MethodType type = withoutResultOf(filter, target, position)
+                .insertParameterTypes(position, filter.type().parameterArray());
         return of(type, operands -> {
             Object result = call(filter, Arrays.copyOfRange(operands, position, position + count));
             return call(target, gives ? splice(operands, position, count, result) : splice(operands, position, count));
@@ -164,7 +171,8 @@ public final class Combinators {
         int count = combiner.type().parameterCount();
         boolean gives = combiner.type().returnType() != void.class;
         MethodType type = withoutResultOf(combiner, target, position);
-        require(startsWith(type.dropParameterTypes(0, position), combiner.type()), "target and combiner types must match");
+        require(startsWith(type.dropParameterTypes(0, position), combiner.type()),
+                "target and combiner types must match");
         return of(type, operands -> {
             Object result = call(combiner, Arrays.copyOfRange(operands, position, position + count));
             return call(target, gives ? splice(operands, position, 0, result) : operands);
@@ -196,13 +204,16 @@ public final class Combinators {
         require(test.type().returnType() == boolean.class, "guard type is not a predicate");
         require(startsWith(target.type(), test.type()), "target and test types must match");
         int count = test.type().parameterCount();
-        return of(target.type(), operands -> call((boolean) call(test, Arrays.copyOf(operands, count)) ? target : fallback, operands));
+        return of(target.type(),
+                operands -> call((boolean) call(test, Arrays.copyOf(operands, count)) ? target : fallback, operands));
     }
 
-    public static MethodHandle catchException(MethodHandle target, Class<? extends Throwable> caught, MethodHandle handler) {
+    public static MethodHandle catchException(MethodHandle target, Class<? extends Throwable> caught,
+            MethodHandle handler) {
         MethodType type = handler.type();
         int count = type.parameterCount();
-        require(count > 0 && type.parameterType(0).isAssignableFrom(caught), "handler does not accept exception type " + caught);
+        require(count > 0 && type.parameterType(0).isAssignableFrom(caught),
+                "handler does not accept exception type " + caught);
         require(type.returnType() == target.type().returnType(), "target and handler return types must match");
         require(startsWith(target.type(), type.dropParameterTypes(0, 1)), "target and handler types must match");
         return of(target.type(), operands -> {
@@ -224,7 +235,8 @@ public final class Combinators {
         require(type.returnType() == result, "target and return types must match");
         require(type.parameterCount() >= leading && Throwable.class.isAssignableFrom(type.parameterType(0))
                 && (leading == 1 || type.parameterType(1) == result)
-                && startsWith(target.type(), type.dropParameterTypes(0, leading)), "target and cleanup types must match");
+                && startsWith(target.type(), type.dropParameterTypes(0, leading)),
+                        "target and cleanup types must match");
         return of(target.type(), operands -> {
             Object[] outcome = {null, Conversions.zero(result)};
             try {
@@ -232,7 +244,8 @@ public final class Combinators {
             } catch (Throwable thrown) {
                 outcome[0] = type.parameterType(0).cast(thrown);
             }
-            Object cleaned = call(cleanup, Arrays.copyOf(splice(operands, 0, 0, Arrays.copyOf(outcome, leading)), type.parameterCount()));
+            Object cleaned = call(cleanup,
+                    Arrays.copyOf(splice(operands, 0, 0, Arrays.copyOf(outcome, leading)), type.parameterCount()));
             if (outcome[0] != null) {
                 throw (Throwable) outcome[0];
             }

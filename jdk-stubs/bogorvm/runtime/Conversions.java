@@ -72,7 +72,10 @@ final class Conversions {
 
     /** What a variable of the type starts with. */
     static Object zero(Class<?> type) {
-        return type == void.class || !type.isPrimitive() ? null : type == boolean.class ? Boolean.FALSE : convert(0, type);
+        if (type == void.class || !type.isPrimitive()) {
+            return null;
+        }
+        return type == boolean.class ? Boolean.FALSE : convert(0, type);
     }
 
     /** Converts as MethodHandle.asType does or, if explicit, as MethodHandles.explicitCastArguments does. */
@@ -89,6 +92,7 @@ final class Conversions {
             throw new ClassCastException("Cannot cast " + value.getClass().getName() + " to " + to);
         }
         Object number = value instanceof Boolean truth ? Integer.valueOf(truth ? 1 : 0) : value;
-        return to == boolean.class ? Boolean.valueOf(((byte) convert(number, byte.class) & 1) != 0) : convert(number, to);
+        return to == boolean.class
+                ? Boolean.valueOf(((byte) convert(number, byte.class) & 1) != 0) : convert(number, to);
     }
 }

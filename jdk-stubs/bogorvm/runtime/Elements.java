@@ -29,7 +29,8 @@ public final class Elements {
     public static void set(Object array, int index, Object given) {
         Class<?> type = componentOf(array);
         if (!Conversions.fits(given, type)) {
-            throw new IllegalArgumentException(type.isPrimitive() ? "argument type mismatch" : "array element type mismatch");
+            throw new IllegalArgumentException(type.isPrimitive()
+                    ? "argument type mismatch" : "array element type mismatch");
         }
         Object value = Conversions.convert(given, type);
         if (type == boolean.class) {

@@ -17,7 +17,8 @@ public final class FieldAccess implements FieldAccessor_ {
 
     public Object get(Object holder) {
         checkHolder(holder);
-        return Reflect.access(field.clazz, field.slot, isStatic ? Reflect.GET_STATIC : Reflect.GET_FIELD, new Object[] {holder});
+        int kind = isStatic ? Reflect.GET_STATIC : Reflect.GET_FIELD;
+        return Reflect.access(field.clazz, field.slot, kind, new Object[] {holder});
     }
 
     public void set(Object holder, Object value) throws IllegalAccessException {
@@ -40,7 +41,8 @@ public final class FieldAccess implements FieldAccessor_ {
 
     private String cannotSet(Object value) {
         String modifiers = (isStatic ? "static " : "") + (Modifier.isFinal(field.modifiers) ? "final " : "");
-        return "Can not set " + modifiers + describe() + " to " + (value == null ? "null value" : value.getClass().getName());
+        return "Can not set " + modifiers + describe() + " to "
+                + (value == null ? "null value" : value.getClass().getName());
     }
 
     private String describe() {

@@ -42,7 +42,8 @@ public final class Handle extends VarHandle_ {
         if (flags < 0) {
             throw new NoSuchFieldException("no such field: " + holder.getName() + "." + name + "/" + type.getName());
         } else if (Modifier.isStatic(flags) != isStatic) {
-            throw new IllegalAccessException(holder.getName() + "." + name + (isStatic ? " is not static" : " is static"));
+            throw new IllegalAccessException(holder.getName() + "." + name
+                    + (isStatic ? " is not static" : " is static"));
         }
         handle.holder = Lookups.checkAccess(lookup, holder, handle.declarer, name, flags);
         handle.readOnly = Modifier.isFinal(flags);
@@ -93,7 +94,8 @@ public final class Handle extends VarHandle_ {
         } else if (name.startsWith("get")) {
             return name.startsWith("getAnd") ? read.appendParameterTypes(type) : read;
         }
-        return read.appendParameterTypes(type, type).changeReturnType(name.startsWith("compareAndExchange") ? type : boolean.class);
+        return read.appendParameterTypes(type, type)
+                .changeReturnType(name.startsWith("compareAndExchange") ? type : boolean.class);
     }
 
     public MethodHandle toMethodHandle(AccessMode mode) {

@@ -36,8 +36,8 @@ public final class Lookups {
         return direct(lookup, kind, holder, member);
     }
 
-    public static MethodHandle findSpecial(Lookup lookup, Class<?> holder, String name, MethodType type, Class<?> caller)
-            throws ReflectiveOperationException {
+    public static MethodHandle findSpecial(Lookup lookup, Class<?> holder, String name, MethodType type,
+            Class<?> caller) throws ReflectiveOperationException {
         return special(lookup, holder, (Method) resolve(Reflect.INVOKE_SPECIAL, holder, name, type), caller);
     }
 
@@ -53,13 +53,16 @@ public final class Lookups {
     public static MethodHandle unreflect(Lookup lookup, Executable member) throws IllegalAccessException {
         Class<?> declarer = member.getDeclaringClass();
         int kind = Modifier.isStatic(member.getModifiers()) ? Reflect.INVOKE_STATIC : Reflect.INVOKE_VIRTUAL;
-        if (Modifier.isNative(member.getModifiers()) && (declarer == MethodHandle.class || declarer == VarHandle.class)) {
+        if (Modifier.isNative(member.getModifiers())
+                && (declarer == MethodHandle.class || declarer == VarHandle.class)) {
             throw Reflect.refuse("unreflecting a signature-polymorphic method has no model");
         }
-        return direct(forMember(lookup, member), member instanceof Method ? kind : Reflect.NEW_INVOKE_SPECIAL, declarer, member);
+        int use = member instanceof Method ? kind : Reflect.NEW_INVOKE_SPECIAL;
+        return direct(forMember(lookup, member), use, declarer, member);
     }
 
-    public static MethodHandle unreflectSpecial(Lookup lookup, Method method, Class<?> caller) throws IllegalAccessException {
+    public static MethodHandle unreflectSpecial(Lookup lookup, Method method, Class<?> caller)
+            throws IllegalAccessException {
         requireStaticness(method, false);
         return special(lookup, method.getDeclaringClass(), method, caller);
     }
@@ -74,7 +77,8 @@ public final class Lookups {
         return field(lookup, holder, field, kind >= Reflect.PUT_FIELD);
     }
 
-    public static MethodHandle unreflectField(Lookup lookup, Field field, boolean writes) throws IllegalAccessException {
+    public static MethodHandle unreflectField(Lookup lookup, Field field, boolean writes)
+            throws IllegalAccessException {
         return field(forMember(lookup, field), field.getDeclaringClass(), field, writes);
     }
 
@@ -93,7 +97,8 @@ public final class Lookups {
         return ((AccessibleObject_) member).override ? Lookup.IMPL_LOOKUP : lookup;
     }
 
-    private static Executable resolve(int kind, Class<?> holder, String name, MethodType type) throws ReflectiveOperationException {
+    private static Executable resolve(int kind, Class<?> holder, String name, MethodType type)
+            throws ReflectiveOperationException {
         boolean mayExist = kind == Reflect.NEW_INVOKE_SPECIAL || !name.startsWith("<");
         Executable member = mayExist ? Reflect.resolveMethod(holder, name, type.toMethodDescriptorString()) : null;
         if (member == null) {
@@ -114,12 +119,14 @@ public final class Lookups {
             throws IllegalAccessException {
         Class<?> caller = lookup.lookupClass;
         int modes = lookup.allowedModes;
-        if (modes == Lookup.TRUSTED || (modes & Modifier.PRIVATE) != 0 && holder == declarer && caller.isNestmateOf(declarer)) {
+        if (modes == Lookup.TRUSTED
+                || (modes & Modifier.PRIVATE) != 0 && holder == declarer && caller.isNestmateOf(declarer)) {
             return holder;
         }
         boolean isProtected = Modifier.isProtected(modifiers);
         // An array's clone is public, and a protected constructor serves only its own package.
-        int effective = holder.isArray() && name.equals("clone") ? Modifier.PUBLIC : isProtected && name.equals("<init>") ? 0 : modifiers;
+        int effective = holder.isArray() && name.equals("clone")
+                ? Modifier.PUBLIC : isProtected && name.equals("<init>") ? 0 : modifiers;
         if (!VerifyAccess_.isMemberAccessible(holder, declarer, effective, caller, lookup.prevLookupClass, modes)) {
             throw new IllegalAccessException("no access to " + declarer.getName() + "." + name + " from " + caller);
         }
@@ -127,7 +134,8 @@ public final class Lookups {
         return narrows && !caller.isAssignableFrom(holder) ? caller : holder;
     }
 
-    private static MethodHandle special(Lookup lookup, Class<?> holder, Method method, Class<?> caller) throws IllegalAccessException {
+    private static MethodHandle special(Lookup lookup, Class<?> holder, Method method, Class<?> caller)
+            throws IllegalAccessException {
         boolean isOwn = caller == lookup.lookupClass || holder.isInterface() && holder.isAssignableFrom(caller);
         if (lookup.allowedModes != Lookup.TRUSTED && ((lookup.allowedModes & Modifier.PRIVATE) == 0 || !isOwn)) {
             throw new IllegalAccessException("no private access for invokespecial: " + caller);
@@ -138,36 +146,45 @@ public final class Lookups {
         Executable target = method;
         // As for the instruction, the search starts at the caller's superclass.
         if (holder != caller && !holder.isInterface() && !caller.isInterface()) {
-            String descriptor = methodType(method.getReturnType(), method.getParameterTypes()).toMethodDescriptorString();
+            String descriptor = methodType(method.getReturnType(), method.getParameterTypes())
+                    .toMethodDescriptorString();
             target = Reflect.resolveMethod(caller.getSuperclass(), method.getName(), descriptor);
         }
         return direct(Lookup.IMPL_LOOKUP, Reflect.INVOKE_SPECIAL, caller, target);
     }
 
-    private static MethodHandle direct(Lookup lookup, int kind, Class<?> holder, Executable member) throws IllegalAccessException {
+    private static MethodHandle direct(Lookup lookup, int kind, Class<?> holder, Executable member)
+            throws IllegalAccessException {
         Class<?> declarer = member.getDeclaringClass();
         boolean makes = kind == Reflect.NEW_INVOKE_SPECIAL;
-        Class<?> receiver = checkAccess(lookup, holder, declarer, makes ? "<init>" : member.getName(), member.getModifiers());
+        String name = makes ? "<init>" : member.getName();
+        Class<?> receiver = checkAccess(lookup, holder, declarer, name, member.getModifiers());
         MethodType type = methodType(makes ? declarer : ((Method) member).getReturnType(), member.getParameterTypes());
         int slot = makes ? ((Constructor_) (Object) member).slot : ((Method_) (Object) member).slot;
         Adapter.Body body = makes && Modifier.isAbstract(declarer.getModifiers())
                 ? operands -> VM.allocate(declarer)
                 : operands -> Reflect.access(declarer, slot, kind, operands);
-        MethodHandle handle = Adapter.of(makes || kind == Reflect.INVOKE_STATIC ? type : type.insertParameterTypes(0, receiver), body);
+        boolean hasReceiver = !makes && kind != Reflect.INVOKE_STATIC;
+        MethodHandle handle = Adapter.of(hasReceiver ? type.insertParameterTypes(0, receiver) : type, body);
         return handle.withVarargs(member.isVarArgs());
     }
 
-    private static MethodHandle field(Lookup lookup, Class<?> holder, Field field, boolean writes) throws IllegalAccessException {
+    private static MethodHandle field(Lookup lookup, Class<?> holder, Field field, boolean writes)
+            throws IllegalAccessException {
         Field_ inside = (Field_) (Object) field;
         Class<?> declarer = inside.clazz;
         Class<?> receiver = checkAccess(lookup, holder, declarer, inside.name, inside.modifiers);
-        if (writes && Modifier.isFinal(inside.modifiers) && (inside.trustedFinal || lookup.allowedModes != Lookup.TRUSTED)) {
+        if (writes && Modifier.isFinal(inside.modifiers)
+                && (inside.trustedFinal || lookup.allowedModes != Lookup.TRUSTED)) {
             throw new IllegalAccessException("final field has no write access: " + field);
         }
         boolean isStatic = Modifier.isStatic(inside.modifiers);
-        int kind = writes ? isStatic ? Reflect.PUT_STATIC : Reflect.PUT_FIELD : isStatic ? Reflect.GET_STATIC : Reflect.GET_FIELD;
+        int kind = writes
+                ? (isStatic ? Reflect.PUT_STATIC : Reflect.PUT_FIELD)
+                : (isStatic ? Reflect.GET_STATIC : Reflect.GET_FIELD);
         int slot = inside.slot;
         MethodType type = writes ? methodType(void.class, inside.type) : methodType(inside.type);
-        return Adapter.of(isStatic ? type : type.insertParameterTypes(0, receiver), operands -> Reflect.access(declarer, slot, kind, operands));
+        return Adapter.of(isStatic ? type : type.insertParameterTypes(0, receiver),
+                operands -> Reflect.access(declarer, slot, kind, operands));
     }
 }

@@ -83,7 +83,8 @@ public final class Proxies {
         return false;
     }
 
-    public static Object invokeDefault(Object proxy, Method method, Object[] arguments, Class<?> caller) throws Throwable {
+    public static Object invokeDefault(Object proxy, Method method, Object[] arguments, Class<?> caller)
+            throws Throwable {
         Class<?> declarer = method.getDeclaringClass();
         Adapter.require(Reflect.isProxyClass(proxy.getClass()), "'proxy' is not a proxy instance");
         Adapter.require(method.isDefault(), "not a default method");
@@ -94,6 +95,7 @@ public final class Proxies {
             isInherited |= each.equals(method);
         }
         Adapter.require(isInherited, "the proxy's interfaces lack or override the method");
-        return Reflect.access(declarer, inside.slot, Reflect.INVOKE_SPECIAL, new CallAccess(inside).operands(proxy, arguments));
+        return Reflect.access(declarer, inside.slot, Reflect.INVOKE_SPECIAL,
+                new CallAccess(inside).operands(proxy, arguments));
     }
 }

@@ -18,6 +18,8 @@ public class Serialization {
         Colour colour = Colour.GREEN;
         transient String note = "draft";
 
+        Function<String, String> labeller() { return (Function<String, String> & Serializable) text -> text + colour; }
+
         private void writeObject(ObjectOutputStream out) throws IOException { out.defaultWriteObject(); out.writeUTF(note + "!"); }
         private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException { in.defaultReadObject(); note = in.readUTF(); }
     }
@@ -52,6 +54,8 @@ public class Serialization {
         System.out.println(copy(new IllegalStateException("kept")).getMessage());
         int offset = args.length + 5;
         System.out.println(copy((Function<Integer, Integer> & Serializable) n -> n + offset).apply(1) + " " + copy(Comparator.comparing((Function<String, Integer> & Serializable) String::length)).compare("a", "bc"));
+        System.out.println(copy(order.labeller()).apply("is ") + " " + copy(Map.Entry.<Integer, String>comparingByKey()).compare(Map.entry(2, ""), Map.entry(1, "")));
+        System.out.println(copy((Function<List<String>, Integer> & Serializable) List::size).apply(List.of("a")) + " " + copy((Function<String, StringBuilder> & Serializable) StringBuilder::new).apply("new"));
         InvocationHandler handler = (InvocationHandler & Serializable) (proxy, method, values) -> method.getName();
         System.out.println(copy(Proxy.newProxyInstance(Serialization.class.getClassLoader(), new Class<?>[] { Runnable.class }, handler)).toString());
         try { bytes(new Base()); } catch (NotSerializableException e) { System.out.println(e.getMessage()); }

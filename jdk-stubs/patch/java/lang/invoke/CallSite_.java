@@ -27,7 +27,8 @@ public final class CallSite_ {
     }
 
     private static VarHandle volatileTarget() throws ReflectiveOperationException {
-        return (VarHandle) (Object) Handle.ofField(Lookup.IMPL_LOOKUP, CallSite.class, "target", MethodHandle.class, false).writable();
+        return (VarHandle) (Object) Handle.ofField(Lookup.IMPL_LOOKUP, CallSite.class, "target", MethodHandle.class,
+                false).writable();
     }
 
     MethodHandle getTargetVolatile() throws ReflectiveOperationException {

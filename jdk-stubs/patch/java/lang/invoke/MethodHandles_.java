@@ -137,7 +137,8 @@ public final class MethodHandles_ {
         return Combinators.guardWithTest(test, target, fallback);
     }
 
-    public static MethodHandle catchException(MethodHandle target, Class<? extends Throwable> caught, MethodHandle handler) {
+    public static MethodHandle catchException(MethodHandle target, Class<? extends Throwable> caught,
+            MethodHandle handler) {
         return Combinators.catchException(target, caught, handler);
     }
 
