@@ -5,14 +5,13 @@ mod support;
 use std::fs;
 use std::time::Duration;
 
-const REFUSALS: [(&str, &str); 8] = [
+const REFUSALS: [(&str, &str); 7] = [
     ("lookup().defineClass(new byte[3])", "defines a class at run time"),
     ("new ClassLoader() { { defineClass(null, new byte[3], 0, 3); } }", "defines a class at run time"),
     ("whileLoop(zero(int.class), constant(boolean.class, false), identity(int.class))", "MethodHandles.whileLoop"),
     ("lookup().revealDirect(zero(int.class))", "revealDirect"),
     ("MethodHandleProxies.asInterfaceInstance(Runnable.class, zero(void.class))", "MethodHandleProxies"),
     ("ModuleLayer.boot()", "module layers"),
-    ("Refused.class.getProtectionDomain()", "protection domain"),
     ("spinner().getStackTrace()", "another thread that is running"),
 ];
 

@@ -27,15 +27,6 @@ public final class Class_ {
         return VM.isApplicationClass(type) ? getClassLoader().getUnnamedModule() : Reflect.jdkModule(type);
     }
 
-    native ProtectionDomain getProtectionDomain$original();
-
-    public ProtectionDomain getProtectionDomain() {
-        if (VM.isApplicationClass((Class<?>) (Object) this)) {
-            throw Reflect.refuse("a protection domain says where a class's file is, and files have no model");
-        }
-        return getProtectionDomain$original();
-    }
-
     ReflectionData reflectionData() {
         return VM.allocate(ReflectionData.class);
     }
