@@ -59,6 +59,11 @@ fn library() {
 }
 
 #[test]
+fn applications() {
+    check_folder("tests/cases/applications", &[]);
+}
+
+#[test]
 fn concurrent() {
     check_folder("tests/cases/concurrent", &[]);
 }

@@ -50,7 +50,7 @@ const PROPERTIES: &[(&str, &str)] = &[
 
 pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
     Some(match (class, name) {
-        ("java/lang/System", "nanoTime") => |vm, _| vm.read_clock().map(|nanos| nanos as u64),
+        ("java/lang/System", "nanoTime") => |vm, _| vm.nano_time().map(|nanos| nanos as u64),
         ("java/lang/System", "currentTimeMillis") => {
             |vm, _| vm.read_clock().map(|nanos| (EPOCH_MILLIS + nanos / 1_000_000) as u64)
         }

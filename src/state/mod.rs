@@ -29,8 +29,9 @@ pub struct State {
 /// The part of a state that belongs to no object or thread.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct World {
-    /// Nanoseconds since the program started.
+    /// Nanoseconds since the program first read the clock. Before that, any time is as good as any other.
     pub clock: i64,
+    pub clock_was_read: bool,
     /// How many thread ids, and how many default thread names, have been handed out.
     pub counters: [u32; 2],
     /// A running hash of [`State::output`].

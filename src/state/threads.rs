@@ -24,6 +24,8 @@ pub struct Thread {
     pub on: Ref,
     pub timer: Timer,
     pub wait: Wait,
+    /// How many of the JDK's own timed waits have run out in this thread, modulo four.
+    pub laps: u8,
     pub daemon: bool,
     /// `LockSupport`'s permit.
     pub permit: bool,
@@ -63,6 +65,8 @@ pub struct Wait {
     /// Its place in a first-in first-out queue, from 1; 0 where the order is free.
     pub place: u16,
     pub interruptible: bool,
+    /// It has tried in vain, and is about to join the queue.
+    pub refused: bool,
     /// How its wait on a condition ended, until it has the lock back.
     pub awoken: Option<Awoken>,
 }

@@ -3,7 +3,7 @@
 use super::{Outcome, Phase, Role, Vm};
 use crate::reduction::Feature;
 use crate::schedule::{Cause, Move};
-use crate::state::{Status, Thread, ThreadId, Timer};
+use crate::state::{Frame, Status, Thread, ThreadId, Timer};
 
 /// A timeout of ten years is a way of writing "for ever".
 const FOR_EVER: i64 = 10 * 365 * 24 * 3600 * 1_000_000_000;
@@ -11,8 +11,37 @@ const FIRST_TICK: i64 = 1_000_000;
 /// Outside a search, reading the clock takes this long, so that a loop that waits for it ends.
 const READING: i64 = 1_000;
 
+/// These read the clock only to time a wait of their own, in which they park for all the time that is left.
+const STOPWATCH_USERS: [&str; 5] = [
+    "java/util/concurrent/FutureTask",
+    "java/util/concurrent/CompletableFuture",
+    "java/util/concurrent/ForkJoinTask",
+    "java/util/concurrent/locks/AbstractQueued",
+    "java/util/concurrent/locks/StampedLock",
+];
+/// Longer than any timeout, and four of them wrap round to zero, which differences of `nanoTime` do not notice.
+const LAP: i64 = 1 << 62;
+
+/// A virtual thread parks through several frames of the JDK.
+const FRAMES_BELOW_PARK: usize = 5;
+
+fn uses_stopwatch(frame: &Frame) -> bool {
+    STOPWATCH_USERS.iter().any(|prefix| frame.code.method.class.name.starts_with(prefix))
+}
+
 impl Vm {
-    /// Nanoseconds since the program started.
+    /// `System.nanoTime`. Until the program itself reads the clock, the JDK's timed waits get a stopwatch instead, which
+    /// jumps when the thread's own timeout fires. That keeps the clock, which never repeats, out of the state.
+    pub fn nano_time(&mut self) -> Outcome<i64> {
+        let is_private = self.phase != Phase::Run && !self.learned.has(Feature::ReadsClock);
+        if is_private && uses_stopwatch(self.stack.top()) {
+            Ok(LAP.wrapping_mul(self.thread().laps.into()) + 1)
+        } else {
+            self.read_clock()
+        }
+    }
+
+    /// Nanoseconds since the first reading.
     pub fn read_clock(&mut self) -> Outcome<i64> {
         if self.is_searching() {
             self.observe(Feature::ReadsClock)?;
@@ -20,7 +49,9 @@ impl Vm {
                 self.gate(Role::Commit)?;
             }
             self.step.read_clock = true;
-        } else {
+        }
+        self.state.world.clock_was_read = true;
+        if !self.is_searching() {
             self.pass_time(READING);
         }
         Ok(self.state.world.clock)
@@ -28,6 +59,10 @@ impl Vm {
 
     fn clock_matters(&self) -> bool {
         !self.is_searching() || self.learned.has(Feature::ReadsClock)
+    }
+
+    fn clock_runs(&self) -> bool {
+        self.clock_matters() && self.state.world.clock_was_read
     }
 
     /// The timer for a thread that is about to block with this status.
@@ -55,7 +90,7 @@ impl Vm {
     }
 
     pub(super) fn pass_time(&mut self, nanos: i64) {
-        if self.clock_matters() {
+        if self.clock_runs() {
             self.state.world.clock = self.state.world.clock.saturating_add(nanos);
         }
         let timed: Vec<ThreadId> =
@@ -69,14 +104,18 @@ impl Vm {
 
     /// Lets the time pass that a thread's timeout stands for.
     pub(super) fn time_out(&mut self, thread: &Thread) {
+        let mut callers = self.state.threads.stack(self.current).frames.iter().rev().take(FRAMES_BELOW_PARK);
+        if thread.status == Status::Parked && !self.learned.has(Feature::ReadsClock) && callers.any(uses_stopwatch) {
+            self.state.threads.change(self.current).laps = (thread.laps + 1) % 4;
+        }
         match thread.timer {
-            Timer::None | Timer::Short(0) => {}
-            Timer::Short(left) => self.pass_time(left),
+            Timer::Short(left @ 1..) if self.clock_runs() => self.pass_time(left),
+            Timer::None | Timer::Short(_) => {}
             Timer::Long(left) if thread.status == Status::Sleeping => {
                 // A sleep that ends while others can run says nothing about how long they have waited.
                 let is_next =
                     |(_, other): (_, &Thread)| !self.can_run(other) && !matches!(other.timer, Timer::Short(_));
-                if self.clock_matters() || self.state.threads.live().all(is_next) && self.earliest(true) == Some(left) {
+                if self.clock_runs() || self.state.threads.live().all(is_next) && self.earliest(true) == Some(left) {
                     self.pass_time(left);
                 }
             }

@@ -188,7 +188,8 @@ impl Vm {
             self.check_flag_on_entry(sync, request)?;
         }
         let has_arrived = me.status == Status::Acquiring;
-        let is_turn = if has_arrived { me.wait.place <= 1 } else { barges || !self.must_queue(sync, wish) };
+        let is_turn =
+            if has_arrived { me.wait.place <= 1 } else { !me.wait.refused && (barges || !self.must_queue(sync, wish)) };
         let available = is_turn && self.is_available(sync.object, wish);
         // A waiter that finds both its turn and an interrupt may notice either first.
         if has_arrived
@@ -204,6 +205,11 @@ impl Vm {
             self.gate(Role::Commit).map(|()| available)
         } else if available && !self.is_contested(sync.object) {
             self.private_gate().map(|()| true)
+        } else if is_ordered && !available && me.status == Status::Runnable && !me.wait.refused {
+            // Others can come and go between a thread's last try and its joining the queue, and then be ahead of it.
+            self.gate(Role::Blocking)?;
+            self.state.threads.change(self.current).wait = Wait { refused: true, interruptible, ..me.wait };
+            Err(Trap::Pause)
         } else {
             let commutes = wish == Wish::Lock && !is_ordered && !self.learned.has(Feature::ProbesLocks);
             let blocked = Blocked { status: Status::Acquiring, on: sync.object, nanos, arrival_shows: is_ordered };
@@ -246,7 +252,13 @@ impl Vm {
         let queued =
             self.state.threads.live().filter(|(_, other)| other.on == on && other.wait.place > 0).count() as u16;
         let wait = &mut self.state.threads.change(id).wait;
-        *wait = Wait { wish, interruptible, place: if queues { queued + 1 } else { 0 }, awoken: wait.awoken };
+        *wait = Wait {
+            wish,
+            interruptible,
+            place: if queues { queued + 1 } else { 0 },
+            refused: false,
+            awoken: wait.awoken,
+        };
     }
 
     #[inline]

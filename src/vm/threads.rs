@@ -52,11 +52,11 @@ impl Vm {
     pub fn observe_life(&mut self, thread: Ref, in_detail: bool) -> Outcome<Life> {
         if thread != self.thread().object && self.is_searching() && self.state.heap.has(thread, Heap::SHARED) {
             self.observe(Feature::Liveness)?;
-            if in_detail {
+            self.gate(Role::Commit)?;
+            if in_detail && matches!(self.life(thread), Life::Alive(_)) {
                 self.observe(Feature::ThreadState)?;
                 self.require_real_locks_if_any_are_modelled()?;
             }
-            self.gate(Role::Commit)?;
         }
         Ok(self.life(thread))
     }

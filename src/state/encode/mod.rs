@@ -56,7 +56,7 @@ impl Lasting for Base {
     }
 }
 
-fn encode_wait(Wait { wish, place, interruptible, awoken }: Wait) -> [u64; 2] {
+fn encode_wait(Wait { wish, place, interruptible, refused, awoken }: Wait) -> [u64; 2] {
     let wish = match wish {
         Wish::Lock => 0,
         Wish::WriteLock => 1,
@@ -70,7 +70,7 @@ fn encode_wait(Wait { wish, place, interruptible, awoken }: Wait) -> [u64; 2] {
         Some(Awoken::Interrupted) => -3,
         Some(Awoken::Signalled(left)) => left.unwrap_or(-4),
     };
-    [wish | u64::from(place) << 16 | u64::from(interruptible) << 8, awoken as u64]
+    [wish | u64::from(place) << 16 | u64::from(refused) << 9 | u64::from(interruptible) << 8, awoken as u64]
 }
 
 fn hash(words: &[u64]) -> u128 {
@@ -217,14 +217,19 @@ impl Encoder {
 
         self.begin(heap);
         self.changes.clear();
-        let World { clock, counters: [ids, names], output_digest, shutting_down, exited } = *world;
+        let World { clock, clock_was_read, counters: [ids, names], output_digest, shutting_down, exited } = *world;
         self.words.extend([
             clock as u64,
             u64::from(ids) << 32 | u64::from(names),
             output_digest as u64,
             (output_digest >> 64) as u64,
         ]);
-        self.words.push((order.len() as u64) << 2 | u64::from(shutting_down) << 1 | u64::from(exited));
+        self.words.push(
+            (order.len() as u64) << 3
+                | u64::from(clock_was_read) << 2
+                | u64::from(shutting_down) << 1
+                | u64::from(exited),
+        );
         for &id in &order {
             self.thread(heap, &threads[id], threads.stack(id), lasting);
         }
@@ -246,7 +251,7 @@ impl Encoder {
 
     #[inline]
     fn thread(&mut self, heap: &Heap, thread: &Thread, stack: &Stack, lasting: &impl Lasting) {
-        let Thread { object, number, status, on, timer, wait, daemon, permit } = *thread;
+        let Thread { object, number, status, on, timer, wait, laps, daemon, permit } = *thread;
         let (timer, left) = match timer {
             Timer::None => (0, 0),
             Timer::Short(left) => (1, left),
@@ -254,6 +259,7 @@ impl Encoder {
         };
         let flags = u64::from(number) << 32
             | u64::from(wait != Wait::default()) << 16
+            | u64::from(laps) << 24
             | (status as u64) << 8
             | timer << 2
             | u64::from(daemon) << 1

@@ -1,6 +1,8 @@
 package patch.java.lang;
 
 import bogorvm.runtime.VM;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import patch.jdk.internal.misc.VM_;
 
 public final class Thread_ {
@@ -56,6 +58,21 @@ public final class Thread_ {
             throw new IllegalArgumentException("nanosecond timeout value out of range");
         }
         join(nanos > 0 && millis >= 0 && millis < Long.MAX_VALUE ? millis + 1 : millis);
+    }
+
+    native boolean isTerminated();
+
+    /** The JDK's version asks for the thread's whole state, which would make every block and wake-up a step. */
+    public boolean join$since21(Duration duration) throws InterruptedException {
+        Thread self = (Thread) (Object) this;
+        if (!self.isAlive() && !isTerminated()) {
+            throw new IllegalThreadStateException("Thread not started");
+        }
+        long nanos = TimeUnit.NANOSECONDS.convert(duration);
+        if (nanos > 0) {
+            join((nanos - 1) / NANOS_IN_MILLI + 1);
+        }
+        return isTerminated();
     }
 
     public Thread.State getState$before21() {
