@@ -13,6 +13,9 @@ use crate::state::{Fingerprint, Mark, ThreadId};
 use crate::trace::{Explainer, FoundRace, Profiler};
 use crate::vm::{Halt, Vm};
 
+/// Both sites with their callers, and the variable.
+type RaceKey = ([(u32, Option<u32>); 2], u32);
+
 pub struct Model {
     pub vm: Vm,
     /// The VM just before the base, where more class initialisers can still be run.
@@ -22,7 +25,7 @@ pub struct Model {
     root: Option<Mark>,
     policy: Races,
     races: Vec<FoundRace>,
-    seen_races: FxHashSet<([(u32, Option<u32>); 2], u32)>,
+    seen_races: FxHashSet<RaceKey>,
     outcomes: Option<BTreeSet<Vec<u8>>>,
     profiler: Option<Profiler>,
 }

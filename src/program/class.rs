@@ -126,7 +126,7 @@ impl Class {
     #[inline]
     pub fn is_subtype_of(&self, other: &Class) -> bool {
         self == other
-            || self.supertypes.iter().any(|each| *each == other)
+            || self.supertypes.contains(&other)
             || matches!((self.component(), other.component()), (Some(mine), Some(theirs)) if mine.is_subtype_of(theirs))
     }
 

@@ -6,6 +6,7 @@ use super::visited::Visited;
 use super::{Bounds, Counterexample, Ending, Failure, Statistics, System};
 use crate::limit::Limit;
 use crate::schedule::{End, Move, Prospect};
+use crate::state::Fingerprint;
 
 const TRANSITIONS_BETWEEN_CHECKS: u64 = 1 << 10;
 /// A pass that has learned something goes on at least this long, so that one restart brings many facts.
@@ -96,7 +97,7 @@ impl<S: System> Search<'_, S> {
             return Err(self.failure(race));
         }
         self.check_bounds()?;
-        if step.end == End::State { self.arrive(Some(next.thread)) } else { Ok(self.link(None)) }
+        if step.end == End::State { self.arrive(Some(next.thread)) } else { self.link(None) }
     }
 
     #[inline]
@@ -117,7 +118,7 @@ impl<S: System> Search<'_, S> {
         let (state, depth) = (self.system.fingerprint(), self.path.len());
         let (needs_expanding, is_new) = self.visited.reach(state, depth);
         if !needs_expanding {
-            return Ok(self.link(Some(state)));
+            return self.link(Some(state));
         } else if is_new && self.bounds.states.is_some_and(|limit| self.statistics.states >= limit) {
             return Err(Ending::Bounded(Limit::States));
         }
@@ -126,11 +127,11 @@ impl<S: System> Search<'_, S> {
         let first_move = self.moves.len();
         match self.system.moves(&mut self.moves) {
             Prospect::Deadlock => return Err(self.failure(Failure::Deadlock)),
-            Prospect::Finished => return Ok(self.link(None)),
+            Prospect::Finished => return self.link(None),
             Prospect::Moves if self.bounds.depth.is_some_and(|limit| depth >= limit) => {
                 self.moves.truncate(first_move);
                 self.visited.cut_off(state);
-                return Ok(self.link(None));
+                return self.link(None);
             }
             Prospect::Moves => {}
         }
@@ -149,11 +150,13 @@ impl<S: System> Search<'_, S> {
         Ok(())
     }
 
+    /// Notes a step that leads to nothing that needs expanding.
     #[inline]
-    fn link(&mut self, to: Option<u128>) {
+    fn link(&mut self, to: Option<Fingerprint>) -> Result<(), Ending> {
         if let Some(Node { component: Some(component), .. }) = self.path.last_mut() {
             self.components.link(component, to);
         }
+        Ok(())
     }
 
     fn retreat(&mut self) {

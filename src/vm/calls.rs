@@ -50,7 +50,9 @@ impl Arguments {
 
 /// Recent rows of the virtual tables: the receiver's class, the method named, and the method that runs.
 #[derive(Clone)]
-pub(super) struct DispatchCache(Box<[Option<(u32, &'static Method, &'static Method)>; 1024]>);
+pub(super) struct DispatchCache(Box<[Option<Row>; 1024]>);
+
+type Row = (u32, &'static Method, &'static Method);
 
 impl Default for DispatchCache {
     fn default() -> DispatchCache {

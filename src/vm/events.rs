@@ -99,9 +99,9 @@ impl Vm {
     /// For a thread that is not running yet.
     pub(super) fn record_wake(&mut self, cause: Cause) {
         if self.recorder.is_some() {
-            self.stack = Box::new(self.state.threads.stack(self.current).clone());
+            *self.stack = self.state.threads.stack(self.current).clone();
             self.record(Ref::NULL, if cause == Cause::Run { Effect::IsInterrupted } else { Effect::Wakes(cause) });
-            self.stack = Box::default();
+            self.stack.frames.clear();
         }
     }
 
