@@ -60,6 +60,7 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
         (_, "signal" | "signalAll") if CONDITIONS.contains(&class) => {
             modelled!(|vm, it, sync| void(vm.signal(it.object(0), sync.object, it.method.def.name == "signalAll")))
         }
+        ("locks/AbstractOwnableSynchronizer", "getExclusiveOwnerThread") => owner,
         // These work as they are: they use only the count, which the model keeps where the JDK does, or nothing at all.
         (_, "<init>" | "<clinit>" | "isFair" | "newCondition" | "readLock" | "writeLock")
         | (SEMAPHORE | LATCH, "availablePermits" | "drainPermits" | "reducePermits" | "getCount" | "toString") => {
@@ -69,6 +70,20 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
         (_, "awaitUntil") if CONDITIONS.contains(&class) => needs_real_locks,
         _ => return None,
     })
+}
+
+/// The JDK's real locks mostly read their owner only to see if it is the running thread. No other thread can change
+/// that answer, so the read is free, although it races with every other owner's writes.
+fn owner(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
+    let caller = vm.stack.top().code.method;
+    if !vm.reduces()
+        || !caller.class.name.starts_with("java/util/concurrent/locks/Reentrant")
+        || caller.def.name == "getOwner"
+    {
+        return vm.call_original(it);
+    }
+    let me = vm.thread().object.word();
+    Ok(if vm.peek(it.object(0), it.method.class, "exclusiveOwnerThread") == me { me } else { 0 })
 }
 
 /// Anything else looks at the queues or the owner, which the models keep in their own way.

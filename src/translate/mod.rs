@@ -12,6 +12,7 @@ mod lambda;
 mod linkage;
 pub mod proxy;
 mod records;
+mod spins;
 mod subroutines;
 mod switches;
 mod synchronized;
@@ -46,6 +47,7 @@ pub fn translate<'a>(source: Source, arena: &'a Bump) -> Result<Option<Translati
     let Some(mut code) = source.method.code()? else { return Ok(None) };
     let classes = dynamic::replace_call_sites(&mut code, source)?;
     caches::drop_stores(&mut code, source);
+    spins::keep_counts_at_zero(&mut code, source);
     if code.instructions.iter().any(|each| matches!(each.operation, Operation::Jsr(_) | Operation::Ret(_))) {
         code = subroutines::inline(&code)?;
     }

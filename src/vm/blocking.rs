@@ -43,7 +43,7 @@ impl Vm {
                 || self.learned.has(Feature::ThreadState)
                 || nanos.is_some() && self.learned.has(Feature::ReadsClock);
             if arrival_shows {
-                self.gate(Role::Blocking)?;
+                self.gate(Role::Commit)?;
             }
             if !ready || !arrival_shows && self.gate(role).is_err() {
                 return Err(self.block(status, on, timer));

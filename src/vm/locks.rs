@@ -207,13 +207,13 @@ impl Vm {
             self.private_gate().map(|()| true)
         } else if is_ordered && !available && me.status == Status::Runnable && !me.wait.refused {
             // Others can come and go between a thread's last try and its joining the queue, and then be ahead of it.
-            self.gate(Role::Blocking)?;
+            self.gate(Role::Commit)?;
             self.state.threads.change(self.current).wait = Wait { refused: true, interruptible, ..me.wait };
             Err(Trap::Pause)
         } else {
             let commutes = wish == Wish::Lock && !is_ordered && !self.learned.has(Feature::ProbesLocks);
             let blocked = Blocked { status: Status::Acquiring, on: sync.object, nanos, arrival_shows: is_ordered };
-            let outcome = self.block_unless(available, if commutes { Role::Opener } else { Role::Blocking }, blocked);
+            let outcome = self.block_unless(available, if commutes { Role::Opener } else { Role::Commit }, blocked);
             if self.thread().status == Status::Acquiring {
                 self.describe_wait(self.current, wish, interruptible, is_ordered);
             }

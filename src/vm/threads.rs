@@ -196,7 +196,7 @@ impl Vm {
             return Ok(());
         }
         let alive = matches!(life, Life::Alive(_));
-        let role = if may_give_up || life == Life::New { Role::Blocking } else { Role::Opener };
+        let role = if may_give_up || life == Life::New { Role::Commit } else { Role::Opener };
         if life == Life::New {
             return self.gate(role);
         }
@@ -215,11 +215,7 @@ impl Vm {
             !self.is_searching() || nanos >= self.settings.patience || self.learned.has(Feature::ReadsClock);
         if length_shows || self.learned.has(Feature::ThreadState) {
             let interrupted = self.is_interrupted(self.thread().object);
-            if !self.block_unless(
-                interrupted,
-                Role::Blocking,
-                Blocked::new(Status::Sleeping, Ref::NULL, Some(nanos)),
-            )? {
+            if !self.block_unless(interrupted, Role::Commit, Blocked::new(Status::Sleeping, Ref::NULL, Some(nanos)))? {
                 return Ok(());
             }
         } else if self.interrupts_happen() || !self.reduces() {
@@ -242,7 +238,7 @@ impl Vm {
             self.require_real_locks_if_any_are_modelled()?;
         }
         let ready = self.thread().permit || self.is_interrupted(self.thread().object);
-        if self.block_unless(ready, Role::Blocking, Blocked::new(Status::Parked, Ref::NULL, nanos))? {
+        if self.block_unless(ready, Role::Commit, Blocked::new(Status::Parked, Ref::NULL, nanos))? {
             self.state.threads.change(self.current).permit = false;
         }
         Ok(())
