@@ -125,8 +125,8 @@ impl System for Model {
     #[inline]
     fn step(&mut self, next: Move, accesses: &mut Vec<Access>) -> Step {
         let step = self.vm.step(next, accesses);
-        if let Some(profiler) = self.profiler.as_mut().filter(|_| step.end == End::State) {
-            profiler.count_step(&mut self.vm, ThreadId(next.thread));
+        if let Some(profiler) = &mut self.profiler {
+            profiler.count_step(&mut self.vm, ThreadId(next.thread), step.end == End::State);
         }
         step
     }

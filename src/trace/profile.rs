@@ -26,8 +26,10 @@ impl Profiler {
         vm.recorder = Some(Recorder::default());
     }
 
-    pub fn count_step(&mut self, vm: &mut Vm, thread: ThreadId) {
-        for event in vm.recorder.replace(Recorder::default()).map(|recorder| recorder.events).unwrap_or_default() {
+    /// Call after every step, also one that reaches no state: its events name objects that backtracking drops.
+    pub fn count_step(&mut self, vm: &mut Vm, thread: ThreadId, reached_state: bool) {
+        let Some(recorder) = vm.recorder.replace(Recorder::default()).filter(|_| reached_state) else { return };
+        for event in recorder.events {
             if let Effect::Access { offset, value, old, new: Some(new) } = event.effect
                 && new != old
             {
