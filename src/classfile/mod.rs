@@ -8,6 +8,7 @@ pub mod descriptor;
 pub mod op;
 mod pool;
 mod reader;
+mod source_map;
 mod text;
 
 pub use code::{Catch, Code, Instruction, Operation};

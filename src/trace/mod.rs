@@ -172,6 +172,7 @@ impl Explainer {
 
     fn frame(&self, place: Place) -> Frame {
         let (class, line) = (place.class(), Some(u32::from(place.origin().line)).filter(|&line| line > 0));
+        let line = line.map(|line| class.def.source_line(line));
         let (library, file) = (class.origin == Origin::Jdk, class.def.source_file);
         let host = class.name.split_once("$$").filter(|_| class.hidden).map_or(class.name, |(host, _)| host);
         Frame {
