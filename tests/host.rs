@@ -177,6 +177,13 @@ fn the_host_is_refused_with_a_reason_and_a_stack() {
         ("ProcessHandle.current()", "processes have no model"),
         ("ByteBuffer.allocateDirect(8)", "allocates direct memory"),
         ("new java.util.zip.GZIPOutputStream(new ByteArrayOutputStream())", "uses zlib"),
+        ("java.lang.management.ManagementFactory.getThreadMXBean()", "management interface"),
+        ("java.lang.management.ManagementFactory.getPlatformMBeanServer().queryNames(null, null)", "management beans"),
+        (
+            "java.lang.management.ManagementFactory.getPlatformMBeanServer()\
+             .isRegistered(new javax.management.ObjectName(\"java.lang:type=Memory\"))",
+            "management beans",
+        ),
         ("System.loadLibrary(\"absent\")", "loads the native library absent"),
         ("System.load(file)", "loads the native library FILE"),
     ];

@@ -54,7 +54,9 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
         ("java/util/zip/Inflater" | "java/util/zip/Deflater", "init") => {
             refuse!("uses zlib, which is native code and has no model")
         }
-        ("java/lang/management/ManagementFactory", _) if name.starts_with("get") => {
+        ("java/lang/management/ManagementFactory", _)
+            if name.starts_with("get") && name != "getPlatformMBeanServer" =>
+        {
             refuse!("uses the JVM's management interface, which has no model")
         }
 
