@@ -2,11 +2,11 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Two threads miss the same key of a bounded cache. It is loaded once, and the bound holds afterwards. */
+/** Two threads miss the same key of a bounded cache. It is loaded once, and upkeep in the common pool keeps the bound. */
 public class CaffeineCache {
     public static void main(String[] args) throws InterruptedException {
         AtomicInteger loads = new AtomicInteger();
-        Cache<String, Integer> cache = Caffeine.newBuilder().maximumSize(1).executor(Runnable::run).build();
+        Cache<String, Integer> cache = Caffeine.newBuilder().maximumSize(1).build();
         Runnable read = () -> {
             int value = cache.get("a", key -> loads.incrementAndGet());
             assert value == 1 : "loaded twice";

@@ -26,7 +26,6 @@ public class CommonsPool {
     public static void main(String[] args) throws InterruptedException {
         GenericObjectPoolConfig<Connection> config = new GenericObjectPoolConfig<>();
         config.setMaxTotal(1);
-        config.setJmxEnabled(false);
         try (GenericObjectPool<Connection> pool = new GenericObjectPool<>(new Factory(), config)) {
             Thread other = new Thread(() -> use(pool));
             other.start();
