@@ -36,6 +36,10 @@ pub struct Step {
     /// The exclusive lock that it opened with.
     pub lock: Option<u32>,
     pub read_clock: bool,
+    /// A thread that is not a daemon took it.
+    pub is_foreground: bool,
+    /// No fair schedule has to take it: it ends a long sleep early, or is a spurious wake-up.
+    pub is_optional: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

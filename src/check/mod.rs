@@ -2,6 +2,7 @@
 
 mod model;
 mod options;
+mod passes;
 #[cfg(test)]
 mod tests;
 
@@ -14,15 +15,13 @@ use crate::error::Error;
 use crate::natives;
 use crate::program::Linker;
 use crate::report::{Report, Stats, Verdict};
-use crate::search::{Bounds, Ending, Statistics, System, dfs, minimise, walk};
+use crate::search::{Bounds, Ending, Statistics, minimise};
 use crate::trace::Explainer;
 use crate::vm::{Console, Halt, Recorder, Settings, Vm};
 use model::Model;
 
 /// References are 32 bits wide and count words, and the collector copies, so a heap takes a part of the memory.
 const MAX_HEAP_BYTES: u64 = 8 << 30;
-/// The random runs stop once this many in a row have taught nothing.
-const QUIET_WALKS: u32 = 3;
 
 /// A program's classes, ready for any number of checks. Classes stay loaded until the process ends.
 pub struct Program {
@@ -129,30 +128,9 @@ impl Program {
         bounds: &Bounds,
         statistics: &mut Statistics,
     ) -> Result<Option<Report>, Error> {
-        let (mut random, mut quiet_walks) = (fastrand::Rng::with_seed(options.seed), 0);
-        let ending = loop {
-            if let Err(halt) = model.restart() {
-                return self.stopped(&model.prefix, halt);
-            }
-            let is_walk = quiet_walks < QUIET_WALKS;
-            let ending = if is_walk {
-                walk::walk(&mut model, bounds, &mut random)
-            } else {
-                dfs::search(&mut model, bounds, statistics)
-            };
-            tracing::debug!(
-                is_walk,
-                ?statistics,
-                facts = model.vm.lessons.count(),
-                learned = model.has_learned(),
-                "pass"
-            );
-            match ending {
-                Ending::Learned if is_walk => quiet_walks = 0,
-                Ending::Learned => {}
-                Ending::Exhausted if is_walk => quiet_walks += 1,
-                last => break last,
-            }
+        let ending = match passes::search(&mut model, options, bounds, statistics) {
+            Ok(ending) => ending,
+            Err(halt) => return self.stopped(&model.prefix, halt),
         };
         let mut explainer = self.explainer();
         let mut report = match ending {

@@ -76,6 +76,20 @@ impl Model {
         Ok(())
     }
 
+    /// A second model of the same pass, at its base state.
+    pub fn fork(&self, options: &Options) -> Model {
+        let mut fork =
+            Model { preinitialised: self.preinitialised, profiler: None, ..Model::new(self.prefix.clone(), options) };
+        fork.vm.lessons = self.vm.learned.clone();
+        fork.restart().expect("nothing is left to preinitialise");
+        fork
+    }
+
+    /// Takes over what a fork has learned, for the next pass.
+    pub fn learn_from(&mut self, fork: &Model) {
+        self.vm.lessons = fork.vm.lessons.clone();
+    }
+
     /// Goes back to the base state, within the same pass.
     pub fn rewind(&mut self) {
         self.vm.state.undo(self.root.as_ref().expect("a pass has begun"));
@@ -138,6 +152,10 @@ impl System for Model {
 
     fn idle_moves(&self, watch_clock: bool, moves: &mut Vec<Move>) {
         self.vm.idle_moves(watch_clock, moves);
+    }
+
+    fn position(&self, next: Move) -> u64 {
+        self.vm.position_of(ThreadId(next.thread))
     }
 
     fn contend(&mut self, accesses: [&Access; 2]) {

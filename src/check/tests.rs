@@ -5,6 +5,7 @@ use std::path::Path;
 use super::*;
 use crate::reduction::Reduction;
 use crate::schedule::{End, Prospect};
+use crate::search::System;
 
 const SEEDS: u64 = 6;
 const MAX_STEPS: usize = 120;

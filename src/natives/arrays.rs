@@ -74,6 +74,7 @@ pub fn copy(vm: &mut Vm, [from, to]: [Ref; 2], [from_index, to_index]: [u32; 2],
         let arguments = [from.word(), u64::from(from_index), to.word(), u64::from(to_index), u64::from(count)];
         return Err(vm.call_stub("Copies", "elements", Resume::After, &arguments));
     }
+    vm.before_bulk_work(touches[0].length)?;
     vm.touch(&touches)?;
     vm.record_copy(&touches[1]);
     if element != Type::Reference {

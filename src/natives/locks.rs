@@ -154,5 +154,11 @@ fn await_signal(vm: &mut Vm, it: &Arguments, sync: Synchroniser) -> Outcome<u64>
         sync,
         Request { wish, nanos, interruptible: name != "awaitUninterruptibly", barges: false },
     )?;
-    Ok(if name == "awaitNanos" { left.unwrap_or(0) as u64 } else { u64::from(left.is_some()) })
+    match left {
+        // A short timeout can also run out between the signal and getting the lock back.
+        Some(left) if name == "awaitNanos" => {
+            Ok(if left < vm.settings.patience && vm.choose(2, None)? == 1 { 0 } else { left as u64 })
+        }
+        _ => Ok(u64::from(left.is_some())),
+    }
 }

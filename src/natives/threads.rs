@@ -1,6 +1,7 @@
 //! `Thread`, parking, and the beginning and end of the program.
 
 use super::{NOTHING, VM, void};
+use crate::program::Origin;
 use crate::reduction::Feature;
 use crate::state::{Ref, Resume, Status, Timer};
 use crate::vm::{Arguments, Console, Halt, Life, Native, Outcome, Role, Vm};
@@ -14,6 +15,19 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         (THREAD, "currentThread" | "currentCarrierThread") => |vm, _| Ok(vm.thread().object.word()),
         (THREAD, "start0") => |vm, it| void(vm.start(it.object(0))),
         (THREAD, "interrupt") => |vm, it| void(vm.interrupt(it.object(0))),
+        (THREAD, "isInterrupted") => |vm, it| {
+            if it.object(0) != vm.thread().object && vm.stack.top().place().class().origin == Origin::Application {
+                vm.observe_parking()?;
+            }
+            vm.call_original(it)
+        },
+        ("java/util/concurrent/ForkJoinPool", "<init>") if descriptor.contains("Predicate") => new_pool,
+        (VM, "release") => |vm, _| Ok(vm.linker.jdk.version().into()),
+        (VM, "isInFlock") => |vm, it| {
+            // Set before the thread starts, and never again.
+            let container = Ref::of(vm.peek(it.object(0), vm.known.thread, "container"));
+            Ok(u64::from(!container.is_null() && vm.state.heap.class(container).name.contains("ThreadFlock")))
+        },
         (THREAD, "holdsLock") => |vm, it| vm.non_null(it.word(0)).map(|monitor| u64::from(vm.holds(monitor))),
         (THREAD, "sleep") if descriptor == "(J)V" => {
             |vm, it| timeout(vm, it.long(0)).and_then(|nanos| void(vm.sleep(nanos.unwrap_or(0))))
@@ -89,6 +103,18 @@ fn processors(vm: &mut Vm, _: &Arguments) -> Outcome<u64> {
         return Ok(1);
     }
     Ok(u64::from(vm.settings.processors))
+}
+
+/// The constructor that has every setting. The model knows only the default bounds on spare workers.
+fn new_pool(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
+    const DEFAULT_BOUNDS: (i32, i32) = (0x7FFF, 1);
+    let (maximum_size, minimum_runnable) = (it.int(6), it.int(7));
+    if !vm.settings.real_pools && (maximum_size.min(DEFAULT_BOUNDS.0), minimum_runnable) != DEFAULT_BOUNDS {
+        return Err(vm.unsupported(
+            "a fork/join pool with its own maximumPoolSize or minimumRunnable has no model; try --real-pools",
+        ));
+    }
+    vm.call_original(it)
 }
 
 fn next_id(vm: &mut Vm, _: &Arguments) -> Outcome<u64> {

@@ -37,10 +37,12 @@ pub enum Feature {
     ProbesLocks,
     /// Asks a semaphore for several permits at once, so the order of its queue matters.
     ManyPermits,
-    /// Parks a thread itself, and so can tell if a lock has used up the thread's permit.
+    /// Parks a thread itself, or reads another's interrupt flag. A real lock uses both up while the thread waits.
     Parks,
     /// Asks for the time, number or thread of a log record.
     LogStamps,
+    /// Waits with a timeout that fires only when nothing else can run, so the lengths of sleeps add up to something.
+    LongTimers,
     ReadsClock,
     /// Lets time pass while some thread can run.
     MovesClock,

@@ -39,6 +39,15 @@ impl Display for Report {
             line!(out, "assuming:")?;
             self.assumptions.iter().try_for_each(|assumption| line!(out, "  - {assumption}"))?;
         }
+        // These can make a program fail that seldom would on a JVM.
+        let is_suspect =
+            |assumption: &&String| ["identity hash", "the clock"].iter().any(|topic| assumption.contains(topic));
+        if let Some(Violation { kind: Kind::Assertion(_) | Kind::Exception(_), .. }) = self.violation {
+            self.assumptions
+                .iter()
+                .filter(is_suspect)
+                .try_for_each(|assumption| line!(out, "note: this assumes {assumption}"))?;
+        }
         if self.stats.states > 0 && matches!(self.verdict, Verdict::Verified | Verdict::Incomplete) {
             let (states, transitions) =
                 (count(self.stats.states, "state"), count(self.stats.transitions, "transition"));

@@ -1,6 +1,6 @@
 //! Exhaustive depth-first search, backtracking by undo. The path is a vector, so depth costs no host stack.
 
-use super::idle::{Component, Components};
+use super::idle::{Component, Components, Idleness};
 use super::siblings::{Family, Siblings, add_choices};
 use super::visited::Visited;
 use super::{Bounds, Counterexample, Ending, Failure, Statistics, System};
@@ -21,8 +21,9 @@ struct Node<M> {
     component: Option<Component>,
 }
 
-struct Search<'a, S: System> {
-    system: &'a mut S,
+/// One pass, which can be run a slice at a time.
+pub struct Search<'a, S: System> {
+    pub system: &'a mut S,
     bounds: &'a Bounds,
     statistics: &'a mut Statistics,
     path: Vec<Node<S::Mark>>,
@@ -33,40 +34,54 @@ struct Search<'a, S: System> {
     give_up_at: Option<u64>,
 }
 
-/// One pass from the system's present state.
-pub fn search<S: System>(system: &mut S, bounds: &Bounds, statistics: &mut Statistics) -> Ending {
-    *statistics = Statistics::default();
-    let mut search = Search {
-        system,
-        bounds,
-        statistics,
-        path: Vec::new(),
-        moves: Vec::new(),
-        siblings: Siblings::default(),
-        visited: Visited::new(bounds.depth.is_some()),
-        components: Components::default(),
-        give_up_at: None,
-    };
-    match search.run() {
-        // The next pass has other states, and might have fitted.
-        Ok(()) | Err(Ending::Bounded(Limit::States)) if search.system.has_learned() => Ending::Learned,
-        Ok(()) if search.visited.has_unexpanded_states() => Ending::Bounded(Limit::Depth),
-        Ok(()) => Ending::Exhausted,
-        Err(ending) => ending,
+impl<'a, S: System> Search<'a, S> {
+    /// Starts from the system's present state.
+    pub fn new(system: &'a mut S, bounds: &'a Bounds, statistics: &'a mut Statistics) -> Self {
+        *statistics = Statistics::default();
+        Search {
+            system,
+            bounds,
+            statistics,
+            path: Vec::new(),
+            moves: Vec::new(),
+            siblings: Siblings::default(),
+            visited: Visited::new(bounds.depth.is_some()),
+            components: Components::default(),
+            give_up_at: None,
+        }
     }
-}
 
-impl<S: System> Search<'_, S> {
-    fn run(&mut self) -> Result<(), Ending> {
-        self.arrive(None)?;
-        while let Some(node) = self.path.last_mut() {
+    /// Takes this many more transitions. None if the pass is not over then.
+    pub fn run(&mut self, transitions: u64) -> Option<Ending> {
+        Some(match self.run_until(self.statistics.transitions.saturating_add(transitions)) {
+            Ok(()) if !self.path.is_empty() => return None,
+            // The next pass has other states, and might have fitted.
+            Ok(()) | Err(Ending::Bounded(Limit::States)) if self.system.has_learned() => Ending::Learned,
+            Ok(()) if self.visited.has_unexpanded_states() => Ending::Bounded(Limit::Depth),
+            Ok(()) => Ending::Exhausted,
+            Err(ending) => ending,
+        })
+    }
+
+    fn run_until(&mut self, transitions: u64) -> Result<(), Ending> {
+        if self.statistics.states == 0 {
+            self.arrive(None)?;
+        }
+        while let Some(node) = self.path.last_mut().filter(|_| self.statistics.transitions < transitions) {
             if node.next < self.moves.len() {
                 self.advance()?;
             } else if let Some(component) = &mut node.component
-                && component.take_if_idle()
+                // A pass that has learned something may have missed the way out.
+                && let Some(idleness) = component.idleness().filter(|_| !self.system.has_learned())
             {
                 self.system.undo(&node.mark);
-                self.system.idle_moves(component.reads_clock, &mut self.moves);
+                match idleness {
+                    Idleness::Waits => self.system.idle_moves(component.reads_clock, &mut self.moves),
+                    Idleness::Stalls => {
+                        self.path.pop();
+                        return Err(self.failure(Failure::Stall));
+                    }
+                }
             } else {
                 self.retreat();
             }
@@ -84,7 +99,7 @@ impl<S: System> Search<'_, S> {
         let step = self.siblings.step(self.system, next);
         add_choices(&mut self.moves, next, step);
         if let Some(component) = &mut node.component {
-            component.reads_clock |= step.read_clock;
+            component.follow(&step);
         }
         self.statistics.transitions += 1;
         match step.end {

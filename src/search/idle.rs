@@ -6,6 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::schedule::Step;
 use crate::state::Fingerprint;
 
 #[derive(Default)]
@@ -22,6 +23,17 @@ pub struct Component {
     lowest: usize,
     has_exit: bool,
     pub reads_clock: bool,
+    has_foreground: bool,
+    /// The step being followed is no way out, even if it leads out.
+    is_on_optional_step: bool,
+    has_let_time_pass: bool,
+}
+
+pub enum Idleness {
+    /// The program only goes round in circles here, so time passes.
+    Waits,
+    /// It still does, and only daemons move: the other threads wait for ever.
+    Stalls,
 }
 
 impl Components {
@@ -29,14 +41,22 @@ impl Components {
         let place = self.order.len();
         self.open.insert(state, place);
         self.order.push(state);
-        Component { place, lowest: place, has_exit: false, reads_clock: false }
+        Component {
+            place,
+            lowest: place,
+            has_exit: false,
+            reads_clock: false,
+            has_foreground: false,
+            is_on_optional_step: false,
+            has_let_time_pass: false,
+        }
     }
 
     /// A step led to a state that is not expanded from here, if it led to one at all.
     pub fn link(&self, from: &mut Component, to: Option<Fingerprint>) {
         match to.and_then(|to| self.open.get(&to)) {
             Some(&place) => from.lowest = from.lowest.min(place),
-            None => from.has_exit = true,
+            None => from.has_exit |= !from.is_on_optional_step,
         }
     }
 
@@ -50,8 +70,9 @@ impl Components {
                 parent.lowest = parent.lowest.min(child.lowest);
                 parent.has_exit |= child.has_exit;
                 parent.reads_clock |= child.reads_clock;
+                parent.has_foreground |= child.has_foreground;
             }
-            (Some(parent), None) => parent.has_exit = true,
+            (Some(parent), None) => parent.has_exit |= !parent.is_on_optional_step,
             (None, _) => {}
         }
     }
@@ -62,8 +83,20 @@ impl Component {
         self.lowest == self.place
     }
 
-    /// Once all of a state's steps are taken: whether its component is complete and no step leaves it. True only once.
-    pub fn take_if_idle(&mut self) -> bool {
-        self.is_root() && !std::mem::replace(&mut self.has_exit, true)
+    pub fn follow(&mut self, step: &Step) {
+        self.reads_clock |= step.read_clock;
+        self.has_foreground |= step.is_foreground;
+        self.is_on_optional_step = step.is_optional;
+    }
+
+    /// Ask once all of a state's steps are taken, and again after its idle moves.
+    pub fn idleness(&mut self) -> Option<Idleness> {
+        if !self.is_root() || self.has_exit {
+            None
+        } else if std::mem::replace(&mut self.has_let_time_pass, true) {
+            (!self.has_foreground).then_some(Idleness::Stalls)
+        } else {
+            Some(Idleness::Waits)
+        }
     }
 }

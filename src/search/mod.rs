@@ -3,11 +3,11 @@
 pub mod dfs;
 mod idle;
 pub mod minimise;
+pub mod sampling;
 mod siblings;
 #[cfg(test)]
 mod tests;
 mod visited;
-pub mod walk;
 
 use std::time::Instant;
 
@@ -26,6 +26,9 @@ pub trait System {
     fn moves(&mut self, moves: &mut Vec<Move>) -> Prospect;
     /// Runs a step, and appends its shared accesses.
     fn step(&mut self, next: Move, accesses: &mut Vec<Access>) -> Step;
+
+    /// A number that is equal for moves whose threads are at the same place in the same code.
+    fn position(&self, next: Move) -> u64;
 
     /// Whether the state has moves that are allowed only once the ordinary ones can do nothing but go round in circles.
     fn awaits_idleness(&self) -> bool;
@@ -80,6 +83,8 @@ pub enum Failure {
     /// The last step fails.
     Step,
     Deadlock,
+    /// From the last state on, only daemons ever move, and they go round in circles.
+    Stall,
     /// Two steps from the last state race: each move, with the index of its access.
     Race([(Move, usize); 2]),
 }

@@ -38,7 +38,7 @@ impl System for Graph {
             _ => self.timeout.unwrap(),
         };
         let end = if self.failing == Some(self.state) { End::Violation } else { End::State };
-        Step { end, choices: 1, lock: None, read_clock: false }
+        Step { end, choices: 1, lock: None, read_clock: false, is_foreground: true, is_optional: false }
     }
 
     fn awaits_idleness(&self) -> bool {
@@ -47,6 +47,10 @@ impl System for Graph {
 
     fn idle_moves(&self, _: bool, moves: &mut Vec<Move>) {
         moves.push(Move { thread: 0, cause: Cause::Timeout, choice: 0 });
+    }
+
+    fn position(&self, next: Move) -> u64 {
+        next.thread.into()
     }
 
     fn contend(&mut self, _: [&Access; 2]) {}
@@ -62,6 +66,11 @@ impl System for Graph {
     fn failure_signature(&mut self) -> u64 {
         0
     }
+}
+
+fn search(graph: &mut Graph, bounds: &Bounds, statistics: &mut Statistics) -> Ending {
+    let mut pass = dfs::Search::new(graph, bounds, statistics);
+    std::iter::repeat_with(|| pass.run(3)).flatten().next().unwrap()
 }
 
 fn random_edges(seed: u64) -> Vec<Vec<u32>> {
@@ -91,7 +100,7 @@ fn a_bound_on_depth_covers_exactly_the_states_within_it() {
         let is_cut = |state: usize| distances[state] == Some(limit) && !edges[state].is_empty();
         let is_complete = !(0..edges.len()).any(is_cut);
         let (bounds, mut statistics) = (Bounds { depth: Some(limit), ..Bounds::default() }, Statistics::default());
-        let ending = dfs::search(&mut Graph { edges: edges.clone(), ..Graph::default() }, &bounds, &mut statistics);
+        let ending = search(&mut Graph { edges: edges.clone(), ..Graph::default() }, &bounds, &mut statistics);
         assert_eq!(
             statistics.states as usize,
             distances.iter().flatten().filter(|&&distance| distance <= limit).count(),
@@ -113,7 +122,7 @@ fn a_timeout_fires_exactly_if_some_run_can_never_finish() {
         let fired = Some(edges.len() as u32);
         edges.push(Vec::new());
         let mut graph = Graph { edges, failing: fired, timeout: fired, state: 0 };
-        let ending = dfs::search(&mut graph, &Bounds::default(), &mut Statistics::default());
+        let ending = search(&mut graph, &Bounds::default(), &mut Statistics::default());
         assert_eq!(matches!(ending, Ending::Failed(_)), can_get_stuck, "seed {seed}");
     }
 }
@@ -123,7 +132,7 @@ fn a_path_of_a_million_steps_needs_no_host_stack() {
     let length = 1_000_000;
     let mut graph =
         Graph { edges: (1..=length).map(|next| vec![next]).collect(), failing: Some(length), ..Graph::default() };
-    let Ending::Failed(found) = dfs::search(&mut graph, &Bounds::default(), &mut Statistics::default()) else {
+    let Ending::Failed(found) = search(&mut graph, &Bounds::default(), &mut Statistics::default()) else {
         panic!("no failure")
     };
     assert_eq!(found.schedule.len(), length as usize);

@@ -3,7 +3,7 @@
 use super::{Explainer, by_age};
 use crate::program::Origin;
 use crate::report::{Kind, Report};
-use crate::state::{HoldKind, Ref, Status, Thread, ThreadId, Wish};
+use crate::state::{HoldKind, Ref, Status, Thread, ThreadId, Timer, Wish};
 use crate::vm::Vm;
 
 impl Explainer {
@@ -20,7 +20,11 @@ impl Explainer {
         let in_own_code = |id: ThreadId| {
             vm.state.threads.stack(id).frames.iter().any(|frame| frame.place().class().origin == Origin::Application)
         };
-        let rest = threads.iter().copied().filter(|id| !cycle.contains(id) && (stuck.contains(id) || in_own_code(*id)));
+        let is_blocked = |id: ThreadId| !vm.can_run(&vm.state.threads[id]) && vm.state.threads[id].timer == Timer::None;
+        let rest = threads
+            .iter()
+            .copied()
+            .filter(|id| is_blocked(*id) && !cycle.contains(id) && (stuck.contains(id) || in_own_code(*id)));
         let involved = cycle
             .iter()
             .copied()

@@ -14,14 +14,16 @@ use crate::error::Error;
 use crate::natives::stack_traces;
 use crate::program::Origin;
 use crate::program::code::Place;
+use crate::reduction::Feature;
 use crate::report::{Cause, Frame, Kind, Report, ThreadReport, Thrown, TraceLine, Verdict};
-use crate::schedule::{End, Move, Prospect};
+use crate::schedule::{self, End, Move, Prospect};
 use crate::search::minimise::preempts;
 use crate::search::{Counterexample, Failure};
 use crate::state::{Ref, Stack, ThreadId};
 use crate::vm::{Halt, Recorder, Vm};
 use names::Names;
 
+const MAX_SETTLING_STEPS: usize = 200;
 const MAX_CAUSES: usize = 8;
 const DOES_NOT_REPLAY: &str = "a counterexample replays as the search ran it";
 
@@ -55,13 +57,34 @@ impl Explainer {
             }
             Failure::Deadlock => {
                 assert_eq!(vm.moves(&mut moves), Prospect::Deadlock, "{DOES_NOT_REPLAY}");
+                self.settle(vm, &mut trace);
                 self.deadlock(vm)
             }
+            Failure::Stall => self.deadlock(vm),
             Failure::Race(sides) => self.race(vm, sides),
         };
         report.trace = trace;
         report.violation.iter_mut().for_each(|violation| violation.preemptions = preemptions);
         Ok(report)
+    }
+
+    /// A cycle of locks is found as soon as it closes. The report is easier to follow once the other threads have also
+    /// run as far as they can, if they soon stop.
+    fn settle(&mut self, vm: &mut Vm, trace: &mut Vec<TraceLine>) {
+        let (mark, mut tail) = (vm.state.mark(), Vec::new());
+        for _ in 0..MAX_SETTLING_STEPS {
+            let Some((id, _)) = vm.state.threads.live().find(|(_, thread)| !thread.daemon && vm.can_run(thread)) else {
+                return trace.extend(tail);
+            };
+            if self.replay_step(vm, Move { thread: id.0, cause: schedule::Cause::Run, choice: 0 }, &mut tail)
+                != End::State
+                || vm.state.world.exited
+            {
+                break;
+            }
+        }
+        vm.state.undo(&mark);
+        self.names = Names::default();
     }
 
     fn replay_step(&mut self, vm: &mut Vm, next: Move, trace: &mut Vec<TraceLine>) -> End {
@@ -197,7 +220,14 @@ impl Explainer {
                 assumed.long_timer_armed,
                 format!("timeouts of {patience} or more fire only when nothing else can run (--patience){never_fired}"),
             ),
-            (assumed.identity_hashes, "one assignment of identity hash codes".to_owned()),
+            (
+                assumed.identity_hashes,
+                "one assignment of identity hash codes, which reuses those of garbage".to_owned(),
+            ),
+            (
+                vm.learned.has(Feature::ReadsClock) || vm.state.world.clock_was_read,
+                "the clock moves only while threads wait".to_owned(),
+            ),
             (assumed.random_seeds, "one seed for each random generator that the program does not seed".to_owned()),
             (assumed.weak_references, "weak and soft references never clear".to_owned()),
         ];

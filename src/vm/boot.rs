@@ -8,6 +8,8 @@ use crate::schedule::{Cause, Move, Prospect};
 use crate::state::{Heap, Ref, Resume, State, Status, Thread, ThreadId};
 
 const MAIN: ThreadId = ThreadId(0);
+/// Only a search can tell that main alone sleeps in an endless loop.
+const MAX_TIMEOUTS_IN_PREFIX: u32 = 1_000;
 
 impl Vm {
     /// A VM whose main thread is about to start the JDK.
@@ -56,7 +58,7 @@ impl Vm {
     /// Runs main until the program could go more than one way, or ends.
     pub fn run_prefix(&mut self) -> Result<(), Halt> {
         let (mut moves, mut next) = (Vec::new(), Move { thread: MAIN.0, cause: Cause::Run, choice: 0 });
-        loop {
+        for _ in 0..MAX_TIMEOUTS_IN_PREFIX {
             if self.make_move(next) == Trap::Halt {
                 return match self.halt.take() {
                     Halt::Base => Ok(()),
@@ -66,9 +68,10 @@ impl Vm {
             moves.clear();
             match (self.moves(&mut moves), &moves[..]) {
                 (Prospect::Moves, &[only]) => next = only,
-                _ => return Ok(()),
+                _ => break,
             }
         }
+        Ok(())
     }
 
     /// Called where the program is about to branch. The first time, that is where the base is taken.

@@ -11,13 +11,16 @@ const FIRST_TICK: i64 = 1_000_000;
 /// Outside a search, reading the clock takes this long, so that a loop that waits for it ends.
 const READING: i64 = 1_000;
 
-/// These read the clock only to time a wait of their own, in which they park for all the time that is left.
-const STOPWATCH_USERS: [&str; 5] = [
-    "java/util/concurrent/FutureTask",
-    "java/util/concurrent/CompletableFuture",
-    "java/util/concurrent/ForkJoinTask",
-    "java/util/concurrent/locks/AbstractQueued",
-    "java/util/concurrent/locks/StampedLock",
+/// These read the clock only to time a wait of their own, in which they block for all the time that is left.
+const STOPWATCH_USERS: [&str; 8] = [
+    "CompletableFuture",
+    "CompletableFuture$Signaller",
+    "Exchanger",
+    "ForkJoinTask",
+    "FutureTask",
+    "locks/AbstractQueuedLongSynchronizer",
+    "locks/AbstractQueuedSynchronizer",
+    "locks/StampedLock",
 ];
 /// Longer than any timeout, and four of them wrap round to zero, which differences of `nanoTime` do not notice.
 const LAP: i64 = 1 << 62;
@@ -26,7 +29,13 @@ const LAP: i64 = 1 << 62;
 const FRAMES_BELOW_PARK: usize = 5;
 
 fn uses_stopwatch(frame: &Frame) -> bool {
-    STOPWATCH_USERS.iter().any(|prefix| frame.code.method.class.name.starts_with(prefix))
+    frame
+        .code
+        .method
+        .class
+        .name
+        .strip_prefix("java/util/concurrent/")
+        .is_some_and(|name| STOPWATCH_USERS.contains(&name))
 }
 
 impl Vm {
@@ -65,6 +74,11 @@ impl Vm {
         self.clock_matters() && self.state.world.clock_was_read
     }
 
+    /// Whether it matters how long a short timeout or sleep is.
+    pub(super) fn lengths_matter(&self) -> bool {
+        self.clock_matters() || self.learned.has(Feature::LongTimers)
+    }
+
     /// The timer for a thread that is about to block with this status.
     #[inline]
     pub(super) fn timer(&mut self, nanos: Option<i64>, status: Status) -> Outcome<Timer> {
@@ -73,9 +87,12 @@ impl Vm {
         if self.is_searching() && self.clock_matters() && (is_short || status == Status::Sleeping) {
             self.observe(Feature::MovesClock)?;
         }
-        self.assumed.long_timer_armed |= self.is_searching() && !is_short && status != Status::Sleeping;
+        if !is_short && status != Status::Sleeping {
+            self.assumed.long_timer_armed |= self.is_searching();
+            self.observe(Feature::LongTimers)?;
+        }
         Ok(match is_short {
-            true => Timer::Short(if self.clock_matters() { nanos } else { 0 }),
+            true => Timer::Short(if self.lengths_matter() { nanos } else { 0 }),
             false => Timer::Long(nanos),
         })
     }
@@ -83,7 +100,7 @@ impl Vm {
     /// None if there is no timer, or the state does not keep how much is left of it.
     pub(super) fn time_left(&self, timer: Timer) -> Option<i64> {
         match timer {
-            Timer::Short(left) if self.clock_matters() => Some(left),
+            Timer::Short(left) if self.lengths_matter() => Some(left),
             Timer::Long(left) => Some(left),
             Timer::Short(_) | Timer::None => None,
         }
@@ -105,39 +122,39 @@ impl Vm {
     /// Lets the time pass that a thread's timeout stands for.
     pub(super) fn time_out(&mut self, thread: &Thread) {
         let mut callers = self.state.threads.stack(self.current).frames.iter().rev().take(FRAMES_BELOW_PARK);
-        if thread.status == Status::Parked && !self.learned.has(Feature::ReadsClock) && callers.any(uses_stopwatch) {
+        if !self.learned.has(Feature::ReadsClock) && callers.any(uses_stopwatch) {
             self.state.threads.change(self.current).laps = (thread.laps + 1) % 4;
         }
-        match thread.timer {
-            Timer::Short(left @ 1..) if self.clock_runs() => self.pass_time(left),
-            Timer::None | Timer::Short(_) => {}
-            Timer::Long(left) if thread.status == Status::Sleeping => {
-                // A sleep that ends while others can run says nothing about how long they have waited.
-                let is_next =
-                    |(_, other): (_, &Thread)| !self.can_run(other) && !matches!(other.timer, Timer::Short(_));
-                if self.clock_runs() || self.state.threads.live().all(is_next) && self.earliest(true) == Some(left) {
-                    self.pass_time(left);
-                }
-            }
-            Timer::Long(left) => {
-                self.assumed.long_timer_fired |= self.is_searching();
-                self.pass_time(left);
-            }
+        let (Timer::Short(left) | Timer::Long(left)) = thread.timer else { return };
+        let is_patient = matches!(thread.timer, Timer::Long(_)) && thread.status != Status::Sleeping;
+        self.assumed.long_timer_fired |= is_patient && self.is_searching();
+        // A timeout that fires while others can run says nothing about how long they have waited.
+        let is_due = self.is_quiet() && self.timers().all(|(_, other)| left <= other);
+        self.step.is_early = matches!(thread.timer, Timer::Long(1..)) && !is_patient && !is_due;
+        if left > 0 && (is_patient || is_due || self.clock_runs()) {
+            self.pass_time(left);
         }
     }
 
-    /// The long timers of blocked threads, with the time left on each.
-    pub(super) fn long_timers(&self, with_sleeps: bool) -> impl Iterator<Item = (ThreadId, i64)> {
-        self.state.threads.live().filter_map(move |(id, thread)| match thread.timer {
-            Timer::Long(left) if !self.can_run(thread) && (with_sleeps || thread.status != Status::Sleeping) => {
-                Some((id, left))
-            }
+    /// No thread can run until a timeout fires.
+    fn is_quiet(&self) -> bool {
+        self.state.threads.live().all(|(_, thread)| !self.can_run(thread))
+    }
+
+    /// The blocked threads that have a timer, with the time left on each.
+    pub(super) fn timers(&self) -> impl Iterator<Item = (ThreadId, i64)> {
+        self.state.threads.live().filter_map(|(id, thread)| match thread.timer {
+            Timer::Short(left) | Timer::Long(left) if !self.can_run(thread) => Some((id, left)),
             _ => None,
         })
     }
 
-    fn earliest(&self, with_sleeps: bool) -> Option<i64> {
-        self.long_timers(with_sleeps).map(|(_, left)| left).min()
+    /// Those of them with a long timeout, or else with a long sleep.
+    fn long_timers(&self, sleeps: bool) -> impl Iterator<Item = (ThreadId, i64)> {
+        let is_wanted = move |thread: &Thread| {
+            matches!(thread.timer, Timer::Long(_)) && (thread.status == Status::Sleeping) == sleeps
+        };
+        self.timers().filter(move |&(id, _)| is_wanted(&self.state.threads[id]))
     }
 
     fn offer_timeouts(&self, at: i64, moves: &mut Vec<Move>) {
@@ -145,32 +162,36 @@ impl Vm {
         moves.extend(due.map(|(id, _)| Move { thread: id.0, cause: Cause::Timeout, choice: 0 }));
     }
 
-    /// For a state in which nothing can run: adds the timeouts that fire first, and says if any timer is armed.
+    /// For a quiet state: adds the long timeouts that no other timer comes before, and says if any timer is armed.
     pub(super) fn earliest_timeouts(&self, moves: &mut Vec<Move>) -> bool {
-        self.earliest(true).map(|earliest| self.offer_timeouts(earliest, moves)).is_some()
+        self.timers().map(|(_, left)| left).min().map(|earliest| self.offer_timeouts(earliest, moves)).is_some()
     }
 
     /// Whether anything would happen if the threads that can run turned out only to go round in circles.
     #[inline]
     pub fn awaits_idleness(&self) -> bool {
-        self.learned.has(Feature::ReadsClock) || self.long_timers(false).next().is_some()
+        let is_stuck = |thread: &Thread| thread.timer == Timer::None && !self.can_run(thread);
+        self.learned.has(Feature::ReadsClock)
+            || self.learned.has(Feature::LongTimers) && self.long_timers(false).next().is_some()
+            || self.state.threads.live().all(|(_, thread)| thread.daemon || is_stuck(thread))
     }
 
-    /// What happens then. `watch_clock` says that they read the clock on their way round.
+    /// What happens then: time passes. `watch_clock` says that they read the clock on their way round.
     pub fn idle_moves(&self, watch_clock: bool, moves: &mut Vec<Move>) {
-        let tick = Some(self.quantum()).filter(|&quantum| watch_clock && quantum < FOR_EVER);
-        match self.earliest(false) {
-            Some(earliest) if tick.is_none_or(|quantum| earliest <= quantum) => self.offer_timeouts(earliest, moves),
-            _ => moves.extend(tick.map(|_| Move { thread: 0, cause: Cause::Tick, choice: 0 })),
+        let tick = self.tick_length(watch_clock);
+        match self.long_timers(false).map(|(_, left)| left).min() {
+            Some(earliest) if tick.is_none_or(|tick| earliest <= tick) => self.offer_timeouts(earliest, moves),
+            _ => moves.extend(tick.map(|_| Move { thread: 0, cause: Cause::Tick, choice: u32::from(watch_clock) })),
         }
     }
 
-    /// Doubles the time that has passed, so that any deadline is reached in a few ticks.
-    fn quantum(&self) -> i64 {
-        self.state.world.clock.max(FIRST_TICK)
+    /// Until the next long sleep ends, or until the time that has passed doubles, which reaches any deadline soon.
+    fn tick_length(&self, watch_clock: bool) -> Option<i64> {
+        let doubling = Some(self.state.world.clock.max(FIRST_TICK)).filter(|&length| watch_clock && length < FOR_EVER);
+        self.long_timers(true).map(|(_, left)| left).filter(|&left| left > 0).chain(doubling).min()
     }
 
-    pub(super) fn tick(&mut self) {
-        self.pass_time(self.quantum());
+    pub(super) fn tick(&mut self, watch_clock: bool) {
+        self.pass_time(self.tick_length(watch_clock).unwrap_or(0));
     }
 }

@@ -181,7 +181,7 @@ impl Vm {
     fn wait_for(&mut self, sync: Synchroniser, request: Request) -> Outcome<bool> {
         let Request { wish, interruptible, nanos, barges } = request;
         let (me, is_ordered, opens) = (*self.thread(), self.is_ordered(sync, wish), !self.step.begun);
-        if wish == Wish::Lock && nanos.is_some_and(|nanos| nanos < self.settings.patience) {
+        if wish == Wish::Lock && nanos.is_some_and(|nanos| nanos < self.settings.patience.max(1)) {
             self.observe(Feature::ProbesLocks)?;
         }
         if interruptible && me.status == Status::Runnable && !me.wait.interruptible {

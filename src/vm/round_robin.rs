@@ -15,7 +15,7 @@ impl Vm {
         while !self.state.world.exited {
             let runnable = || self.state.threads.live().filter(|(_, thread)| self.can_run(thread)).map(|(id, _)| id);
             let next = runnable().find(|id| id.0 > last.0).or_else(|| runnable().next());
-            let (thread, cause) = match (self.long_timers(true).min_by_key(|&(_, left)| left), next) {
+            let (thread, cause) = match (self.timers().min_by_key(|&(_, left)| left), next) {
                 (Some((due, 0)), _) | (Some((due, _)), None) => (due, Cause::Timeout),
                 (_, Some(next)) => (next, Cause::Run),
                 (None, None) => return Ok(false),

@@ -71,10 +71,8 @@ impl Vm {
 
     pub(super) fn safepoint(&mut self, looping: bool) -> Outcome {
         self.collect_if_due()?;
-        if self.budget.ticks.is_multiple_of(TICKS_BETWEEN_SAFEPOINTS)
-            && self.settings.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-        {
-            return Err(self.stop(Halt::Limit(Limit::Time)));
+        if self.budget.ticks.is_multiple_of(TICKS_BETWEEN_SAFEPOINTS) {
+            self.check_deadline()?;
         }
         let phase = self.phase;
         match phase {
@@ -139,7 +137,18 @@ impl Vm {
         self.check_room(0)
     }
 
+    fn check_deadline(&mut self) -> Outcome {
+        let is_late = self.settings.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if is_late { Err(self.stop(Halt::Limit(Limit::Time))) } else { Ok(()) }
+    }
+
+    /// Call before an operation on this many bytes, which may take longer than all that lies between two safepoints.
+    pub fn before_bulk_work(&mut self, bytes: u64) -> Outcome {
+        if bytes > TICKS_BETWEEN_SAFEPOINTS { self.check_deadline() } else { Ok(()) }
+    }
+
     pub(super) fn check_room(&mut self, words: u64) -> Outcome {
+        self.before_bulk_work(8 * words)?;
         let fits = self.state.heap.used_bytes() + 8 * words <= self.settings.heap_bytes;
         if fits { Ok(()) } else { Err(self.stop(Halt::Limit(Limit::Heap))) }
     }

@@ -17,6 +17,8 @@ pub(super) struct Progress {
     pub merged: u32,
     pub lock: Option<Ref>,
     pub read_clock: bool,
+    /// It ends a long sleep before its time has come.
+    pub is_early: bool,
     pub first_access: usize,
     /// Ends the step just before this access, to show a race.
     pub stop_at_access: Option<usize>,
@@ -31,7 +33,7 @@ impl Vm {
         if self.state.world.exited {
             return Prospect::Finished;
         }
-        let mut busy = false;
+        let (mut busy, mut waiting) = (false, 0);
         for (id, thread) in self.state.threads.live() {
             let mut offer = |cause| moves.push(Move { thread: id.0, cause, choice: 0 });
             if self.can_run(thread) {
@@ -39,7 +41,7 @@ impl Vm {
                 offer(Cause::Run);
                 continue;
             }
-            busy |= matches!(thread.timer, Timer::Short(_));
+            waiting += usize::from(thread.timer == Timer::None && thread.status != Status::Waiting);
             if self.may_time_out_now(thread) {
                 offer(Cause::Timeout);
             }
@@ -47,7 +49,26 @@ impl Vm {
                 offer(Cause::Spurious);
             }
         }
-        if busy || self.earliest_timeouts(moves) { Prospect::Moves } else { Prospect::Deadlock }
+        let can_move = busy || self.earliest_timeouts(moves);
+        if can_move && (waiting < 2 || !self.has_lock_cycle()) { Prospect::Moves } else { Prospect::Deadlock }
+    }
+
+    /// The owner of the lock that a thread waits for, if nothing but that owner can end the wait.
+    fn blocker(&self, id: ThreadId) -> Option<ThreadId> {
+        let thread = &self.state.threads[id];
+        let is_hopeless = match thread.status {
+            Status::Entering | Status::Notified | Status::Leaving | Status::Initialising => true,
+            Status::Acquiring => !thread.wait.interruptible && thread.timer == Timer::None,
+            _ => false,
+        };
+        is_hopeless.then(|| self.state.heap.owner(thread.on)).flatten().filter(|&owner| owner != ThreadId::GONE)
+    }
+
+    /// Whether a thread that is not a daemon waits for a cycle of locks. That is final, whatever the others still do.
+    fn has_lock_cycle(&self) -> bool {
+        let count = self.state.threads.live().count();
+        let is_endless = |id| std::iter::successors(Some(id), |&id| self.blocker(id)).nth(count).is_some();
+        self.state.threads.live().any(|(id, thread)| !thread.daemon && is_endless(id))
     }
 
     #[inline]
@@ -97,6 +118,7 @@ impl Vm {
         let first_access = self.accesses.len();
         self.step =
             Progress { has_rivals: true, choice: next.choice, first_access, stop_at_access, ..Progress::default() };
+        let is_foreground = next.cause != Cause::Tick && !self.state.threads[ThreadId(next.thread)].daemon;
         let trap = self.make_move(next);
         std::mem::swap(accesses, &mut self.accesses);
         let end = match &self.halt.0 {
@@ -106,7 +128,14 @@ impl Vm {
             _ => End::Stopped,
         };
         let lock = self.step.lock.map(|lock| lock.0);
-        Step { end, choices: self.step.choices.unwrap_or(1), lock, read_clock: self.step.read_clock }
+        Step {
+            end,
+            choices: self.step.choices.unwrap_or(1),
+            lock,
+            read_clock: self.step.read_clock,
+            is_foreground,
+            is_optional: self.step.is_early || next.cause == Cause::Spurious,
+        }
     }
 
     pub(super) fn make_move(&mut self, next: Move) -> Trap {
@@ -114,7 +143,7 @@ impl Vm {
         let thread = self.state.threads[self.current];
         match next.cause {
             Cause::Tick => {
-                self.tick();
+                self.tick(next.choice != 0);
                 return Trap::Pause;
             }
             Cause::Timeout => self.time_out(&thread),
@@ -167,7 +196,7 @@ impl Vm {
             return Ok(0);
         }
         self.step.choices = Some(count);
-        // A schedule that is being edited may ask for a way that no longer exists.
-        Ok(self.step.choice.min(count - 1))
+        // A sampler picks its number before it knows the count.
+        Ok(self.step.choice % count)
     }
 }

@@ -2,6 +2,10 @@
 //!
 //! The state's table of threads is the truth about who is alive; the `Thread` object only learns that it has started.
 
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHasher;
+
 use super::blocking::Blocked;
 use super::{Effect, Halt, Outcome, Role, Trap, Vm};
 use crate::limit::{Limit, MAX_THREADS};
@@ -32,6 +36,21 @@ impl Vm {
     fn peek_thread_field(&self, thread: Ref, name: &str) -> u64 {
         let (object, field) = self.thread_field(thread, name);
         self.state.heap.load(object, field.offset)
+    }
+
+    /// A hash of what a thread runs, and of its innermost frames' places.
+    pub fn position_of(&self, id: ThreadId) -> u64 {
+        const FRAMES: usize = 6;
+        let (object, frames, mut hasher) =
+            (self.state.threads[id].object, &self.state.threads.stack(id).frames, FxHasher::default());
+        if frames.len() == 1 && id.0 != 0 {
+            let task = Ref::of(
+                self.peek_thread_field(object, if self.linker.jdk.version() >= 21 { "task" } else { "target" }),
+            );
+            self.state.heap.class(if task.is_null() { object } else { task }).key.hash(&mut hasher);
+        }
+        frames.iter().rev().take(FRAMES).for_each(|frame| (frame.code.key, frame.pc).hash(&mut hasher));
+        hasher.finish()
     }
 
     /// Marks a `Thread` object as started. Java reads this only under its monitor, which the starter holds.
@@ -211,8 +230,7 @@ impl Vm {
 
     pub fn sleep(&mut self, nanos: i64) -> Outcome {
         let message = Some("sleep interrupted");
-        let length_shows =
-            !self.is_searching() || nanos >= self.settings.patience || self.learned.has(Feature::ReadsClock);
+        let length_shows = nanos >= self.settings.patience || self.lengths_matter();
         if length_shows || self.learned.has(Feature::ThreadState) {
             let interrupted = self.is_interrupted(self.thread().object);
             if !self.block_unless(interrupted, Role::Commit, Blocked::new(Status::Sleeping, Ref::NULL, Some(nanos)))? {
@@ -234,14 +252,18 @@ impl Vm {
             .map(|frame| frame.code.method.class)
             .find(|class| !PARKING.contains(&class.name));
         if caller.is_some_and(|class| class.origin == Origin::Application) {
-            self.observe(Feature::Parks)?;
-            self.require_real_locks_if_any_are_modelled()?;
+            self.observe_parking()?;
         }
         let ready = self.thread().permit || self.is_interrupted(self.thread().object);
         if self.block_unless(ready, Role::Commit, Blocked::new(Status::Parked, Ref::NULL, nanos))? {
             self.state.threads.change(self.current).permit = false;
         }
         Ok(())
+    }
+
+    pub fn observe_parking(&mut self) -> Outcome {
+        self.observe(Feature::Parks)?;
+        self.require_real_locks_if_any_are_modelled()
     }
 
     pub fn unpark(&mut self, thread: Ref) -> Outcome {

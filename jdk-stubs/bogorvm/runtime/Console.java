@@ -13,6 +13,7 @@ public final class Console extends PrintStream {
     private static int opened;
 
     private int descriptor;
+    private Console lock;
     private boolean closed;
 
     private Console(OutputStream unused) {
@@ -23,12 +24,14 @@ public final class Console extends PrintStream {
     public static PrintStream open() {
         Console console = VM.allocate(Console.class);
         console.descriptor = ++opened;
+        // From Java 19 to 23 the JDK's streams have a lock of their own, which the program cannot take.
+        console.lock = VM.release() >= 19 && VM.release() <= 23 ? VM.allocate(Console.class) : console;
         return console;
     }
 
     private void emit(Object textOrBytes) {
         if (VM.locksConsole()) {
-            synchronized (this) {
+            synchronized (lock) {
                 send(textOrBytes);
             }
         } else {
@@ -58,7 +61,7 @@ public final class Console extends PrintStream {
             return this;
         }
         // The JDK calls toString with the stream locked, which is a known way to deadlock.
-        synchronized (this) {
+        synchronized (lock) {
             emit(String.format(locale, format, arguments));
         }
         return this;

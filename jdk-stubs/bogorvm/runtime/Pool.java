@@ -22,7 +22,7 @@ import patch.java.util.concurrent.ForkJoinWorkerThread_;
  *
  * <p>The JDK's scheduler scans at random and stamps each scan, so it has no finite state space. This one makes the same
  * decisions: a worker runs its own tasks first and steals anyone's oldest, a joiner helps before it blocks, and a
- * blocked worker is replaced. It wakes a worker as early as the JDK could, and the search supplies every delay.
+ * blocked worker is made up for. It wakes a worker as early as the JDK could, and the search supplies every delay.
  */
 public final class Pool {
     /** What helping gives if the caller is about to block, and must call {@link #unblock} afterwards. */
@@ -91,9 +91,12 @@ public final class Pool {
 
     /** Sets one more worker running if there is work and room. Gives true if the caller has to start it. */
     private boolean activate() {
-        if (stopping || queues.isEmpty() || running >= pool.getParallelism()) {
-            return false;
-        }
+        int wanted = pool.getParallelism();
+        return !stopping && !queues.isEmpty() && running < wanted && (idle > 0 || total < wanted) && addRunner();
+    }
+
+    /** Wakes an idle worker. Gives true if there is none, and the caller has to start one. */
+    private boolean addRunner() {
         running++;
         if (idle == 0) {
             total++;
@@ -124,11 +127,13 @@ public final class Pool {
     public void work() {
         boolean oldestFirst = pool.getAsyncMode();
         for (Entry entry; (entry = next(oldestFirst)) != null; ) {
-            ForkJoinTask<?> task = entry.task;
-            if (entry.owner != Thread.currentThread() && isCommon()) {
-                ((Thread_) (Object) Thread.currentThread()).leaveCommonPoolTask();
+            Thread_ me = (Thread_) (Object) Thread.currentThread();
+            // Since Java 21 the common pool's workers drop their thread-local values, at moments that releases differ in.
+            if (VM.release() >= 21 && isCommon() && entry.owner != Thread.currentThread() && me.threadLocals != null
+                    && VM.choose(2) == 0) {
+                me.threadLocals = null;
             }
-            internals(task).execute();
+            internals(entry.task).execute();
         }
     }
 
@@ -180,6 +185,17 @@ public final class Pool {
             worker(Thread.currentThread()).$victim = entry.owner;
         }
         return entry;
+    }
+
+    /** The worker has ended with an exception, so another takes over. */
+    public void replace() {
+        boolean needsWorker;
+        synchronized (this) {
+            needsWorker = activate();
+        }
+        if (needsWorker) {
+            startWorker();
+        }
     }
 
     /** The worker has ended, or could not be started. */
@@ -280,12 +296,13 @@ public final class Pool {
         }
     }
 
-    /** The calling worker is about to block, so another may run in its place. */
+    /** The calling worker is about to block. As in the JDK, a full pool grows only if no other worker counts as running. */
     public int block() {
         boolean needsWorker;
         synchronized (this) {
             running--;
-            needsWorker = activate();
+            boolean othersSuffice = idle == 0 && running > 0 && total >= pool.getParallelism();
+            needsWorker = !stopping && !othersSuffice && addRunner();
         }
         if (needsWorker) {
             startWorker();

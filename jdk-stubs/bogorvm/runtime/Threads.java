@@ -13,6 +13,7 @@ final class Threads {
         } catch (Throwable exception) {
             handle(thread, exception);
         }
+        thread.leaveContainer();
         VM.endThread();
     }
 

@@ -54,6 +54,12 @@ public final class VM {
     /** What Thread.getId gives, unless it is overridden. */
     static native long threadId(Thread thread);
 
+    /** The JDK's feature release. */
+    static native int release();
+
+    /** Whether a StructuredTaskScope started the thread. */
+    public static native boolean isInFlock(Thread thread);
+
     /** Ends the check as unsupported. */
     public static native Error refuse(String reason);
 

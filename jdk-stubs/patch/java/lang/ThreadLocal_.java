@@ -1,8 +1,10 @@
 package patch.java.lang;
 
 /** Only names a class that javac would hide. */
-final class ThreadLocal_ {
+public final class ThreadLocal_ {
     private ThreadLocal_() { }
 
-    static final class ThreadLocalMap { }
+    public static final class ThreadLocalMap {
+        private ThreadLocalMap() { }
+    }
 }

@@ -11,7 +11,7 @@ public final class Thread_ {
     public ClassLoader contextClassLoader;
     ThreadGroup_ group;
     private int priority;
-    private ThreadLocal_.ThreadLocalMap threadLocals;
+    public ThreadLocal_.ThreadLocalMap threadLocals;
     /** How many arbitrary numbers it has taken from Library.draw. */
     private long $draws;
 
@@ -87,13 +87,17 @@ public final class Thread_ {
         return VM.hasEnded((Thread) (Object) this) ? null : group;
     }
 
-    public native void leaveCommonPoolTask();
+    native void exit();
 
-    public void leaveCommonPoolTask$before21() { }
+    public native void leaveContainer();
 
-    /** The common pool's workers keep no thread-local values from one stolen task to the next. */
-    public void leaveCommonPoolTask$since21() {
-        threadLocals = null;
+    public void leaveContainer$before21() { }
+
+    /** Of all that the JDK does when a thread ends, only a structured scope waits to hear of it. */
+    public void leaveContainer$since21() {
+        if (VM.isInFlock((Thread) (Object) this)) {
+            exit();
+        }
     }
 
     // The VM keeps these two counters, so the initialisers that look for a JVM's must not run.

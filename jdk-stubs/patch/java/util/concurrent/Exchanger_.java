@@ -32,9 +32,9 @@ public final class Exchanger_ {
         }
         $offer = offer = new Object[] {item};
         try {
-            TimeUnit.NANOSECONDS.timedWait(this, nanos);
-            while (!timed && $offer == offer) {
-                wait();
+            long deadline = timed ? System.nanoTime() + nanos : 0;
+            while ($offer == offer && (!timed || (nanos = deadline - System.nanoTime()) > 0)) {
+                wait(timed ? (nanos - 1) / 1_000_000 + 1 : 0);
             }
         } catch (InterruptedException e) {
             if ($offer == offer) {

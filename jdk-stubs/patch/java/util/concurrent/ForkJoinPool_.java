@@ -55,6 +55,7 @@ public final class ForkJoinPool_ {
     void deregisterWorker$model(ForkJoinWorkerThread worker, Throwable failure) throws Throwable {
         $model.leave(worker);
         if (failure != null) {
+            $model.replace();
             throw failure;
         }
     }
