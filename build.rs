@@ -1,24 +1,38 @@
-//! Compiles `jdk-stubs/` and embeds the classes.
+//! Compiles `jdk-stubs/` and `api/`, and embeds the classes.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 fn main() {
-    println!("cargo::rerun-if-changed=jdk-stubs");
+    embed("jdk-stubs", "stubs", "17", "-g:none");
+    embed("api", "api", "8", "-g");
+}
+
+fn embed(folder: &str, name: &str, release: &str, debug_information: &str) {
+    println!("cargo::rerun-if-changed={folder}");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
-    let classes = out.join("stubs");
+    let classes = out.join(name);
     if classes.exists() {
         fs::remove_dir_all(&classes).expect("the old stubs can be removed");
     }
     let javac = env::var_os("JAVA_HOME").map_or_else(|| "javac".into(), |home| Path::new(&home).join("bin/javac"));
     let status = Command::new(&javac)
-        .args(["--release", "17", "-encoding", "UTF-8", "-g:none", "-XDstringConcat=inline", "-d"])
+        .args([
+            "--release",
+            release,
+            "-Xlint:-options",
+            "-encoding",
+            "UTF-8",
+            debug_information,
+            "-XDstringConcat=inline",
+            "-d",
+        ])
         .arg(&classes)
-        .args(files(Path::new("jdk-stubs"), "java"))
+        .args(files(Path::new(folder), "java"))
         .status()
         .unwrap_or_else(|error| panic!("cannot run {}: {error}; install JDK 17 or newer", javac.display()));
-    assert!(status.success(), "javac failed on jdk-stubs; it must be from JDK 17 or newer");
+    assert!(status.success(), "javac failed on {folder}; it must be from JDK 17 or newer");
 
     let mut entries = Vec::new();
     for file in files(&classes, "class") {
@@ -30,7 +44,7 @@ fn main() {
     }
     entries.sort();
     let rows: String = entries.iter().map(|(name, file)| format!("({name:?}, include_bytes!({file:?})),\n")).collect();
-    fs::write(out.join("stubs.rs"), format!("&[\n{rows}]")).expect("OUT_DIR is writable");
+    fs::write(out.join(name).with_extension("rs"), format!("&[\n{rows}]")).expect("OUT_DIR is writable");
 }
 
 fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {

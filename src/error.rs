@@ -19,6 +19,8 @@ pub enum Error {
     MissingClass { class: String, needed_by: Option<String> },
     #[error("class {class} has no main method")]
     NoMainMethod { class: String },
+    #[error("cannot use {}: {cause}", .file.display())]
+    File { file: std::path::PathBuf, cause: String },
     #[error("no class in the input has a main method")]
     NoMainClass,
     #[error("several classes have a main method; choose one with --main: {}", .candidates.join(", "))]

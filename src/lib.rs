@@ -9,6 +9,7 @@
 //! # Ok::<(), bogorvm::Error>(())
 //! ```
 
+mod api;
 mod bir;
 mod check;
 mod classfile;
@@ -30,7 +31,7 @@ mod trace;
 mod translate;
 mod vm;
 
-pub use check::{Inputs, Options, Program, Races};
+pub use check::{Heuristic, Inputs, Options, Program, Races, Search};
 pub use error::Error;
 pub use reduction::Reduction;
 pub use report::{Report, Verdict};

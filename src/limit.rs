@@ -1,6 +1,26 @@
 //! The bounds that can leave a check incomplete.
 
 use std::fmt;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Instant;
+
+use crate::report::count;
+
+/// What the command shares with the check that it runs.
+pub struct Watch {
+    pub interrupted: AtomicBool,
+    pub states: AtomicU64,
+    pub depth: AtomicU64,
+}
+
+pub static WATCH: Watch =
+    Watch { interrupted: AtomicBool::new(false), states: AtomicU64::new(0), depth: AtomicU64::new(0) };
+
+/// Why the check has to stop now, if it does.
+pub fn time_is_up(deadline: Option<Instant>) -> Option<Limit> {
+    let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
+    WATCH.interrupted.load(Ordering::Relaxed).then_some(Limit::Interrupted).or(is_late.then_some(Limit::Time))
+}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Limit {
@@ -8,6 +28,9 @@ pub enum Limit {
     Memory,
     States,
     Depth,
+    Preemptions(usize),
+    Runs(u64),
+    Interrupted,
     Heap,
     Threads,
     Constants,
@@ -24,6 +47,15 @@ impl fmt::Display for Limit {
             Limit::Memory => out.write_str("the memory limit was reached (--memory-limit)"),
             Limit::States => out.write_str("the limit on states was reached (--max-states)"),
             Limit::Depth => out.write_str("some schedules are longer than the limit on depth (--max-depth)"),
+            Limit::Preemptions(most) => write!(
+                out,
+                "only the schedules with at most {} were covered (--preemptions)",
+                count(*most, "preemption")
+            ),
+            Limit::Runs(runs) => {
+                write!(out, "sampling proves nothing, and it stopped after {} (--max-runs)", count(*runs, "run"))
+            }
+            Limit::Interrupted => out.write_str("the check was interrupted"),
             Limit::Heap => out.write_str("the program's heap outgrew its share of the memory limit (--memory-limit)"),
             Limit::Threads => write!(out, "the program has more than {MAX_THREADS} live threads"),
             Limit::Constants => out.write_str("the program's classes and interned strings fill their 32 MiB"),

@@ -1,6 +1,6 @@
 //! The words that the VM and the search share: a *move* starts a *step*, and a *schedule* lists moves.
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Move {
     pub thread: u16,
     pub cause: Cause,
@@ -8,7 +8,7 @@ pub struct Move {
     pub choice: u32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Cause {
     /// The thread is free to run.
     Run,
@@ -36,6 +36,8 @@ pub struct Step {
     /// The exclusive lock that it opened with.
     pub lock: Option<u32>,
     pub read_clock: bool,
+    /// The hash of an object graph. The run is not worth following if another has passed the same one.
+    pub visited: Option<u128>,
     /// A thread that is not a daemon took it.
     pub is_foreground: bool,
     /// No fair schedule has to take it: it ends a long sleep early, or is a spurious wake-up.
@@ -46,7 +48,7 @@ pub struct Step {
 pub enum End {
     /// It reached a state.
     State,
-    /// It broke an assumption, so it reached no state that can be trusted.
+    /// It broke an assumption, the pass's or the program's, so it reached no state.
     Abandoned,
     /// The program failed.
     Violation,

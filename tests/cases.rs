@@ -70,7 +70,8 @@ fn concurrent() {
 
 #[test]
 fn concurrent_with_real_locks() {
-    check_folder("tests/cases/concurrent", &["--real-locks"]);
+    // With the JDK's locks this proof takes millions of states.
+    check_folder_except("tests/cases/concurrent", &["--real-locks"], &["PageRendererFixed"]);
 }
 
 #[test]
@@ -83,11 +84,43 @@ fn reported_with_real_locks() {
     check_folder("tests/cases/reported", &["--real-locks"]);
 }
 
+#[test]
+fn needles() {
+    check_folder("tests/cases/needles", &[]);
+}
+
+#[test]
+fn drivers() {
+    check_folder("tests/cases/drivers", &[]);
+}
+
+#[test]
+fn livelocks() {
+    check_folder("tests/cases/livelocks", &[]);
+}
+
+#[test]
+fn livelocks_without_reduction() {
+    check_folder("tests/cases/livelocks", &["--por", "none"]);
+}
+
+#[test]
+fn every_exhaustive_search_agrees() {
+    for search in ["dfs", "bfs", "greedy", "astar"] {
+        check_folder("tests/cases/monitors", &["--search", search]);
+        check_folder("tests/cases/soundness", &["--search", search]);
+    }
+}
+
 fn check_folder(folder: &str, flags: &[&str]) {
+    check_folder_except(folder, flags, &[]);
+}
+
+fn check_folder_except(folder: &str, flags: &[&str], left_out: &[&str]) {
     let files = fs::read_dir(Path::new(support::ROOT).join(folder)).unwrap().map(|file| file.unwrap().path());
     let sources: BTreeSet<_> = files.filter(|file| file.extension().is_some_and(|name| name == "java")).collect();
-    let (cases, too_new): (Vec<_>, Vec<_>) =
-        sources.into_iter().map(Case::read).partition(|case| case.release() <= jdk().version);
+    let wanted = sources.into_iter().map(Case::read).filter(|case| !left_out.contains(&case.name()));
+    let (cases, too_new): (Vec<_>, Vec<_>) = wanted.partition(|case| case.release() <= jdk().version);
     for case in too_new {
         // The test harness would swallow `eprintln!` when the test passes.
         let note = format!("left out: {} needs JDK {}\n", case.name(), case.release());

@@ -3,12 +3,14 @@
 mod model;
 mod options;
 mod passes;
+mod saved;
 #[cfg(test)]
 mod tests;
 
 use std::time::Instant;
 
-pub use options::{Inputs, Options, Races};
+pub use options::{Heuristic, Inputs, Options, Races, Search};
+pub(crate) use saved::Saved;
 
 use crate::classpath::{ClassPath, Jdk, Sources};
 use crate::error::Error;
@@ -36,10 +38,26 @@ pub(crate) enum RunEnd {
     Stuck(Box<Report>),
 }
 
+fn temporary_api() -> std::io::Result<tempfile::NamedTempFile> {
+    let jar = tempfile::NamedTempFile::with_suffix(".jar")?;
+    std::fs::write(&jar, crate::api::jar()?)?;
+    Ok(jar)
+}
+
 impl Program {
     pub fn open(inputs: &Inputs) -> Result<Program, Error> {
         let jdk = Jdk::locate(inputs.jdk.as_deref())?;
-        let class_path = ClassPath::open(&inputs.paths, &inputs.class_path, &jdk)?;
+        // Only javac reads this copy of the API.
+        let api =
+            inputs.paths.iter().find(|path| path.extension().is_some_and(|ending| ending == "java")).map(|source| {
+                temporary_api().map_err(|error| Error::File {
+                    file: source.clone(),
+                    cause: format!("cannot prepare to compile it: {error}"),
+                })
+            });
+        let (api, mut class_path) = (api.transpose()?, inputs.class_path.clone());
+        class_path.extend(api.iter().map(|jar| jar.path().display().to_string()));
+        let class_path = ClassPath::open(&inputs.paths, &class_path, &jdk)?;
         let linker = Box::leak(Box::new(Linker::new(jdk, class_path, |method| natives::find(method).is_some())));
         Ok(Program { linker, inputs: inputs.clone() })
     }
@@ -47,8 +65,7 @@ impl Program {
     /// Explores the program's schedules. An error is the input's fault; the program's own faults are in the report.
     pub fn check(&self, options: &Options) -> Result<Report, Error> {
         let started = Instant::now();
-        let console = if options.outcomes { Console::Captured } else { Console::Discarded };
-        let (mut settings, bounds) = self.settings(options, console, started)?;
+        let (mut settings, bounds) = self.settings(options, options.console(), started)?;
         let mut statistics = Statistics::default();
         let mut report = loop {
             match self.explore(&settings, options, &bounds, &mut statistics)? {
@@ -73,7 +90,11 @@ impl Program {
         let mut vm = Vm::new(self.linker, settings.clone())?;
         match vm.run_prefix() {
             Ok(()) => self.search(Model::new(vm, options), options, bounds, statistics),
-            Err(Halt::Uncaught(_) | Halt::Exit(_)) => self.replay_prefix(settings.clone()).map(Some),
+            Err(Halt::Uncaught(_) | Halt::Exit(_)) => {
+                let mut report = self.replay_prefix(settings.clone())?;
+                report.saved = Some(self.save(&vm, options, None));
+                Ok(Some(report))
+            }
             Err(halt) => self.stopped(&vm, halt),
         }
     }
@@ -101,11 +122,18 @@ impl Program {
             processors: options.processors.get(),
             patience: i64::try_from(options.patience.as_nanos()).unwrap_or(i64::MAX),
             deadline,
+            is_replay: false,
             heap_bytes: (memory / 8).min(MAX_HEAP_BYTES),
         };
         Ok((
             settings,
-            Bounds { deadline, memory_bytes: Some(memory), states: options.max_states, depth: options.max_depth },
+            Bounds {
+                deadline,
+                memory_bytes: Some(memory),
+                states: options.max_states,
+                depth: options.max_depth,
+                preemptions: options.max_preemptions,
+            },
         ))
     }
 
@@ -143,9 +171,12 @@ impl Program {
             }
             Ending::Failed(found) => {
                 model.rewind();
-                let found = minimise::minimise(&mut model, found);
+                let found =
+                    minimise::minimise(&mut model, found, !matches!(options.search, Search::Bfs | Search::Astar));
                 model.rewind();
-                explainer.replay(&mut model.vm, &found)?
+                let mut report = explainer.replay(&mut model.vm, &found)?;
+                report.saved = Some(self.save(&model.vm, options, Some(found)));
+                report
             }
             Ending::Learned => unreachable!("a pass that learns is followed by another"),
         };

@@ -2,16 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Options, Races};
-use crate::reduction::Access;
+use crate::program::Origin;
+use crate::reduction::{Access, Learned};
 use crate::report::{Report, Verdict};
 use crate::schedule::{End, Move, Prospect, Step};
 use crate::search::System;
-use crate::state::{Fingerprint, Mark, ThreadId};
+use crate::state::{Fingerprint, Mark, ThreadId, Timer};
 use crate::trace::{Explainer, FoundRace, Profiler};
 use crate::vm::{Halt, Vm};
+
+/// A prime, so that the sample does not keep step with a loop.
+const STEPS_IN_SAMPLE: u64 = 31;
 
 /// Both sites with their callers, and the variable.
 type RaceKey = ([(u32, Option<u32>); 2], u32);
@@ -28,6 +32,9 @@ pub struct Model {
     seen_races: FxHashSet<RaceKey>,
     outcomes: Option<BTreeSet<Vec<u8>>>,
     profiler: Option<Profiler>,
+    steps: u64,
+    /// For a sample of the steps: how many ended at each site of the application.
+    step_ends: FxHashMap<u32, u64>,
 }
 
 impl Model {
@@ -40,6 +47,8 @@ impl Model {
             policy: options.races,
             races: Vec::new(),
             seen_races: FxHashSet::default(),
+            steps: 0,
+            step_ends: FxHashMap::default(),
             profiler: options.profile.then(Profiler::default),
             outcomes: options.outcomes.then(BTreeSet::new),
         }
@@ -76,6 +85,16 @@ impl Model {
         Ok(())
     }
 
+    /// Begins a pass that assumes exactly these facts.
+    pub fn assume(&mut self, facts: Learned) -> Result<(), Halt> {
+        // The first restart runs the initialisers, and then forgets the accesses.
+        for _ in 0..2 {
+            self.vm.lessons = facts.clone();
+            self.restart()?;
+        }
+        Ok(())
+    }
+
     /// A second model of the same pass, at its base state.
     pub fn fork(&self, options: &Options) -> Model {
         let mut fork =
@@ -99,6 +118,10 @@ impl Model {
     pub fn complete(&self, report: &mut Report, explainer: &Explainer) {
         report.assumptions = explainer.assumptions(&self.vm, !self.races.is_empty());
         report.profile = self.profiler.as_ref().map(|profiler| explainer.profile(&self.vm, profiler));
+        if report.verdict == Verdict::Incomplete {
+            report.branching =
+                explainer.branching(&self.vm, self.step_ends.iter().map(|(&site, &steps)| (site, steps)));
+        }
         if self.policy == Races::Warn {
             report.races = explainer.races(&self.vm, &self.races);
         }
@@ -139,6 +162,14 @@ impl System for Model {
     #[inline]
     fn step(&mut self, next: Move, accesses: &mut Vec<Access>) -> Step {
         let step = self.vm.step(next, accesses);
+        self.steps += 1;
+        if self.steps.is_multiple_of(STEPS_IN_SAMPLE) {
+            let mut places =
+                self.vm.state.threads.stack(ThreadId(next.thread)).frames.iter().rev().map(|frame| frame.place());
+            if let Some(place) = places.find(|place| place.class().origin == Origin::Application) {
+                *self.step_ends.entry(place.site()).or_default() += 1;
+            }
+        }
         if let Some(profiler) = &mut self.profiler {
             profiler.count_step(&mut self.vm, ThreadId(next.thread), step.end == End::State);
         }
@@ -158,16 +189,28 @@ impl System for Model {
         self.vm.position_of(ThreadId(next.thread))
     }
 
+    fn thread_key(&self, thread: u16) -> u32 {
+        self.vm.state.threads[ThreadId(thread)].number
+    }
+
+    fn thread_with_key(&self, key: u32) -> u16 {
+        self.vm.state.threads.live().find(|(_, thread)| thread.number == key).map_or(0, |(id, _)| id.0)
+    }
+
+    fn threads_owed_a_turn(&self) -> Vec<u32> {
+        let owed =
+            self.vm.state.threads.live().filter(|(_, thread)| self.vm.can_run(thread) || thread.timer != Timer::None);
+        owed.map(|(_, thread)| thread.number).collect()
+    }
+
     fn contend(&mut self, accesses: [&Access; 2]) {
-        accesses.into_iter().for_each(|access| self.vm.lessons.add_contended(access.context));
+        accesses.into_iter().for_each(|access| self.vm.lessons.add_conflicting(access.context));
     }
 
     fn race(&mut self, first: &Access, second: &Access) -> bool {
         for access in [first, second] {
-            match (access.scheduled, access.synchronises) {
-                (true, _) => {}
-                (false, true) => self.vm.lessons.add_contended(access.context),
-                (false, false) => self.vm.lessons.add_racy(access.site),
+            if !access.scheduled {
+                self.vm.lessons.add_conflicting(access.context);
             }
         }
         // One site can reach many variables, through `Unsafe` or as arrays of different classes.

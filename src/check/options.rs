@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::reduction::Reduction;
+use crate::vm::Console;
 
 /// Where a program's classes and sources are.
 #[derive(Debug, Clone, Default)]
@@ -26,6 +27,11 @@ pub struct Options {
     pub arguments: Vec<String>,
     /// System properties, as names and values.
     pub properties: Vec<(String, String)>,
+    pub search: Search,
+    /// For greedy and A* search.
+    pub heuristic: Heuristic,
+    /// Also look for runs that never end although scheduling is fair.
+    pub livelocks: bool,
     pub reduction: Reduction,
     pub races: Races,
     /// List every distinct standard output of a finished run.
@@ -46,12 +52,51 @@ pub struct Options {
     pub memory_limit: Option<u64>,
     pub max_states: Option<u64>,
     pub max_depth: Option<usize>,
-    /// Seeds the random runs that come before the exhaustive search.
+    pub max_preemptions: Option<usize>,
+    /// For a sampling search.
+    pub max_runs: Option<u64>,
+    /// Seeds the random runs.
     pub seed: u64,
 }
 
-/// What a data race means.
+/// The order in which schedules are explored.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Search {
+    /// Random runs, then depth-first search with more of them in between
+    #[default]
+    Auto,
+    /// Depth first
+    Dfs,
+    /// Breadth first, which finds a failure with the fewest steps
+    Bfs,
+    /// The state with the least heuristic value first
+    Greedy,
+    /// The state with the least steps plus heuristic value first
+    Astar,
+    /// Random runs, which prove nothing
+    Random,
+    /// Random runs by probabilistic concurrency testing
+    Pct,
+    /// Random runs by partial-order sampling
+    Pos,
+}
+
+/// An estimate of how far a state is from a failure.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Heuristic {
+    /// The number of threads that are not blocked
+    #[default]
+    MostBlocked,
+    /// The preemptions on the way to it
+    FewestPreemptions,
+    /// What the program last passed to Verify.heuristic
+    Program,
+}
+
+/// What a data race means.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Races {
     /// List it and go on
@@ -69,6 +114,11 @@ impl Default for Options {
             main: None,
             arguments: Vec::new(),
             properties: Vec::new(),
+            search: Search::default(),
+            heuristic: Heuristic::default(),
+            livelocks: false,
+            max_preemptions: None,
+            max_runs: None,
             reduction: Reduction::default(),
             races: Races::default(),
             outcomes: false,
@@ -88,6 +138,10 @@ impl Default for Options {
 }
 
 impl Options {
+    pub(super) fn console(&self) -> Console {
+        if self.outcomes { Console::Captured } else { Console::Discarded }
+    }
+
     pub(super) fn memory_bytes(&self) -> u64 {
         self.memory_limit.unwrap_or_else(|| {
             let Ok(mut machine) = sysinfo::System::new() else { return u64::MAX };

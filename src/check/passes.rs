@@ -1,9 +1,12 @@
-//! Shares the effort between random runs and the exhaustive search, and starts again whenever either learns something.
+//! Runs the chosen search in passes, starting again whenever one learns something.
 
-use super::Options;
 use super::model::Model;
-use crate::search::sampling::Sampler;
-use crate::search::{Bounds, Ending, Statistics, System, dfs};
+use super::{Heuristic, Options, Search};
+use crate::limit::Limit;
+use crate::search::frontier::{self, Path};
+use crate::search::sampling::{Sampler, Sampling};
+use crate::search::{Bounds, Ending, Statistics, System, dfs, livelock};
+use crate::state::Status;
 use crate::vm::Halt;
 
 /// The opening burst ends once this many runs in a row have taught nothing, and its effort is spent.
@@ -14,6 +17,8 @@ const MAX_BURST_EFFORT: u64 = 400_000;
 /// After each slice of the search's transitions, random runs get a seventh as many steps.
 const SLICE: u64 = 14_000;
 const SAMPLED_IN_SLICE: u64 = 2_000;
+/// For a sampling search that is given no bound at all.
+const DEFAULT_RUNS: u64 = 10_000;
 
 /// Leaves `model` as the one in which the search ended. A halt is that of a class initialiser before the base.
 pub fn search(
@@ -22,29 +27,95 @@ pub fn search(
     bounds: &Bounds,
     statistics: &mut Statistics,
 ) -> Result<Ending, Halt> {
-    let (mut sampler, mut quiet_runs) = (Sampler::new(options.seed), 0);
+    let sampling = match options.search {
+        Search::Random => Sampling::Random,
+        Search::Pct => Sampling::Pct,
+        Search::Pos => Sampling::Pos,
+        _ => return exhaust(model, options, bounds, statistics),
+    };
+    let runs = options.max_runs.unwrap_or(if options.time_limit.is_some() { u64::MAX } else { DEFAULT_RUNS });
+    let mut sampler = Sampler::new(sampling, options.seed);
+    for _ in 0..runs {
+        model.restart()?;
+        let ending = sampler.run(model, bounds, statistics);
+        statistics.transitions = sampler.effort;
+        if !matches!(ending, Ending::Exhausted | Ending::Learned) {
+            return Ok(ending);
+        }
+    }
+    Ok(Ending::Bounded(Limit::Runs(runs)))
+}
+
+fn exhaust(model: &mut Model, options: &Options, bounds: &Bounds, statistics: &mut Statistics) -> Result<Ending, Halt> {
+    let is_auto = options.search == Search::Auto && bounds.preemptions.is_none();
+    let (mut sampler, mut quiet_runs) = (Sampler::new(Sampling::Mixed, options.seed), 0);
     loop {
         model.restart()?;
-        let is_burst = quiet_runs < QUIET_RUNS
-            || sampler.effort < (BURST_EFFORT * (sampler.widest as u64).pow(2)).min(MAX_BURST_EFFORT);
-        let ending = if is_burst {
-            // A program without a single step has nothing to sample, but its burst must end too.
-            sampler.effort += 1;
-            sampler.run(model, bounds)
-        } else {
-            prove(model, options, bounds, statistics, &mut sampler)
+        let burst_effort =
+            if is_auto { (BURST_EFFORT * (sampler.widest as u64).pow(2)).min(MAX_BURST_EFFORT) } else { 0 };
+        if quiet_runs < QUIET_RUNS || sampler.effort < burst_effort {
+            match sampler.run(model, bounds, statistics) {
+                _ if !is_auto && model.has_learned() => quiet_runs = 0,
+                Ending::Learned => quiet_runs = 0,
+                Ending::Exhausted => quiet_runs += 1,
+                // A search that was asked for by name only learns from the burst, and finds its own counterexample.
+                Ending::Failed(_) if !is_auto => quiet_runs += 1,
+                last => return Ok(last),
+            }
+            continue;
+        }
+        let mut ending = match options.search {
+            _ if is_auto => prove_and_sample(model, options, bounds, statistics, &mut sampler),
+            Search::Bfs | Search::Greedy | Search::Astar if bounds.preemptions.is_none() => {
+                by_priority(model, options, bounds, statistics)
+            }
+            _ => depth_first(model, bounds, statistics),
         };
+        if options.livelocks && matches!(ending, Ending::Exhausted) {
+            model.rewind();
+            ending = livelock::search(model, bounds, statistics);
+        }
         match ending {
-            Ending::Learned if is_burst => quiet_runs = 0,
             Ending::Learned => tracing::debug!(?statistics, facts = model.vm.lessons.count(), "starting a new pass"),
-            Ending::Exhausted if is_burst => quiet_runs += 1,
             last => return Ok(last),
         }
     }
 }
 
+fn depth_first(model: &mut Model, bounds: &Bounds, statistics: &mut Statistics) -> Ending {
+    dfs::Search::new(model, bounds, statistics).run(u64::MAX).expect("a slice without a limit ends the pass")
+}
+
+fn by_priority(model: &mut Model, options: &Options, bounds: &Bounds, statistics: &mut Statistics) -> Ending {
+    /// More than any schedule's length, so that preemptions count before steps.
+    const PREEMPTION: i64 = 1 << 32;
+    let priority = |model: &Model, path: &Path| {
+        let state = &model.vm.state;
+        let estimate = || match options.heuristic {
+            Heuristic::MostBlocked => {
+                state.threads.live().filter(|(_, thread)| thread.status == Status::Runnable).count() as i64
+            }
+            Heuristic::FewestPreemptions => PREEMPTION * i64::from(path.preemptions),
+            Heuristic::Program => i64::from(state.world.heuristic),
+        };
+        match options.search {
+            Search::Greedy => estimate(),
+            Search::Astar => estimate() + i64::from(path.steps),
+            _ => i64::from(path.steps),
+        }
+    };
+    let mut pass = frontier::Search::new(model, priority, options.search == Search::Astar || bounds.depth.is_some());
+    match (pass.run(bounds, statistics), pass.met_idleness) {
+        (Ending::Exhausted, true) => {
+            model.rewind();
+            depth_first(model, bounds, statistics)
+        }
+        (ending, _) => ending,
+    }
+}
+
 /// One pass of depth-first search, with random runs on a second model between its slices.
-fn prove(
+fn prove_and_sample(
     model: &mut Model,
     options: &Options,
     bounds: &Bounds,
@@ -60,8 +131,8 @@ fn prove(
         while sampler.effort < allowance && !pass.system.has_learned() {
             let fork = fork.get_or_insert_with(|| pass.system.fork(options));
             fork.rewind();
-            match sampler.run(fork, bounds) {
-                Ending::Exhausted => sampler.effort += 1,
+            match sampler.run(fork, bounds, pass.statistics) {
+                Ending::Exhausted => {}
                 other => break 'slices other,
             }
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::{Inputs, Options, Races, Reduction};
+use crate::{Heuristic, Inputs, Options, Races, Reduction, Search};
 
 /// Proves that no thread schedule of a Java program fails, or shows one that does.
 #[derive(Parser)]
@@ -29,6 +29,17 @@ pub enum Command {
     Check(Box<Check>),
     /// Run one schedule, with the program's output and exit status, as `java -ea` would
     Run(Launch),
+    /// Run a saved counterexample again
+    Replay {
+        file: PathBuf,
+        #[arg(long, value_enum, default_value = "text")]
+        format: Format,
+    },
+    /// Write the jar that drivers compile against
+    Api {
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
     /// Print the BIR translation
     Bir {
         #[command(flatten)]
@@ -41,7 +52,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Classes {
-    /// Jars, folders of classes, .class files or .java files
+    /// Jars, folders of classes, .class, .java or .jpf files
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// More classes, spelled as `java` takes them; also -cp
@@ -85,6 +96,24 @@ pub struct Check {
     pub launch: Launch,
     #[arg(long, value_enum, default_value = "text")]
     pub format: Format,
+    /// Store the counterexample, if there is one, for `bogorvm replay`
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// The order in which schedules are explored
+    #[arg(long, value_enum, default_value = "auto")]
+    search: Search,
+    /// What greedy and A* search go by
+    #[arg(long, value_enum, default_value = "most-blocked")]
+    heuristic: Heuristic,
+    /// Also look for runs that never end although scheduling is fair
+    #[arg(long)]
+    livelocks: bool,
+    /// Cover only the schedules that preempt a thread at most this often, depth first
+    #[arg(long, value_name = "N")]
+    preemptions: Option<usize>,
+    /// Stop a sampling search after this many runs [default: 10000 unless there is a time limit]
+    #[arg(long, value_name = "N")]
+    max_runs: Option<u64>,
     /// Partial-order reduction: where threads may be switched
     #[arg(long, value_enum, default_value = "full")]
     por: Reduction,
@@ -118,7 +147,7 @@ pub struct Check {
     /// The most worker threads to use; the search uses one
     #[arg(long, value_name = "N")]
     jobs: Option<NonZero<usize>>,
-    /// Seeds the random runs that come before the exhaustive search
+    /// Seeds the random runs
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 }
@@ -187,6 +216,11 @@ impl Launch {
 impl Check {
     pub fn options(&self) -> Options {
         Options {
+            search: self.search,
+            heuristic: self.heuristic,
+            livelocks: self.livelocks,
+            max_preemptions: self.preemptions,
+            max_runs: self.max_runs,
             reduction: self.por,
             races: self.races,
             outcomes: self.outcomes,

@@ -1,15 +1,19 @@
 //! The `bogorvm` command: reports go to standard output, everything else to standard error.
 
 mod arguments;
+mod jpf;
+mod progress;
 
+use std::fs;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use tracing::Level;
 
-use crate::check::RunEnd;
+use crate::check::{RunEnd, Saved};
 use crate::report::printable;
-use crate::{Error, Program, Verdict};
+use crate::{Error, Inputs, Options, Program, Report, Verdict};
 use arguments::{Command, CommandLine, Format};
 
 const BAD_INPUT: u8 = 2;
@@ -44,24 +48,62 @@ fn status(verdict: Verdict) -> u8 {
     }
 }
 
+fn present(report: &Report, format: Format) -> (String, u8) {
+    let text = match format {
+        Format::Text => report.to_string(),
+        Format::Json => serde_json::to_string_pretty(report).expect("a report is plain data") + "\n",
+    };
+    (text, status(report.verdict()))
+}
+
+/// Opens the program, with the settings of any `.jpf` files among its inputs.
+fn open(mut inputs: Inputs, mut options: Options) -> Result<(Program, Options), Error> {
+    let files: Vec<_> =
+        inputs.paths.extract_if(.., |path| path.extension().is_some_and(|ending| ending == "jpf")).collect();
+    for file in files {
+        let ignored = jpf::apply(&file, &mut inputs, &mut options)?;
+        if !ignored.is_empty() {
+            let warning =
+                format!("warning: {} has keys that mean nothing here: {}", file.display(), ignored.join(", "));
+            _ = writeln!(io::stderr(), "{}", printable(&warning));
+        }
+    }
+    Ok((Program::open(&inputs)?, options))
+}
+
+/// Replaces the file only once all of its new content is written.
+fn write_whole(file: &Path, content: io::Result<Vec<u8>>) -> Result<(), Error> {
+    let mut partial = file.as_os_str().to_owned();
+    partial.push(".partial");
+    let written = content.and_then(|content| fs::write(&partial, content)).and_then(|()| fs::rename(&partial, file));
+    written.map_err(|error| {
+        _ = fs::remove_file(&partial);
+        Error::File { file: file.to_owned(), cause: error.to_string() }
+    })
+}
+
 /// What to print, and the exit status.
 fn execute(command: Command) -> Result<(String, u8), Error> {
     Ok(match command {
         Command::Check(check) => {
-            let report = Program::open(&check.launch.inputs())?.check(&check.options())?;
-            let text = match check.format {
-                Format::Text => report.to_string(),
-                Format::Json => serde_json::to_string_pretty(&report).expect("a report is plain data") + "\n",
-            };
-            (text, status(report.verdict()))
-        }
-        Command::Run(launch) => match Program::open(&launch.inputs())?.run(&launch.options())? {
-            RunEnd::Exit(status) => (String::new(), status as u8),
-            RunEnd::Stuck(report) => {
-                _ = write!(io::stderr(), "{report}");
-                (String::new(), status(report.verdict()))
+            let (program, options) = open(check.launch.inputs(), check.options())?;
+            let report = progress::while_running(|| program.check(&options))?;
+            if let (Some(file), Some(saved)) = (&check.save, &report.saved) {
+                write_whole(file, serde_json::to_vec(saved).map_err(io::Error::from))?;
             }
-        },
+            present(&report, check.format)
+        }
+        Command::Replay { file, format } => present(&Saved::read(&file)?.replay()?, format),
+        Command::Api { out } => write_whole(&out, crate::api::jar()).map(|()| (String::new(), 0))?,
+        Command::Run(launch) => {
+            match open(launch.inputs(), launch.options()).and_then(|(program, options)| program.run(&options))? {
+                RunEnd::Exit(status) => (String::new(), status as u8),
+                RunEnd::Stuck(report) => {
+                    _ = write!(io::stderr(), "{report}");
+                    (String::new(), status(report.verdict()))
+                }
+            }
+        }
         Command::Bir { classes, class } => (Program::open(&classes.inputs())?.bir(class.as_deref())?, 0),
     })
 }

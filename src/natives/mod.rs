@@ -16,6 +16,7 @@ mod system;
 mod threads;
 mod unsafe_access;
 mod var_handles;
+mod verify;
 
 use crate::program::{Class, Method};
 use crate::vm::{Arguments, Native, Outcome, Vm};
@@ -34,6 +35,7 @@ pub fn find(method: &Method) -> Option<Native> {
         library::find,
         unsafe_access::find,
         var_handles::find,
+        verify::find,
     ];
     if method.model().is_some() {
         return Some(|vm, it| if vm.settings.real_pools { vm.call_original(it) } else { vm.call_model(it) });

@@ -114,6 +114,12 @@ impl Class {
         fields.find(|field| field.offset == offset && field.def.has(flag::STATIC) == is_static)
     }
 
+    /// Its fields by name, and an array's elements under the empty name.
+    pub fn variables(&self) -> impl Iterator<Item = (&'static str, Variable)> {
+        let elements = if let Shape::Array { elements, .. } = self.shape { Some(("", elements)) } else { None };
+        self.fields().iter().map(|field| (field.def.name, field.variable)).chain(elements)
+    }
+
     /// This class and its superclasses.
     pub fn ancestry(&'static self) -> impl Iterator<Item = &'static Class> {
         std::iter::successors(Some(self), |class| class.parent)

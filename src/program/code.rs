@@ -62,6 +62,12 @@ impl Place {
         self.code.first_site + self.pc
     }
 
+    /// The same in every process, unlike the site.
+    #[inline]
+    pub fn key(self) -> u64 {
+        self.code.key.wrapping_add(u64::from(self.pc))
+    }
+
     pub fn class(self) -> &'static Class {
         self.code.method.class
     }

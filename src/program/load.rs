@@ -124,7 +124,9 @@ impl Linker {
         }
         let library = match name.starts_with(RUNTIME_PACKAGE) {
             true => stubs::class(name).map(Cow::Borrowed),
-            false => self.jdk.class(name)?,
+            false => {
+                crate::api::class(name).map_or_else(|| self.jdk.class(name), |bytes| Ok(Some(Cow::Borrowed(bytes))))?
+            }
         };
         if let Some(bytes) = library {
             let bytes: &'static [u8] = match bytes {
@@ -190,7 +192,8 @@ impl Linker {
             id: self.classes.take(1),
             key: xxh3_64(key.as_bytes()),
             name: def.name,
-            hidden: matches!(shape, Shape::Instance) && (def.version == 0 || def.name.starts_with(RUNTIME_PACKAGE)),
+            hidden: matches!(shape, Shape::Instance)
+                && (def.version == 0 || def.name.starts_with(RUNTIME_PACKAGE) || crate::api::class(def.name).is_some()),
             has_modelled_monitor: parent.is_some_and(|parent| parent.has_modelled_monitor)
                 || MODELLED_MONITORS.contains(&def.name),
             races_on_purpose: origin == Origin::Jdk

@@ -177,6 +177,16 @@ impl Linker {
         self.tables().pending.insert(class.name, (class, origin));
     }
 
+    /// The classes that have been read from the class path.
+    pub fn application_classes(&self) -> Vec<&'static str> {
+        let is_read = |class: &&&Class| class.origin == Origin::Application && class.def.version != 0;
+        self.tables().classes.values().filter(is_read).map(|class| class.name).collect()
+    }
+
+    pub fn loaded_classes(&self) -> Vec<&'static Class> {
+        self.tables().classes.values().copied().collect()
+    }
+
     /// The operation that has this site number.
     pub fn place(&self, site: u32) -> Place {
         let tables = self.tables();

@@ -1,27 +1,30 @@
 //! Facts about the program that make steps shorter or states larger. They only grow, and are constant during a pass.
 
-use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 
-use crate::program::{Class, Variable};
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use crate::program::{Class, Linker, Variable};
 
 #[derive(Clone, Default)]
 pub struct Learned {
     /// Variables that are written in a shared object after the base.
     written: BitSet,
-    /// Sites that take part in a data race.
-    racy: BitSet,
-    /// Volatile and atomic accesses that conflict with another thread's, by site and calling site.
-    contended: FxHashSet<u64>,
+    /// The contexts of accesses that can conflict with another thread's next step.
+    conflicting: FxHashSet<u64>,
     /// Volatile variables that models read and write without recording it, so every access to them commits.
     modelled: BitSet,
     features: BitSet,
+    /// The same, as a list.
+    observed: Vec<Feature>,
     /// JDK classes that are first needed after the base, and so are initialised just before it.
     preinitialised: Vec<&'static Class>,
     count: usize,
 }
 
 /// Something that the program does, and that the checker would otherwise assume it never does.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub enum Feature {
     /// Can tell whether another thread has started or ended.
     Liveness,
@@ -60,11 +63,6 @@ impl Learned {
     }
 
     #[inline]
-    pub fn is_racy(&self, site: u32) -> bool {
-        self.racy.contains(site)
-    }
-
-    #[inline]
     pub fn has(&self, feature: Feature) -> bool {
         self.features.contains(feature as u32)
     }
@@ -79,12 +77,12 @@ impl Learned {
     }
 
     #[inline]
-    pub fn is_contended(&self, context: u64) -> bool {
-        self.contended.contains(&context)
+    pub fn is_conflicting(&self, context: u64) -> bool {
+        self.conflicting.contains(&context)
     }
 
-    pub fn add_contended(&mut self, context: u64) {
-        self.count += usize::from(self.contended.insert(context));
+    pub fn add_conflicting(&mut self, context: u64) {
+        self.count += usize::from(self.conflicting.insert(context));
     }
 
     #[inline]
@@ -97,23 +95,39 @@ impl Learned {
         self.count += usize::from(self.modelled.insert(variable.0));
     }
 
-    pub fn add_racy(&mut self, site: u32) {
-        self.count += usize::from(self.racy.insert(site));
-    }
-
     pub fn add(&mut self, feature: Feature) {
-        self.count += usize::from(self.features.insert(feature as u32));
+        if self.features.insert(feature as u32) {
+            self.observed.push(feature);
+            self.count += 1;
+        }
     }
 
     pub fn add_features_of(&mut self, other: &Learned) {
-        for feature in (0..u64::BITS).filter(|&feature| other.features.contains(feature)) {
-            self.count += usize::from(self.features.insert(feature));
+        other.observed.iter().for_each(|&feature| self.add(feature));
+    }
+
+    pub fn facts(&self, linker: &Linker) -> Facts {
+        let named = |set: &BitSet| {
+            let of_class = |class: &'static Class| {
+                class
+                    .variables()
+                    .filter(|(_, it)| set.contains(it.0))
+                    .map(|(name, _)| (class.name.to_owned(), name.to_owned()))
+            };
+            linker.loaded_classes().into_iter().flat_map(of_class).collect()
+        };
+        Facts {
+            written: named(&self.written),
+            modelled: named(&self.modelled),
+            conflicting: self.conflicting.iter().copied().collect(),
+            features: self.observed.clone(),
+            preinitialised: self.preinitialised.iter().map(|class| class.name.to_owned()).collect(),
         }
     }
 
     /// Drops the facts about accesses, for a later pass to find again those that still hold.
     pub fn forget_accesses(&mut self) {
-        (self.written, self.racy) = Default::default();
+        (self.written, self.modelled, self.conflicting) = Default::default();
     }
 
     pub fn add_preinitialised(&mut self, class: &'static Class) {
@@ -121,6 +135,38 @@ impl Learned {
             self.preinitialised.push(class);
             self.count += 1;
         }
+    }
+}
+
+/// What has been learned, by names that mean the same in every process.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Facts {
+    written: BTreeSet<(String, String)>,
+    modelled: BTreeSet<(String, String)>,
+    conflicting: BTreeSet<u64>,
+    features: Vec<Feature>,
+    preinitialised: Vec<String>,
+}
+
+impl Facts {
+    /// Leaves out what is said of classes that are no longer there.
+    pub fn resolve(&self, linker: &'static Linker) -> Learned {
+        let variables = |names: &BTreeSet<(String, String)>| -> Vec<Variable> {
+            let classes = names.iter().filter_map(|(class, name)| Some((linker.class(class).ok()?, name)));
+            classes
+                .flat_map(|(class, name)| class.variables().filter(move |each| each.0 == name).map(|each| each.1))
+                .collect()
+        };
+        let mut learned = Learned::default();
+        variables(&self.written).into_iter().for_each(|variable| learned.add_written(variable));
+        variables(&self.modelled).into_iter().for_each(|variable| learned.add_modelled(variable));
+        self.conflicting.iter().for_each(|&context| learned.add_conflicting(context));
+        self.features.iter().for_each(|&feature| learned.add(feature));
+        self.preinitialised
+            .iter()
+            .filter_map(|name| linker.class(name).ok())
+            .for_each(|class| learned.add_preinitialised(class));
+        learned
     }
 }
 

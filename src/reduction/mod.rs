@@ -3,11 +3,11 @@
 mod learned;
 mod races;
 
-pub use learned::{Feature, Learned};
+pub use learned::{Facts, Feature, Learned};
 pub use races::{Access, Footprint, conflicts};
 
 /// Where the search may switch threads.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Reduction {
     /// Only where threads can affect each other

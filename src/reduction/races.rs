@@ -14,7 +14,7 @@ pub struct Access {
     pub site: u32,
     /// The application's site that led to it; none if the JDK races there on purpose.
     pub caller: Option<u32>,
-    /// The site together with its direct caller's.
+    /// What is learned if it conflicts: a hash of its place, and for an atomic access of its caller's too.
     pub context: u64,
     pub writes: bool,
     /// It is its step's commit.

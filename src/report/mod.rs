@@ -41,6 +41,14 @@ pub struct Report {
     pub(crate) outcomes: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) profile: Option<Profile>,
+    /// For an incomplete search, the lines at which most steps ended.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) branching: Vec<Branching>,
+    /// For a replay, what has changed since the counterexample was saved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) changes: Option<Vec<String>>,
+    #[serde(skip)]
+    pub(crate) saved: Option<crate::check::Saved>,
     pub(crate) stats: Stats,
 }
 
@@ -59,10 +67,18 @@ pub(crate) struct Violation {
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub(crate) enum Kind {
     Deadlock,
+    /// The trace's lines after the first `stem` repeat for ever.
+    Livelock {
+        stem: usize,
+    },
     Assertion(Thrown),
     Exception(Thrown),
-    Race { field: String },
-    Exit { status: i32 },
+    Race {
+        field: String,
+    },
+    Exit {
+        status: i32,
+    },
 }
 
 #[derive(Debug, Serialize)]
@@ -125,6 +141,13 @@ pub(crate) struct RaceAccess {
 }
 
 #[derive(Debug, Serialize)]
+pub(crate) struct Branching {
+    #[serde(flatten)]
+    pub at: Frame,
+    pub share: f64,
+}
+
+#[derive(Debug, Serialize)]
 pub(crate) struct Profile {
     pub sites: Vec<ProfiledSite>,
     pub fields: Vec<ProfiledField>,
@@ -169,6 +192,9 @@ impl Report {
             assumptions: Vec::new(),
             outcomes: None,
             profile: None,
+            branching: Vec::new(),
+            changes: None,
+            saved: None,
             stats: Stats::default(),
         }
     }

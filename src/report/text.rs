@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Frame, Kind, Profile, Race, Report, ThreadReport, TraceLine, Verdict, Violation, count, printable};
+use super::{
+    Branching, Frame, Kind, Profile, Race, Report, ThreadReport, TraceLine, Verdict, Violation, count, printable,
+};
 
 /// A longer trace loses its middle; the JSON report keeps all of it.
 const MAX_TRACE_LINES: usize = 80;
@@ -18,6 +20,10 @@ macro_rules! line {
 impl Display for Report {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let reason = self.reason.as_deref().unwrap_or_default();
+        self.changes
+            .iter()
+            .flatten()
+            .try_for_each(|change| line!(out, "note: {change} since this schedule was saved"))?;
         match (&self.violation, self.verdict) {
             (Some(violation), _) => write_violation(out, violation, &self.trace)?,
             (None, Verdict::Incomplete) => line!(out, "incomplete: no failure was found, but {reason}")?,
@@ -32,6 +38,7 @@ impl Display for Report {
             line!(out, "{}:", count(outcomes.len(), "outcome"))?;
             outcomes.iter().try_for_each(|outcome| line!(out, "  {outcome:?}"))?;
         }
+        write_branching(out, &self.branching)?;
         write_races(out, &self.races)?;
         self.profile.iter().try_for_each(|profile| write_profile(out, profile))?;
         if self.verdict == Verdict::Verified {
@@ -81,7 +88,7 @@ fn write_violation(out: &mut Formatter, violation: &Violation, trace: &[TraceLin
     if !trace.is_empty() {
         line!(out)?;
         line!(out, "how it happens ({}):", count(violation.preemptions, "preemption"))?;
-        write_trace(out, trace)?;
+        write_trace(out, trace, if let Kind::Livelock { stem } = violation.kind { Some(stem) } else { None })?;
     }
     Ok(())
 }
@@ -110,7 +117,7 @@ fn write_place(out: &mut Formatter, stack: &[Frame], with_library: bool) -> fmt:
     }
 }
 
-fn write_trace(out: &mut Formatter, trace: &[TraceLine]) -> fmt::Result {
+fn write_trace(out: &mut Formatter, trace: &[TraceLine], stem: Option<usize>) -> fmt::Result {
     let skipped =
         if trace.len() > MAX_TRACE_LINES { MAX_TRACE_LINES / 4..trace.len() - MAX_TRACE_LINES * 3 / 4 } else { 0..0 };
     let shown = trace.iter().enumerate().filter(|(index, _)| !skipped.contains(index));
@@ -122,6 +129,9 @@ fn write_trace(out: &mut Formatter, trace: &[TraceLine]) -> fmt::Result {
         [0, 1, 2].map(|column| rows.iter().map(|(_, row)| row[column].chars().count()).max().unwrap_or(0));
     let (numbers, sources) = (trace.len().to_string().len(), sources.min(MAX_SOURCE_COLUMN));
     for (index, [thread, place, source, effects]) in rows {
+        if stem == Some(index) {
+            line!(out, "and then, again and again:")?;
+        }
         if index == skipped.end && index > 0 {
             line!(out, "  ... {} (--format json has them all)", count(skipped.len(), "more step"))?;
         }
@@ -160,4 +170,26 @@ fn write_profile(out: &mut Formatter, profile: &Profile) -> fmt::Result {
         let values = if field.values == 0 { "objects".to_owned() } else { field.values.to_string() };
         line!(out, "{:>10}  {values:>8}  {}", field.changes, field.field)
     })
+}
+
+fn write_branching(out: &mut Formatter, lines: &[Branching]) -> fmt::Result {
+    if lines.is_empty() {
+        return Ok(());
+    }
+    line!(out)?;
+    line!(out, "the search branched most at:")?;
+    for Branching { at, share } in lines {
+        line!(
+            out,
+            "  {:>3.0}%  {}  {}",
+            100.0 * share,
+            at.location(),
+            at.source.as_deref().unwrap_or_default().trim()
+        )?;
+    }
+    line!(out)?;
+    line!(
+        out,
+        "try fewer threads or rounds there, --preemptions 2 to cover the likeliest schedules, or --profile for more"
+    )
 }

@@ -1,11 +1,13 @@
 //! Exhaustive depth-first search, backtracking by undo. The path is a vector, so depth costs no host stack.
 
+use rustc_hash::FxHashSet;
+
 use super::idle::{Component, Components, Idleness};
 use super::siblings::{Family, Siblings, add_choices};
 use super::visited::Visited;
 use super::{Bounds, Counterexample, Ending, Failure, Statistics, System};
 use crate::limit::Limit;
-use crate::schedule::{End, Move, Prospect};
+use crate::schedule::{Cause, End, Move, Prospect};
 use crate::state::Fingerprint;
 
 const TRANSITIONS_BETWEEN_CHECKS: u64 = 1 << 10;
@@ -18,6 +20,9 @@ struct Node<M> {
     first_move: usize,
     next: usize,
     family: Family,
+    /// On the path here, and the thread that one more would take the processor from.
+    preemptions: usize,
+    running: Option<u16>,
     component: Option<Component>,
 }
 
@@ -25,12 +30,14 @@ struct Node<M> {
 pub struct Search<'a, S: System> {
     pub system: &'a mut S,
     bounds: &'a Bounds,
-    statistics: &'a mut Statistics,
+    pub statistics: &'a mut Statistics,
     path: Vec<Node<S::Mark>>,
     moves: Vec<Move>,
     siblings: Siblings,
     visited: Visited,
     components: Components,
+    graphs: FxHashSet<u128>,
+    has_skipped_preemptions: bool,
     give_up_at: Option<u64>,
 }
 
@@ -45,8 +52,10 @@ impl<'a, S: System> Search<'a, S> {
             path: Vec::new(),
             moves: Vec::new(),
             siblings: Siblings::default(),
-            visited: Visited::new(bounds.depth.is_some()),
+            visited: Visited::new(bounds.depth.or(bounds.preemptions).is_some()),
             components: Components::default(),
+            graphs: FxHashSet::default(),
+            has_skipped_preemptions: false,
             give_up_at: None,
         }
     }
@@ -58,6 +67,9 @@ impl<'a, S: System> Search<'a, S> {
             // The next pass has other states, and might have fitted.
             Ok(()) | Err(Ending::Bounded(Limit::States)) if self.system.has_learned() => Ending::Learned,
             Ok(()) if self.visited.has_unexpanded_states() => Ending::Bounded(Limit::Depth),
+            Ok(()) if self.has_skipped_preemptions => {
+                Ending::Bounded(Limit::Preemptions(self.bounds.preemptions.unwrap_or(0)))
+            }
             Ok(()) => Ending::Exhausted,
             Err(ending) => ending,
         })
@@ -65,7 +77,7 @@ impl<'a, S: System> Search<'a, S> {
 
     fn run_until(&mut self, transitions: u64) -> Result<(), Ending> {
         if self.statistics.states == 0 {
-            self.arrive(None)?;
+            self.arrive(None, 0)?;
         }
         while let Some(node) = self.path.last_mut().filter(|_| self.statistics.transitions < transitions) {
             if node.next < self.moves.len() {
@@ -102,7 +114,12 @@ impl<'a, S: System> Search<'a, S> {
             component.follow(&step);
         }
         self.statistics.transitions += 1;
+        // A step beyond the bound is still taken, because it may show a race in those within it.
+        let preemptions = node.preemptions + usize::from(node.running.is_some_and(|running| running != next.thread));
+        let is_beyond = self.bounds.preemptions.is_some_and(|limit| preemptions > limit);
+        self.has_skipped_preemptions |= is_beyond;
         match step.end {
+            _ if is_beyond => {}
             End::Violation => return Err(self.failure(Failure::Step)),
             End::Stopped => return Err(Ending::Stopped),
             End::State | End::Abandoned => {}
@@ -112,7 +129,9 @@ impl<'a, S: System> Search<'a, S> {
             return Err(self.failure(race));
         }
         self.check_bounds()?;
-        if step.end == End::State { self.arrive(Some(next.thread)) } else { self.link(None) }
+        let goes_on =
+            step.end == End::State && !is_beyond && step.visited.is_none_or(|graph| self.graphs.insert(graph));
+        if goes_on { self.arrive(Some(next.thread), preemptions) } else { self.link(None) }
     }
 
     #[inline]
@@ -123,15 +142,27 @@ impl<'a, S: System> Search<'a, S> {
         {
             return Err(Ending::Learned);
         }
-        let limit = transitions.is_multiple_of(TRANSITIONS_BETWEEN_CHECKS).then(|| self.bounds.exceeded()).flatten();
+        let limit = transitions
+            .is_multiple_of(TRANSITIONS_BETWEEN_CHECKS)
+            .then(|| self.bounds.exceeded(self.statistics))
+            .flatten();
         limit.map_or(Ok(()), |limit| Err(Ending::Bounded(limit)))
     }
 
     /// Deals with the state that the system is in.
     #[inline]
-    fn arrive(&mut self, last_thread: Option<u16>) -> Result<(), Ending> {
-        let (state, depth) = (self.system.fingerprint(), self.path.len());
-        let (needs_expanding, is_new) = self.visited.reach(state, depth);
+    fn arrive(&mut self, last_thread: Option<u16>, preemptions: usize) -> Result<(), Ending> {
+        let (mut state, depth) = (self.system.fingerprint(), self.path.len());
+        let mut cost = depth;
+        if self.bounds.preemptions.is_some() {
+            // What is within the bound from here also depends on who ran last, and on what has been spent.
+            state ^= u128::from(last_thread.map_or(0, |thread| self.system.thread_key(thread)));
+            match self.bounds.depth {
+                Some(_) => state ^= (preemptions as u128) << 32,
+                None => cost = preemptions,
+            }
+        }
+        let (needs_expanding, is_new) = self.visited.reach(state, cost);
         if !needs_expanding {
             return self.link(Some(state));
         } else if is_new && self.bounds.states.is_some_and(|limit| self.statistics.states >= limit) {
@@ -154,11 +185,15 @@ impl<'a, S: System> Search<'a, S> {
         if let Some(same) = self.moves[first_move..].iter().position(|each| Some(each.thread) == last_thread) {
             self.moves[first_move..=first_move + same].rotate_right(1);
         }
+        let running =
+            last_thread.filter(|&thread| self.moves[first_move] == Move { thread, cause: Cause::Run, choice: 0 });
         let component = self.system.awaits_idleness().then(|| self.components.enter(state));
         self.path.push(Node {
             mark: self.system.mark(),
             first_move,
             next: first_move,
+            preemptions,
+            running,
             family: self.siblings.begin_family(),
             component,
         });

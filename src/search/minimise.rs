@@ -30,9 +30,13 @@ pub fn preempts(last: Option<&Move>, next: Move, moves: &[Move]) -> bool {
     })
 }
 
-/// The system must be in the state that the schedule starts from.
-pub fn minimise<S: System>(system: &mut S, original: Counterexample) -> Counterexample {
-    let (start, longest) = (system.mark(), 2 * original.schedule.len() + 100);
+/// The system must be in the state that the schedule starts from. With `may_grow`, fewer preemptions are worth more steps.
+pub fn minimise<S: System>(system: &mut S, original: Counterexample, may_grow: bool) -> Counterexample {
+    if matches!(original.failure, Failure::Stall | Failure::Livelock { .. }) {
+        return original;
+    }
+    let (start, longest) =
+        (system.mark(), if may_grow { 2 * original.schedule.len() + 100 } else { original.schedule.len() });
     let mut minimiser = Minimiser { system, start, failure: original.failure, signature: None, longest, effort: 0 };
     // A schedule with idle moves cannot be judged one state at a time, and stays as it is.
     let Some(mut best) = minimiser.attempt(&original.schedule) else { return original };
@@ -79,7 +83,8 @@ impl<S: System> Minimiser<'_, S> {
             moves.clear();
             match self.system.moves(&mut moves) {
                 Prospect::Deadlock => break Failure::Deadlock,
-                Prospect::Moves if schedule.len() < self.longest => {}
+                Prospect::Moves
+                    if schedule.len() < self.longest + usize::from(matches!(self.failure, Failure::Race(_))) => {}
                 Prospect::Moves | Prospect::Finished => return None,
             }
             let next = match wanted.find(|&&each| moves.contains(&Move { choice: 0, ..each })) {

@@ -1,17 +1,24 @@
 //! Searches of a transition system. They know nothing of Java, so toy systems can test them.
 
 pub mod dfs;
+pub mod follow;
+pub mod frontier;
 mod idle;
+pub mod livelock;
 pub mod minimise;
+mod policy;
 pub mod sampling;
 mod siblings;
 #[cfg(test)]
 mod tests;
 mod visited;
 
+use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use crate::limit::Limit;
+use serde::{Deserialize, Serialize};
+
+use crate::limit::{Limit, WATCH, time_is_up};
 use crate::reduction::Access;
 use crate::schedule::{Move, Prospect, Step};
 use crate::state::Fingerprint;
@@ -29,6 +36,12 @@ pub trait System {
 
     /// A number that is equal for moves whose threads are at the same place in the same code.
     fn position(&self, next: Move) -> u64;
+
+    /// What stands for a live thread in every path to this state, and the thread that a key stands for.
+    fn thread_key(&self, thread: u16) -> u32;
+    fn thread_with_key(&self, key: u32) -> u16;
+    /// The keys of the threads that a fair scheduler would sooner or later move, if nothing else changed.
+    fn threads_owed_a_turn(&self) -> Vec<u32>;
 
     /// Whether the state has moves that are allowed only once the ordinary ones can do nothing but go round in circles.
     fn awaits_idleness(&self) -> bool;
@@ -50,6 +63,7 @@ pub struct Bounds {
     pub memory_bytes: Option<u64>,
     pub states: Option<u64>,
     pub depth: Option<usize>,
+    pub preemptions: Option<usize>,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -72,30 +86,33 @@ pub enum Ending {
     Stopped,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Counterexample {
     pub schedule: Vec<Move>,
     pub failure: Failure,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Failure {
     /// The last step fails.
     Step,
     Deadlock,
     /// From the last state on, only daemons ever move, and they go round in circles.
     Stall,
+    /// The steps after the stem lead back to the state that they start from.
+    Livelock {
+        stem: usize,
+    },
     /// Two steps from the last state race: each move, with the index of its access.
     Race([(Move, usize); 2]),
 }
 
 impl Bounds {
     /// The limit on time or memory, if one has been passed.
-    fn exceeded(&self) -> Option<Limit> {
+    fn exceeded(&self, so_far: &Statistics) -> Option<Limit> {
+        WATCH.states.store(so_far.states, Ordering::Relaxed);
+        WATCH.depth.store(so_far.depth as u64, Ordering::Relaxed);
         let used = || memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64);
-        match self.deadline {
-            Some(deadline) if Instant::now() >= deadline => Some(Limit::Time),
-            _ => self.memory_bytes.filter(|&limit| used() > limit).map(|_| Limit::Memory),
-        }
+        time_is_up(self.deadline).or_else(|| self.memory_bytes.filter(|&limit| used() > limit).map(|_| Limit::Memory))
     }
 }

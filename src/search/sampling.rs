@@ -4,8 +4,9 @@
 use fastrand::Rng;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::policy::Policy;
 use super::siblings::Siblings;
-use super::{Bounds, Counterexample, Ending, Failure, System};
+use super::{Bounds, Counterexample, Ending, Failure, Statistics, System};
 use crate::schedule::{End, Move, Prospect};
 
 const MAX_STEPS_IN_RUN: usize = 4_000;
@@ -13,6 +14,7 @@ const MAX_STEPS_IN_RUN: usize = 4_000;
 const MAX_REPEATS_IN_RUN: u32 = 24;
 /// How many moves of a state are tried only to compare them for races.
 const PROBED_MOVES: usize = 3;
+const MAX_PRIORITY_CHANGES: usize = 3;
 
 pub struct Sampler {
     random: Rng,
@@ -20,57 +22,48 @@ pub struct Sampler {
     pub effort: u64,
     /// The most moves that any state had.
     pub widest: usize,
-    runs: u64,
+    longest: usize,
+    sampling: Sampling,
 }
 
-/// How one run picks its moves.
-enum Policy {
-    /// At random, but going on with the same thread with this probability.
-    Sticky(f32),
-    /// The move whose place in the code has the highest priority. A hundred threads that run the same code are then no
-    /// harder to line up than two. Each step draws its place's priority again with this probability.
-    Places(FxHashMap<u64, u32>, f32),
-}
-
-impl Policy {
-    fn pick(&mut self, system: &impl System, moves: &[Move], last: Option<&Move>, random: &mut Rng) -> usize {
-        match self {
-            Policy::Sticky(stickiness) => {
-                let same = moves.iter().position(|each| last.is_some_and(|last| last.thread == each.thread));
-                same.filter(|_| random.f32() < *stickiness).unwrap_or_else(|| random.usize(..moves.len()))
-            }
-            Policy::Places(priorities, churn) => {
-                let ranked = moves.iter().enumerate().map(|(index, &each)| {
-                    let place = system.position(each);
-                    (*priorities.entry(place).or_insert_with(|| random.u32(..)), random.u32(..), index, place)
-                });
-                let (.., index, place) = ranked.max().expect("there is a move");
-                if random.f32() < *churn {
-                    priorities.remove(&place);
-                }
-                index
-            }
-        }
-    }
+#[derive(Clone, Copy)]
+pub enum Sampling {
+    Random,
+    Pct,
+    Pos,
+    /// Each run has another policy.
+    Mixed,
 }
 
 impl Sampler {
-    pub fn new(seed: u64) -> Sampler {
-        Sampler { random: Rng::with_seed(seed), effort: 0, widest: 0, runs: 0 }
+    pub fn new(sampling: Sampling, seed: u64) -> Sampler {
+        Sampler { random: Rng::with_seed(seed), effort: 0, widest: 0, longest: 0, sampling }
+    }
+
+    fn policy(&mut self) -> Policy {
+        let random = &mut self.random;
+        match (self.sampling, random.u8(..6)) {
+            (Sampling::Random, _) => Policy::Sticky(0.0),
+            (Sampling::Pct, _) | (Sampling::Mixed, 0) => {
+                let changes =
+                    (0..random.usize(..=MAX_PRIORITY_CHANGES)).map(|_| random.usize(..=self.longest)).collect();
+                Policy::Pct { priorities: FxHashMap::default(), changes }
+            }
+            (Sampling::Pos, _) | (Sampling::Mixed, 1) => Policy::Pos(FxHashMap::default()),
+            (Sampling::Mixed, 2) => Policy::Sticky(random.f32()),
+            (Sampling::Mixed, _) => Policy::Places(FxHashMap::default(), [0.0, 0.02, 0.3][random.usize(..3)]),
+        }
     }
 
     /// One run from the system's present state. `Exhausted` means only that it is over.
-    pub fn run<S: System>(&mut self, system: &mut S, bounds: &Bounds) -> Ending {
-        self.runs += 1;
+    pub fn run<S: System>(&mut self, system: &mut S, bounds: &Bounds, so_far: &Statistics) -> Ending {
+        let mut policy = self.policy();
         let random = &mut self.random;
-        let mut policy = match self.runs % 2 {
-            0 => Policy::Sticky(random.f32()),
-            _ => Policy::Places(FxHashMap::default(), [0.0, 0.02, 0.3][random.usize(..3)]),
-        };
+        self.effort += 1;
         let (mut schedule, mut moves, mut siblings) = (Vec::<Move>::new(), Vec::new(), Siblings::default());
         let (mut seen, mut repeats) = (FxHashSet::default(), 0);
         while schedule.len() < MAX_STEPS_IN_RUN && repeats < MAX_REPEATS_IN_RUN {
-            if let Some(limit) = schedule.len().is_multiple_of(256).then(|| bounds.exceeded()).flatten() {
+            if let Some(limit) = schedule.len().is_multiple_of(256).then(|| bounds.exceeded(so_far)).flatten() {
                 return Ending::Bounded(limit);
             }
             moves.clear();
@@ -85,7 +78,7 @@ impl Sampler {
             let index = if is_repeat {
                 random.usize(..moves.len())
             } else {
-                policy.pick(system, &moves, schedule.last(), random)
+                policy.pick(system, &moves, &schedule, random, &mut self.effort)
             };
             let mut next = Move { choice: random.u32(..), ..moves.swap_remove(index) };
 
@@ -103,6 +96,7 @@ impl Sampler {
             siblings.end_family(family);
             next.choice %= step.choices;
             schedule.push(next);
+            self.longest = self.longest.max(schedule.len());
             match step.end {
                 End::State => {}
                 End::Abandoned => break,

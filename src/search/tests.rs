@@ -38,7 +38,7 @@ impl System for Graph {
             _ => self.timeout.unwrap(),
         };
         let end = if self.failing == Some(self.state) { End::Violation } else { End::State };
-        Step { end, choices: 1, lock: None, read_clock: false, is_foreground: true, is_optional: false }
+        Step { end, choices: 1, lock: None, read_clock: false, visited: None, is_foreground: true, is_optional: false }
     }
 
     fn awaits_idleness(&self) -> bool {
@@ -51,6 +51,18 @@ impl System for Graph {
 
     fn position(&self, next: Move) -> u64 {
         next.thread.into()
+    }
+
+    fn thread_key(&self, thread: u16) -> u32 {
+        thread.into()
+    }
+
+    fn thread_with_key(&self, key: u32) -> u16 {
+        key as u16
+    }
+
+    fn threads_owed_a_turn(&self) -> Vec<u32> {
+        (0..self.edges[self.state as usize].len() as u32).collect()
     }
 
     fn contend(&mut self, _: [&Access; 2]) {}

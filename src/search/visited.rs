@@ -9,7 +9,7 @@ const SHARDS: usize = 64;
 
 pub enum Visited {
     All(Vec<FxHashSet<Fingerprint>>),
-    /// Under a bound on depth, a state has to be expanded again if it is reached by a shorter path.
+    /// Under a bound, a state has to be expanded again if it is reached by a path that has used less of it.
     ByDepth {
         depths: FxHashMap<Fingerprint, usize>,
         cut_off: FxHashSet<Fingerprint>,

@@ -36,6 +36,8 @@ pub struct World {
     pub counters: [u32; 2],
     /// A running hash of [`State::output`].
     pub output_digest: u128,
+    /// What the program last told the search. It steers nothing else, so encodings leave it out.
+    pub heuristic: i32,
     pub shutting_down: bool,
     pub exited: bool,
 }

@@ -26,6 +26,8 @@ pub struct Thread {
     pub wait: Wait,
     /// How many of the JDK's own timed waits have run out in this thread, modulo four.
     pub laps: u8,
+    /// How many atomic blocks it is inside.
+    pub atomic: u8,
     pub daemon: bool,
     /// `LockSupport`'s permit.
     pub permit: bool,

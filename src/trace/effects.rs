@@ -22,6 +22,8 @@ impl Explainer {
         let mut name = |object: Ref| self.names.short(vm, object);
         Some(match (&event.effect, inside) {
             (Effect::Starts, _) => format!("starts {}", name(event.object)),
+            (Effect::Chooses(None), _) => format!("chooses {}", name(event.object)),
+            (Effect::Chooses(Some((value, word))), _) => format!("chooses {}", number(*value, *word)),
             (Effect::Joins, _) => format!("joins {}", name(event.object)),
             (Effect::Interrupts, _) => format!("interrupts {}", name(event.object)),
             (Effect::Notifies | Effect::Unparks, _) => format!("wakes {}", name(event.object)),

@@ -15,7 +15,7 @@ use crate::natives::stack_traces;
 use crate::program::Origin;
 use crate::program::code::Place;
 use crate::reduction::Feature;
-use crate::report::{Cause, Frame, Kind, Report, ThreadReport, Thrown, TraceLine, Verdict};
+use crate::report::{Branching, Cause, Frame, Kind, Report, ThreadReport, Thrown, TraceLine, Verdict};
 use crate::schedule::{self, End, Move, Prospect};
 use crate::search::minimise::preempts;
 use crate::search::{Counterexample, Failure};
@@ -24,26 +24,33 @@ use crate::vm::{Halt, Recorder, Vm};
 use names::Names;
 
 const MAX_SETTLING_STEPS: usize = 200;
+const MAX_BRANCHING_LINES: usize = 5;
 const MAX_CAUSES: usize = 8;
 const DOES_NOT_REPLAY: &str = "a counterexample replays as the search ran it";
 
 pub struct Explainer {
     sources: Sources,
     names: Names,
+    /// How many lines of the trace come before a livelock's loop.
+    stem: Option<usize>,
 }
 
 impl Explainer {
     pub fn new(sources: Sources) -> Explainer {
-        Explainer { sources, names: Names::default() }
+        Explainer { sources, names: Names::default(), stem: None }
     }
 
     /// The VM must be in the state that the schedule starts from, in the pass that found it.
     pub fn replay(&mut self, vm: &mut Vm, found: &Counterexample) -> Result<Report, Error> {
-        // The time limit is the search's; a failure that was found in time gets shown.
-        (vm.recorder, vm.settings.deadline) = (Some(Recorder::default()), None);
+        (vm.recorder, vm.settings.is_replay) = (Some(Recorder::default()), true);
+        let mut loop_start = None;
         let (mut trace, mut moves, mut preemptions, mut end) = (Vec::new(), Vec::new(), 0, End::State);
         for (index, &next) in found.schedule.iter().enumerate() {
             assert_eq!(end, End::State, "{DOES_NOT_REPLAY}");
+            if found.failure == (Failure::Livelock { stem: index }) {
+                loop_start = Some(vm.state.fingerprint());
+                self.stem = Some(trace.len());
+            }
             moves.clear();
             vm.moves(&mut moves);
             preemptions += usize::from(preempts(found.schedule[..index].last(), next, &moves));
@@ -59,6 +66,10 @@ impl Explainer {
                 assert_eq!(vm.moves(&mut moves), Prospect::Deadlock, "{DOES_NOT_REPLAY}");
                 self.settle(vm, &mut trace);
                 self.deadlock(vm)
+            }
+            Failure::Livelock { stem } => {
+                assert_eq!(loop_start, Some(vm.state.fingerprint()), "{DOES_NOT_REPLAY}");
+                self.livelock(vm, &found.schedule[stem..])
             }
             Failure::Stall => self.deadlock(vm),
             Failure::Race(sides) => self.race(vm, sides),
@@ -95,7 +106,8 @@ impl Explainer {
         for event in events {
             let (Some(place), Some(effect)) = (event.place, self.effect(vm, &event)) else { continue };
             let (thread, at) = (self.names.of(vm, thread), self.frame(place));
-            if trace.last().is_none_or(|last| last.thread != thread || last.at != at) {
+            if self.stem == Some(trace.len()) || trace.last().is_none_or(|last| last.thread != thread || last.at != at)
+            {
                 trace.push(TraceLine { thread, at, effects: Vec::new() });
             }
             trace.last_mut().into_iter().for_each(|line| effects::add(&mut line.effects, &effect));
@@ -119,8 +131,41 @@ impl Explainer {
                 let threads = self.threads(vm, vec![(vm.current, format!("exits with status {status}"), stack)]);
                 Report::violation(Kind::Exit { status }, format!("the program exits with status {status}"), threads)
             }
-            Halt::Base | Halt::Unforeseen | Halt::NeedsRealLocks => unreachable!("these halts never end a check"),
+            Halt::Base | Halt::Discarded | Halt::Unforeseen | Halt::NeedsRealLocks => {
+                unreachable!("these halts never end a check")
+            }
         })
+    }
+
+    fn livelock(&mut self, vm: &Vm, cycle: &[Move]) -> Report {
+        let circling: Vec<ThreadId> =
+            by_age(vm).into_iter().filter(|id| cycle.iter().any(|each| each.thread == id.0)).collect();
+        let summary = match circling[..] {
+            [only] => format!("livelock: {} goes round in circles for ever", self.thread_name(vm, only)),
+            _ => format!("livelock: {} threads go round in circles for ever", circling.len()),
+        };
+        let involved = circling
+            .into_iter()
+            .map(|id| (id, "keeps coming back here".to_owned(), self.stack(vm.state.threads.stack(id))));
+        let involved = involved.collect();
+        Report::violation(Kind::Livelock { stem: self.stem.unwrap_or(0) }, summary, self.threads(vm, involved))
+    }
+
+    /// The application's lines at which most steps ended, from counts by site.
+    pub fn branching(&self, vm: &Vm, counts: impl Iterator<Item = (u32, u64)>) -> Vec<Branching> {
+        let mut lines: Vec<Branching> = Vec::new();
+        for (site, steps) in counts {
+            let at = self.frame(vm.linker.place(site));
+            match lines.iter_mut().find(|line| line.at == at) {
+                Some(line) => line.share += steps as f64,
+                None => lines.push(Branching { at, share: steps as f64 }),
+            }
+        }
+        let total: f64 = lines.iter().map(|line| line.share).sum();
+        lines.iter_mut().for_each(|line| line.share /= total);
+        lines.sort_by(|a, b| b.share.total_cmp(&a.share).then(a.at.line.cmp(&b.at.line)));
+        lines.truncate(MAX_BRANCHING_LINES);
+        lines
     }
 
     fn uncaught(&mut self, vm: &Vm, exception: Ref) -> Report {
@@ -228,6 +273,7 @@ impl Explainer {
                 vm.learned.has(Feature::ReadsClock) || vm.state.world.clock_was_read,
                 "the clock moves only while threads wait".to_owned(),
             ),
+            (assumed.visited_graphs, "runs that pass stopIfVisited equal graphs go on alike".to_owned()),
             (assumed.random_seeds, "one seed for each random generator that the program does not seed".to_owned()),
             (assumed.weak_references, "weak and soft references never clear".to_owned()),
         ];

@@ -78,7 +78,11 @@ impl Vm {
         if !self.is_searching() {
             return Ok(());
         }
-        let role = if self.reduces() { role } else { Role::Blocking };
+        let role = match role {
+            _ if self.thread().atomic > 0 => Role::Release,
+            _ if self.reduces() => role,
+            _ => Role::Blocking,
+        };
         let fits = match role {
             Role::Opener | Role::Blocking => !self.step.begun,
             Role::Plain | Role::Commit => !self.step.committed,
@@ -152,16 +156,17 @@ impl Vm {
     #[inline]
     fn is_scheduled(&self, touch: &Touch) -> bool {
         match touch.synchronises {
-            _ if !self.reduces() => true,
-            true => self.learned.is_modelled(touch.variable) || self.learned.is_contended(self.context()),
-            false => self.learned.is_racy(self.stack.top().place().site()),
+            _ if !self.reduces() || self.thread().atomic > 0 => true,
+            true if self.learned.is_modelled(touch.variable) => true,
+            _ => self.learned.is_conflicting(self.context(touch)),
         }
     }
 
-    /// The running site with its caller's, since one site inside an atomic serves all of its users.
+    /// The running place. For an atomic access also its caller's, since one place inside an atomic serves all of its users.
     #[inline]
-    fn context(&self) -> u64 {
-        self.stack.frames.iter().rev().take(2).fold(0, |context, frame| context << 32 | u64::from(frame.place().site()))
+    fn context(&self, touch: &Touch) -> u64 {
+        let frames = self.stack.frames.iter().rev().take(1 + usize::from(touch.synchronises));
+        frames.fold(0, |context: u64, frame| context.rotate_left(29) ^ frame.place().key())
     }
 
     #[inline]
@@ -180,7 +185,8 @@ impl Vm {
             }
             let start = object.word() * 8 + offset;
             let caller = self.blameable_caller();
-            let (site, context) = (self.stack.top().place().site(), self.context());
+            let (site, context) = (self.stack.top().place().site(), self.context(touch));
+            let synchronises = synchronises || self.thread().atomic > 0;
             self.accesses.push(Access {
                 context,
                 scheduled: self.is_scheduled(touch),

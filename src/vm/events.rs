@@ -53,6 +53,8 @@ pub enum Effect {
     Counts(i32, i32),
     /// Tries a lock or a semaphore in vain.
     IsRefused,
+    /// A number, or else the object.
+    Chooses(Option<(Type, u64)>),
     Starts,
     Joins,
     Interrupts,

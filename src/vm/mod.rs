@@ -7,6 +7,7 @@ mod boot;
 mod calls;
 mod classes;
 mod clock;
+mod drivers;
 mod events;
 mod execute;
 mod identity;
@@ -88,6 +89,8 @@ pub struct Settings {
     /// In nanoseconds: shorter timeouts may fire at any moment.
     pub patience: i64,
     pub deadline: Option<Instant>,
+    /// A failure that was found in time gets shown, however long that takes.
+    pub is_replay: bool,
     pub heap_bytes: u64,
 }
 
@@ -106,6 +109,7 @@ pub struct Assumed {
     /// Some thread waited or parked.
     pub waits: bool,
     pub identity_hashes: bool,
+    pub visited_graphs: bool,
     pub random_seeds: bool,
     pub long_timer_armed: bool,
     pub long_timer_fired: bool,
@@ -144,6 +148,8 @@ pub enum Halt {
     Unforeseen,
     /// The program can tell modelled locks from real ones, so the check must start again with real ones.
     NeedsRealLocks,
+    /// One of the program's assumptions does not hold.
+    Discarded,
     Uncaught(Ref),
     Exit(i32),
     Unsupported(String),

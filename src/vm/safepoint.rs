@@ -3,12 +3,11 @@
 //! Ending a step early is always sound. It only has to depend on nothing but the state, so that replays agree.
 
 use std::hash::{Hash, Hasher};
-use std::time::Instant;
 
 use rustc_hash::FxHasher;
 
 use super::{Halt, Outcome, Phase, Trap, Vm};
-use crate::limit::Limit;
+use crate::limit::{Limit, time_is_up};
 use crate::program::code::Reg;
 use crate::reduction::Reduction;
 use crate::state::{Ref, State};
@@ -138,8 +137,8 @@ impl Vm {
     }
 
     fn check_deadline(&mut self) -> Outcome {
-        let is_late = self.settings.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if is_late { Err(self.stop(Halt::Limit(Limit::Time))) } else { Ok(()) }
+        let limit = time_is_up(self.settings.deadline).filter(|_| !self.settings.is_replay);
+        limit.map_or(Ok(()), |limit| Err(self.stop(Halt::Limit(limit))))
     }
 
     /// Call before an operation on this many bytes, which may take longer than all that lies between two safepoints.

@@ -17,6 +17,7 @@ pub(super) struct Progress {
     pub merged: u32,
     pub lock: Option<Ref>,
     pub read_clock: bool,
+    pub visited: Option<u128>,
     /// It ends a long sleep before its time has come.
     pub is_early: bool,
     pub first_access: usize,
@@ -32,6 +33,10 @@ impl Vm {
     pub fn moves(&self, moves: &mut Vec<Move>) -> Prospect {
         if self.state.world.exited {
             return Prospect::Finished;
+        }
+        if let Some((id, _)) = self.state.threads.live().find(|(_, thread)| thread.atomic > 0 && self.can_run(thread)) {
+            moves.push(Move { thread: id.0, cause: Cause::Run, choice: 0 });
+            return Prospect::Moves;
         }
         let (mut busy, mut waiting) = (false, 0);
         for (id, thread) in self.state.threads.live() {
@@ -123,7 +128,7 @@ impl Vm {
         std::mem::swap(accesses, &mut self.accesses);
         let end = match &self.halt.0 {
             _ if trap != Trap::Halt => End::State,
-            Some(Halt::Unforeseen) => End::Abandoned,
+            Some(Halt::Unforeseen | Halt::Discarded) => End::Abandoned,
             Some(Halt::Uncaught(_) | Halt::Exit(_)) => End::Violation,
             _ => End::Stopped,
         };
@@ -134,6 +139,7 @@ impl Vm {
             lock,
             read_clock: self.step.read_clock,
             is_foreground,
+            visited: self.step.visited,
             is_optional: self.step.is_early || next.cause == Cause::Spurious,
         }
     }

@@ -4,7 +4,10 @@
 
 mod bad_input;
 mod bounds;
+mod jpf;
+mod replay;
 mod reports;
+mod strategies;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::AddAssign;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use bogorvm::{Options, Program, Reduction};
+use bogorvm::{Heuristic, Options, Program, Reduction, Search as Strategy};
 use serde_json::Value;
 
 use crate::generate::Sample;
@@ -12,7 +12,14 @@ use crate::generate::Sample;
 /// Static reduction costs nearly as much as none, so it is tried on one seed in this many.
 const STATIC_EVERY: u64 = 8;
 
-const REAL_LOCKS: &str = "full --real-locks";
+/// Each seed tries one of these beside the default.
+const STRATEGIES: [(&str, Strategy, Heuristic); 5] = [
+    ("--search dfs", Strategy::Dfs, Heuristic::MostBlocked),
+    ("--search bfs", Strategy::Bfs, Heuristic::MostBlocked),
+    ("--search greedy", Strategy::Greedy, Heuristic::MostBlocked),
+    ("--search astar", Strategy::Astar, Heuristic::MostBlocked),
+    ("--search greedy --heuristic fewest-preemptions", Strategy::Greedy, Heuristic::FewestPreemptions),
+];
 
 pub enum Comparison {
     Verified(States),
@@ -39,21 +46,25 @@ impl AddAssign for States {
 }
 
 pub fn compare(program: &Program, sample: &Sample) -> Result<Comparison, String> {
-    let unreduced = Search::run(program, sample, Reduction::None, "none")?;
-    let reduced = Search::run(program, sample, Reduction::Full, "full")?;
+    let unreduced = Search::run(program, sample, "--por none", |options| options.reduction = Reduction::None)?;
+    let reduced = Search::run(program, sample, "--por full", |_| {})?;
     if unreduced.verdict() == "incomplete" {
         return Ok(Comparison::TooBig);
     }
     reduced.agrees_with(&unreduced)?;
+    let (flags, strategy, heuristic) = STRATEGIES[sample.seed as usize % STRATEGIES.len()];
+    Search::run(program, sample, flags, |options| (options.search, options.heuristic) = (strategy, heuristic))?
+        .agrees_with(&unreduced)?;
     let mut states = States { unreduced: unreduced.states(), reduced: reduced.states(), ..States::default() };
     if sample.seed.is_multiple_of(STATIC_EVERY) {
-        let static_only = Search::run(program, sample, Reduction::Static, "static")?;
+        let static_only =
+            Search::run(program, sample, "--por static", |options| options.reduction = Reduction::Static)?;
         static_only.agrees_with(&unreduced)?;
         states.static_only = static_only.states();
     }
     // The JDK's conditions never wake spuriously, although the models may.
     if sample.has_modelled_locks && !sample.spurious_wakeups {
-        let real = Search::run(program, sample, Reduction::Full, REAL_LOCKS)?;
+        let real = Search::run(program, sample, "--real-locks", |options| options.real_locks = true)?;
         if real.verdict() != "incomplete" {
             reduced.agrees_with(&real)?;
             states.with_real_locks = 1;
@@ -69,16 +80,20 @@ struct Search {
 }
 
 impl Search {
-    fn run(program: &Program, sample: &Sample, reduction: Reduction, por: &str) -> Result<Search, String> {
+    fn run(
+        program: &Program,
+        sample: &Sample,
+        flags: &str,
+        apply: impl FnOnce(&mut Options),
+    ) -> Result<Search, String> {
         let mut options = Options::default();
         options.main = Some(sample.class.clone());
-        options.reduction = reduction;
+        apply(&mut options);
         options.outcomes = true;
-        options.real_locks = por == REAL_LOCKS;
         options.max_states = Some(if options.real_locks { 50_000 } else { 400_000 });
         options.spurious_wakeups = sample.spurious_wakeups;
         let spurious = if sample.spurious_wakeups { " --spurious-wakeups" } else { "" };
-        let flags = format!("`--outcomes --por {por}{spurious}`");
+        let flags = format!("`--outcomes {flags}{spurious}`");
 
         // A panic would otherwise lose the seed that caused it.
         let report = catch_unwind(AssertUnwindSafe(|| program.check(&options)))

@@ -63,6 +63,7 @@ pub fn compile(sources: &[(&Path, u32)]) -> Vec<PathBuf> {
     let staged = |folder: &Path| staging.path().join(folder.file_name().unwrap());
     let mut java = jdk().tool("java");
     java.arg("-XX:TieredStopAtLevel=1").arg(Path::new(ROOT).join("tests/support/Batch.java"));
+    java.arg(Path::new(ROOT).join("api"));
     for ((source, release), folder) in &missing {
         fs::create_dir_all(staged(folder)).unwrap();
         java.arg(release.to_string()).arg(staged(folder)).arg(source);

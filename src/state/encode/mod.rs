@@ -88,6 +88,27 @@ impl State {
         self.encoder.stack(&self.heap, &mut self.threads.stacks[usize::from(thread.0)])
     }
 
+    /// A hash that is equal for object graphs of the same shape and values, wherever and however shared they are.
+    pub fn graph_digest(&mut self, root: Ref) -> u128 {
+        let (heap, encoder) = (&self.heap, &mut self.encoder);
+        let name = |encoder: &mut Encoder, object: Ref| match object {
+            Ref::NULL => 0,
+            _ if object.is_permanent() => heap.words[object.0 as usize - 1],
+            _ => PRIVATE | encoder.find(object, 1),
+        };
+        encoder.begin(heap);
+        let first = name(encoder, root);
+        encoder.words.push(first);
+        let mut next = 0;
+        while let Some(&object) = encoder.found.get(next) {
+            let header = encoder.words.len();
+            encoder.object(heap, object, name);
+            encoder.words[header + 1] = u64::from(heap.length(object));
+            next += 1;
+        }
+        hash(&encoder.words)
+    }
+
     /// The identity hashes of the objects made since the base that this thread could ever come across.
     pub fn identity_hashes(&mut self, thread: ThreadId) -> Vec<u32> {
         self.private_digest(thread);
@@ -217,7 +238,8 @@ impl Encoder {
 
         self.begin(heap);
         self.changes.clear();
-        let World { clock, clock_was_read, counters: [ids, names], output_digest, shutting_down, exited } = *world;
+        let World { clock, clock_was_read, heuristic: _, counters: [ids, names], output_digest, shutting_down, exited } =
+            *world;
         self.words.extend([
             clock as u64,
             u64::from(ids) << 32 | u64::from(names),
@@ -251,7 +273,7 @@ impl Encoder {
 
     #[inline]
     fn thread(&mut self, heap: &Heap, thread: &Thread, stack: &Stack, lasting: &impl Lasting) {
-        let Thread { object, number, status, on, timer, wait, laps, daemon, permit } = *thread;
+        let Thread { object, number, status, on, timer, wait, laps, atomic, daemon, permit } = *thread;
         let (timer, left) = match timer {
             Timer::None => (0, 0),
             Timer::Short(left) => (1, left),
@@ -259,7 +281,8 @@ impl Encoder {
         };
         let flags = u64::from(number) << 32
             | u64::from(wait != Wait::default()) << 16
-            | u64::from(laps) << 24
+            | u64::from(atomic) << 24
+            | u64::from(laps) << 20
             | (status as u64) << 8
             | timer << 2
             | u64::from(daemon) << 1

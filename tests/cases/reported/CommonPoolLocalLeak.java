@@ -1,5 +1,9 @@
 // expect: assertion
-import java.util.*; import java.util.concurrent.*; import java.util.concurrent.locks.*; import java.util.concurrent.atomic.*;
+// why: A worker of the common pool may keep a thread-local value from one task to the next.
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.concurrent.locks.*;
+import java.util.concurrent.atomic.*;
 public class CommonPoolLocalLeak {
   static final ThreadLocal<String> user = new ThreadLocal<>(); static volatile String seen;
   public static void main(String[] a) throws Exception {

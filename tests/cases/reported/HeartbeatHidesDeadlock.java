@@ -1,5 +1,9 @@
 // expect: deadlock
-import java.util.*; import java.util.concurrent.*; import java.util.concurrent.locks.*; import java.util.concurrent.atomic.*;
+// why: Two locks are taken in opposite orders. A daemon that keeps waking up does not make that any less final.
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.concurrent.locks.*;
+import java.util.concurrent.atomic.*;
 public class HeartbeatHidesDeadlock {
   static final Object A = new Object(), B = new Object();
   static void nap() { try { Thread.sleep(100); } catch (InterruptedException e) {} }

@@ -1,5 +1,6 @@
 // expect: verified
 // flags: --real-locks
+// why: What a timed-out awaitNanos gives is near zero, so adding up the time waited does not overflow.
 import java.util.concurrent.locks.*;
 public class HugeRemainder { public static void main(String[] a) throws Exception {
   new Thread(() -> {}).start();

@@ -1,5 +1,9 @@
 // expect: deadlock
-import java.util.*; import java.util.concurrent.*; import java.util.concurrent.locks.*; import java.util.concurrent.atomic.*;
+// why: Two locks are taken in opposite orders, beside a worker that polls an empty queue for ever.
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.concurrent.locks.*;
+import java.util.concurrent.atomic.*;
 public class IdlePoolHidesDeadlock {
   static final Object A = new Object(), B = new Object(); static volatile boolean stop;
   static void nap() { try { Thread.sleep(100); } catch (InterruptedException e) {} }

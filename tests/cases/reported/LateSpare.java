@@ -1,5 +1,9 @@
 // expect: assertion
-import java.util.*; import java.util.concurrent.*; import java.util.concurrent.locks.*; import java.util.concurrent.atomic.*;
+// why: A blocked worker gets a spare even while no task is queued, so two tasks can later overlap in a pool of one.
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.concurrent.locks.*;
+import java.util.concurrent.atomic.*;
 public class LateSpare {
   static volatile boolean inside;
   public static void main(String[] a) throws Exception {

@@ -1,5 +1,9 @@
 // expect: assertion
-import java.util.*; import java.util.concurrent.*; import java.util.concurrent.locks.*; import java.util.concurrent.atomic.*;
+// why: A thread that waits in lock() clears its interrupt flag until it has the lock, and another thread can see that.
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.concurrent.locks.*;
+import java.util.concurrent.atomic.*;
 public class LockHidesInterrupt {
   public static void main(String[] a) throws Exception {
     ReentrantLock l = new ReentrantLock(); l.lock();

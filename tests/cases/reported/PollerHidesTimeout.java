@@ -1,5 +1,9 @@
 // expect: exception java.util.concurrent.TimeoutException
-import java.util.*; import java.util.concurrent.*; import java.util.concurrent.locks.*; import java.util.concurrent.atomic.*;
+// why: The task sleeps for longer than main waits, and an unrelated poller changes nothing about that.
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.concurrent.locks.*;
+import java.util.concurrent.atomic.*;
 public class PollerHidesTimeout {
   public static void main(String[] a) throws Exception {
     Thread h = new Thread(() -> { try { while (true) Thread.sleep(100); } catch (InterruptedException e) {} });

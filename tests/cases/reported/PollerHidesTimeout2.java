@@ -1,5 +1,9 @@
 // expect: exception java.util.concurrent.TimeoutException
-import java.util.*; import java.util.concurrent.*; import java.util.concurrent.locks.*; import java.util.concurrent.atomic.*;
+// why: The same timeout fires on a latch, beside a poller that waits instead of sleeping.
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.concurrent.locks.*;
+import java.util.concurrent.atomic.*;
 public class PollerHidesTimeout2 {
   public static void main(String[] a) throws Exception {
     CountDownLatch done = new CountDownLatch(1), stop = new CountDownLatch(1);

@@ -1,5 +1,9 @@
 // expect: deadlock
-import java.util.*; import java.util.concurrent.*; import java.util.concurrent.locks.*; import java.util.concurrent.atomic.*;
+// why: awaitNanos can be signalled and still give no time left, and the caller then drops the signal.
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.concurrent.locks.*;
+import java.util.concurrent.atomic.*;
 public class SignalThenExpiry {
   static final ReentrantLock lock = new ReentrantLock(); static final Condition c = lock.newCondition();
   static boolean item, firstWaits, secondWaits;

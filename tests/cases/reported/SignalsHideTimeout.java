@@ -1,5 +1,9 @@
 // expect: assertion
-import java.util.*; import java.util.concurrent.*; import java.util.concurrent.locks.*; import java.util.concurrent.atomic.*;
+// why: The time left runs down although a periodic signal keeps ending each single wait.
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.concurrent.locks.*;
+import java.util.concurrent.atomic.*;
 public class SignalsHideTimeout {
   static final ReentrantLock lock = new ReentrantLock(); static final Condition c = lock.newCondition(); static boolean ready;
   public static void main(String[] a) throws Exception {

@@ -1,6 +1,10 @@
 // expect: assertion
 // flags: --patience 0s
-import java.util.*; import java.util.concurrent.*; import java.util.concurrent.locks.*; import java.util.concurrent.atomic.*;
+// why: tryLock can see a lock held, whatever the patience.
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.concurrent.locks.*;
+import java.util.concurrent.atomic.*;
 public class TryLockNoPatience {
   public static void main(String[] a) throws Exception {
     ReentrantLock l = new ReentrantLock();

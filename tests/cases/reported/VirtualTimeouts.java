@@ -1,6 +1,8 @@
 // expect: assertion
 // release: 21
-import java.util.concurrent.*; import java.util.concurrent.locks.*;
+// why: Each kind of timed wait ends in a virtual thread too.
+import java.util.concurrent.*;
+import java.util.concurrent.locks.*;
 public class VirtualTimeouts {
   public static void main(String[] a) throws Exception {
     StampedLock s = new StampedLock(); s.writeLock(); ReentrantLock l = new ReentrantLock(); l.lock();

@@ -1,0 +1,196 @@
+//! A counterexample in a file, with all that is needed to run it again.
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::model::Model;
+use super::{Inputs, Options, Program, Races};
+use crate::error::Error;
+use crate::reduction::{Facts, Reduction};
+use crate::report::{Report, Verdict};
+use crate::search::Counterexample;
+use crate::search::follow::follow;
+use crate::vm::{Halt, Vm};
+
+const FORMAT: u64 = 1;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Saved {
+    format: u64,
+    /// Steps are this version's: another may cut a run into steps differently.
+    checker: String,
+    paths: Vec<PathBuf>,
+    class_path: Vec<String>,
+    source_path: Vec<PathBuf>,
+    jdk: PathBuf,
+    jdk_build: String,
+    /// A hash of each application class that was loaded.
+    classes: BTreeMap<String, String>,
+    main: String,
+    arguments: Vec<String>,
+    properties: Vec<(String, String)>,
+    reduction: Reduction,
+    races: Races,
+    outcomes: bool,
+    spurious_wakeups: bool,
+    real_locks: bool,
+    real_pools: bool,
+    processors: NonZero<u16>,
+    patience: Duration,
+    facts: Facts,
+    /// None if the program fails before it can branch.
+    counterexample: Option<Counterexample>,
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+}
+
+impl Program {
+    pub(super) fn save(&self, vm: &Vm, options: &Options, counterexample: Option<Counterexample>) -> Saved {
+        let class_path = self.inputs.class_path.iter().flat_map(std::env::split_paths);
+        Saved {
+            format: FORMAT,
+            checker: env!("CARGO_PKG_VERSION").to_owned(),
+            paths: self.inputs.paths.iter().map(|path| absolute(path)).collect(),
+            class_path: class_path.map(|entry| absolute(&entry).to_string_lossy().into_owned()).collect(),
+            source_path: self.inputs.source_path.iter().map(|path| absolute(path)).collect(),
+            jdk: absolute(self.linker.jdk.home()),
+            jdk_build: self.jdk_build(),
+            classes: self
+                .linker
+                .application_classes()
+                .into_iter()
+                .map(|name| (name.to_owned(), self.class_hash(name)))
+                .collect(),
+            main: vm.settings.main_class.java_name(),
+            arguments: options.arguments.clone(),
+            properties: options.properties.clone(),
+            reduction: options.reduction,
+            races: options.races,
+            outcomes: options.outcomes,
+            spurious_wakeups: options.spurious_wakeups,
+            real_locks: vm.settings.real_locks,
+            real_pools: options.real_pools,
+            processors: options.processors,
+            patience: options.patience,
+            facts: vm.learned.facts(self.linker),
+            counterexample,
+        }
+    }
+
+    fn jdk_build(&self) -> String {
+        let release = std::fs::read_to_string(self.linker.jdk.home().join("release")).unwrap_or_default();
+        release.lines().find_map(|line| line.strip_prefix("JAVA_VERSION=")).unwrap_or_default().replace('"', "")
+    }
+
+    /// Empty if the class is gone.
+    fn class_hash(&self, name: &str) -> String {
+        let found = self.linker.class_path.class(name).ok().flatten();
+        found.map(|found| format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&found.bytes))).unwrap_or_default()
+    }
+}
+
+impl Saved {
+    pub fn read(file: &Path) -> Result<Saved, Error> {
+        let fail = |cause: String| Error::File { file: file.to_owned(), cause };
+        let text = std::fs::read_to_string(file).map_err(|error| fail(error.to_string()))?;
+        let damaged =
+            |error: serde_json::Error| fail(format!("it is not a saved counterexample, or is damaged: {error}"));
+        let json: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{FEFF}')).map_err(damaged)?;
+        match json["format"].as_u64() {
+            Some(format) if format != FORMAT => {
+                Err(fail(format!("it has format {format}, and this version reads format {FORMAT}")))
+            }
+            _ => serde_json::from_value(json).map_err(damaged),
+        }
+    }
+
+    /// Runs it again: a violation if it still fails, and `incomplete` otherwise.
+    pub fn replay(self) -> Result<Report, Error> {
+        let started = Instant::now();
+        // A file that has travelled names a JDK that is not there, and then the usual one will do.
+        let jdk = Some(self.jdk.clone()).filter(|home| home.exists());
+        let program = Program::open(&Inputs {
+            paths: self.paths.clone(),
+            class_path: self.class_path.clone(),
+            source_path: self.source_path.clone(),
+            jdk,
+        })?;
+        let changed = self.classes.iter().filter(|&(name, hash)| program.class_hash(name) != *hash);
+        let mut changes: Vec<String> =
+            changed.map(|(name, _)| format!("class {} has changed", name.replace('/', "."))).collect();
+        for (what, then, now) in [
+            ("the JDK", &self.jdk_build, program.jdk_build()),
+            ("bogorvm", &self.checker, env!("CARGO_PKG_VERSION").to_owned()),
+        ] {
+            changes.extend((*then != now).then(|| format!("{what} has changed from {then} to {now}")));
+        }
+        let Saved {
+            main,
+            arguments,
+            properties,
+            reduction,
+            races,
+            outcomes,
+            spurious_wakeups,
+            real_locks,
+            real_pools,
+            processors,
+            patience,
+            ..
+        } = self;
+        let options = Options {
+            main: Some(main),
+            arguments,
+            properties,
+            reduction,
+            races,
+            outcomes,
+            spurious_wakeups,
+            real_locks,
+            real_pools,
+            processors,
+            patience,
+            ..Options::default()
+        };
+        let failure = program.follow(&options, &self.facts, self.counterexample, changes.is_empty())?;
+        let mut report = failure.unwrap_or_else(|| {
+            let mut report = Report::new(Verdict::Incomplete);
+            report.reason =
+                Some("only the saved schedule was run, which no longer fails; check the program again".to_owned());
+            report
+        });
+        (report.changes, report.stats.seconds) = (Some(changes), started.elapsed().as_secs_f64());
+        Ok(report)
+    }
+}
+
+impl Program {
+    fn follow(
+        &self,
+        options: &Options,
+        facts: &Facts,
+        saved: Option<Counterexample>,
+        is_unchanged: bool,
+    ) -> Result<Option<Report>, Error> {
+        let settings = self.settings(options, options.console(), Instant::now())?.0;
+        let mut vm = Vm::new(self.linker, settings.clone())?;
+        match vm.run_prefix() {
+            Ok(()) => {}
+            Err(Halt::Uncaught(_) | Halt::Exit(_)) => return self.replay_prefix(settings).map(Some),
+            Err(halt) => return self.stopped(&vm, halt),
+        }
+        let mut model = Model::new(vm, options);
+        if let Err(halt) = model.assume(facts.resolve(self.linker)) {
+            return self.stopped(&model.prefix, halt);
+        }
+        let Some(found) = saved.and_then(|saved| follow(&mut model, &saved, is_unchanged)) else { return Ok(None) };
+        model.rewind();
+        self.explainer().replay(&mut model.vm, &found).map(Some)
+    }
+}

@@ -1,0 +1,43 @@
+//! Tells the user that a long check is alive: one changing line on a terminal, and sparse plain lines elsewhere.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use crate::limit::WATCH;
+
+const CLEAR_LINE: &str = "\r\x1b[K";
+
+/// Runs a check. Ctrl-C ends it with a report, as a bound would.
+pub fn while_running<T>(check: impl FnOnce() -> T) -> T {
+    // Without a handler, Ctrl-C ends the process as usual.
+    _ = ctrlc::set_handler(|| WATCH.interrupted.store(true, Ordering::Relaxed));
+    let (running, finished) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let (started, is_terminal) = (Instant::now(), io::stderr().is_terminal());
+            let interval = if is_terminal { Duration::from_millis(500) } else { Duration::from_secs(30) };
+            while finished.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
+                let line = describe(started.elapsed());
+                _ = if is_terminal {
+                    write!(io::stderr(), "{CLEAR_LINE}{line}")
+                } else {
+                    writeln!(io::stderr(), "{line}")
+                };
+            }
+            if is_terminal && started.elapsed() >= interval {
+                _ = write!(io::stderr(), "{CLEAR_LINE}");
+            }
+        });
+        let _running = running;
+        check()
+    })
+}
+
+fn describe(elapsed: Duration) -> String {
+    let [states, depth] = [&WATCH.states, &WATCH.depth].map(|figure| figure.load(Ordering::Relaxed));
+    let megabytes = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem >> 20);
+    let rate = states as f64 / elapsed.as_secs_f64();
+    format!("{states} states, {rate:.0} a second, depth {depth}, {megabytes} MB, {} s", elapsed.as_secs())
+}
