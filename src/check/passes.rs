@@ -14,6 +14,7 @@ const QUIET_RUNS: u32 = 4;
 /// Times the square of the number of threads that could move at once.
 const BURST_EFFORT: u64 = 20;
 const MAX_BURST_EFFORT: u64 = 400_000;
+const SECOND_FAILURE_EFFORT: u64 = 4_000;
 /// After each slice of the search's transitions, random runs get a seventh as many steps.
 const SLICE: u64 = 14_000;
 const SAMPLED_IN_SLICE: u64 = 2_000;
@@ -60,6 +61,9 @@ fn exhaust(model: &mut Model, options: &Options, bounds: &Bounds, statistics: &m
                 Ending::Exhausted => quiet_runs += 1,
                 // A search that was asked for by name only learns from the burst, and finds its own counterexample.
                 Ending::Failed(_) if !is_auto => quiet_runs += 1,
+                first @ Ending::Failed(_) => {
+                    return Ok(fail_again(model, options, bounds, &mut sampler).unwrap_or(first));
+                }
                 last => return Ok(last),
             }
             continue;
@@ -80,6 +84,27 @@ fn exhaust(model: &mut Model, options: &Options, bounds: &Bounds, statistics: &m
             last => return Ok(last),
         }
     }
+}
+
+/// The first runs know of few writes and races, so their reports would say little. This looks briefly for a failure
+/// once the runs have stopped learning, and replaces `model` if it finds one.
+fn fail_again(model: &mut Model, options: &Options, bounds: &Bounds, sampler: &mut Sampler) -> Option<Ending> {
+    let (mut fork, last_effort, mut quiet_runs) = (model.fork(options), sampler.effort + SECOND_FAILURE_EFFORT, 0);
+    fork.learn_from(model);
+    while sampler.effort < last_effort {
+        fork.restart().ok()?;
+        let ending = sampler.run(&mut fork, bounds, &Statistics::default());
+        quiet_runs = if fork.has_learned() { 0 } else { quiet_runs + 1 };
+        match ending {
+            Ending::Failed(_) if quiet_runs > 2 * QUIET_RUNS => {
+                *model = fork;
+                return Some(ending);
+            }
+            Ending::Stopped | Ending::Bounded(_) => break,
+            _ => {}
+        }
+    }
+    None
 }
 
 fn depth_first(model: &mut Model, bounds: &Bounds, statistics: &mut Statistics) -> Ending {

@@ -12,6 +12,7 @@ use crate::{Heuristic, Inputs, Options, Races, Reduction, Search};
 #[derive(Parser)]
 #[command(
     version,
+    args_override_self = true,
     after_help = "Exit status: 0 verified, 1 violation, 2 bad usage or input, 3 incomplete, 4 unsupported."
 )]
 pub struct CommandLine {
