@@ -20,7 +20,18 @@ struct Minimiser<'a, S: System> {
 
 struct Attempt {
     found: Counterexample,
-    preemptions: usize,
+    /// The last move before each preemption.
+    preempted: Vec<Move>,
+}
+
+impl Attempt {
+    fn cost(&self) -> (usize, usize) {
+        (self.preempted.len(), self.found.schedule.len())
+    }
+
+    fn preempts_thread_of(&self, step: &Move) -> bool {
+        self.preempted.iter().any(|each| each.thread == step.thread)
+    }
 }
 
 /// Whether taking `next` among `moves` takes the processor from a thread that could go on.
@@ -40,7 +51,10 @@ pub fn minimise<S: System>(system: &mut S, original: Counterexample, may_grow: b
     let mut minimiser = Minimiser { system, start, failure: original.failure, signature: None, longest, effort: 0 };
     // A schedule with idle moves cannot be judged one state at a time, and stays as it is.
     let Some(mut best) = minimiser.attempt(&original.schedule) else { return original };
-    let cost = |attempt: &Attempt| (attempt.preemptions, attempt.found.schedule.len());
+    while let Some(better) = best.preempted.iter().find_map(|&last| minimiser.postpone(&best, last)) {
+        best = better;
+    }
+    minimiser.effort = 0;
     let (mut turn, mut unimproved) = (0, 0);
     loop {
         let turns: Vec<&[Move]> = best.found.schedule.chunk_by(|a, b| a.thread == b.thread).collect();
@@ -51,7 +65,7 @@ pub fn minimise<S: System>(system: &mut S, original: Counterexample, may_grow: b
         match edits(&turns, turn)
             .iter()
             .filter_map(|edit| minimiser.attempt(edit))
-            .find(|attempt| cost(attempt) < cost(&best))
+            .find(|attempt| attempt.cost() < best.cost())
         {
             Some(better) => (best, unimproved) = (better, 0),
             None => (turn, unimproved) = (turn + 1, unimproved + 1),
@@ -75,10 +89,27 @@ fn edits(turns: &[&[Move]], at: usize) -> Vec<Vec<Move>> {
 }
 
 impl<S: System> Minimiser<'_, S> {
+    /// Runs a preempted thread last, where it may block instead. Then the same for a thread that used to block on it.
+    fn postpone(&mut self, best: &Attempt, mut last: Move) -> Option<Attempt> {
+        let mut schedule = best.found.schedule.clone();
+        for _ in 0..schedule.len() {
+            if self.effort > EFFORT {
+                break;
+            }
+            schedule.sort_by_key(|each| each.thread == last.thread);
+            let attempt = self.attempt(&schedule)?;
+            if attempt.cost() < best.cost() {
+                return Some(attempt);
+            }
+            last = *attempt.preempted.iter().find(|each| !best.preempts_thread_of(each))?;
+        }
+        None
+    }
+
     /// Follows a schedule as far as its moves are allowed, and then runs on without preempting.
     fn attempt(&mut self, wanted: &[Move]) -> Option<Attempt> {
         self.system.undo(&self.start);
-        let (mut wanted, mut schedule, mut moves, mut preemptions) = (wanted.iter(), Vec::new(), Vec::new(), 0);
+        let (mut wanted, mut schedule, mut moves, mut preempted) = (wanted.iter(), Vec::new(), Vec::new(), Vec::new());
         let failure = loop {
             moves.clear();
             match self.system.moves(&mut moves) {
@@ -96,7 +127,7 @@ impl<S: System> Minimiser<'_, S> {
                     .iter()
                     .min_by_key(|&&each| (each.cause != Cause::Run, preempts(schedule.last(), each, &moves)))?,
             };
-            preemptions += usize::from(preempts(schedule.last(), next, &moves));
+            preempted.extend(schedule.last().filter(|last| preempts(Some(last), next, &moves)));
             schedule.push(next);
             self.effort += 1;
             self.system.mark();
@@ -110,6 +141,6 @@ impl<S: System> Minimiser<'_, S> {
             }
         };
         let is_alike = std::mem::discriminant(&failure) == std::mem::discriminant(&self.failure);
-        is_alike.then_some(Attempt { found: Counterexample { schedule, failure }, preemptions })
+        is_alike.then_some(Attempt { found: Counterexample { schedule, failure }, preempted })
     }
 }
