@@ -112,6 +112,8 @@ impl Model {
     /// Goes back to the base state, within the same pass.
     pub fn rewind(&mut self) {
         self.vm.state.undo(self.root.as_ref().expect("a pass has begun"));
+        // Set by another schedule, it would stop one that uses no lock and has already run to its end.
+        self.vm.modelled_locks = self.prefix.modelled_locks;
     }
 
     /// Adds what the passes found besides the verdict.

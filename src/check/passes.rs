@@ -116,17 +116,17 @@ fn by_priority(model: &mut Model, options: &Options, bounds: &Bounds, statistics
     const PREEMPTION: i64 = 1 << 32;
     let priority = |model: &Model, path: &Path| {
         let state = &model.vm.state;
-        let estimate = || match options.heuristic {
-            Heuristic::MostBlocked => {
-                state.threads.live().filter(|(_, thread)| thread.status == Status::Runnable).count() as i64
-            }
+        let runnable = state.threads.live().filter(|(_, thread)| thread.status == Status::Runnable).count() as i64;
+        let estimate = match options.heuristic {
+            Heuristic::MostBlocked => runnable,
             Heuristic::FewestPreemptions => PREEMPTION * i64::from(path.preemptions),
             Heuristic::Program => i64::from(state.world.heuristic),
         };
         match options.search {
-            Search::Greedy => estimate(),
-            Search::Astar => estimate() + i64::from(path.steps),
-            _ => i64::from(path.steps),
+            Search::Greedy => estimate,
+            Search::Astar if estimate != 0 => i64::from(path.steps) + estimate,
+            // Expanding a state finds the failures one step further on, so a deadlock at its depth must come first.
+            _ => i64::from(path.steps) + runnable.min(1),
         }
     };
     let mut pass = frontier::Search::new(model, priority, options.search == Search::Astar || bounds.depth.is_some());

@@ -228,8 +228,8 @@ impl Vm {
 
     /// The JDK looks at the interrupt flag and only then tries the lock, and other threads can come between.
     ///
-    /// Only the thread itself clears the flag. So finding it set commutes to the right, and finding it clear commutes to
-    /// the left: that can end any step, as a release does.
+    /// Finding the flag clear can end any step if the thread then counts as waiting, since a waiter can still be
+    /// interrupted. Otherwise an interrupt must get its chance before the look, which therefore commits.
     fn check_flag_on_entry(&mut self, sync: Synchroniser, request: Request) -> Outcome {
         let Request { wish, nanos, .. } = request;
         if self.is_interrupted(self.thread().object) {
@@ -237,7 +237,9 @@ impl Vm {
             self.throw_if_interrupted(None)?;
         } else if self.is_searching() && (self.interrupts_happen() || !self.reduces()) && self.others_can_move() {
             let arrival_shows = self.is_ordered(sync, wish) || nanos.is_some();
-            if !arrival_shows {
+            if arrival_shows {
+                self.gate(Role::Commit)?;
+            } else {
                 self.block(Status::Acquiring, sync.object, Timer::None);
             }
             self.describe_wait(self.current, wish, true, false);

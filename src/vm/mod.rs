@@ -70,7 +70,7 @@ pub struct Vm {
     dispatch: calls::DispatchCache,
     natives: Vec<Option<Native>>,
     /// Some modelled lock has been used.
-    modelled_locks: bool,
+    pub modelled_locks: bool,
 }
 
 #[derive(Clone)]
