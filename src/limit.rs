@@ -31,6 +31,7 @@ pub enum Limit {
     Preemptions(usize),
     Runs(u64),
     Interrupted,
+    DroppedRuns,
     Heap,
     Threads,
     Constants,
@@ -56,6 +57,9 @@ impl fmt::Display for Limit {
                 write!(out, "sampling proves nothing, and it stopped after {} (--max-runs)", count(*runs, "run"))
             }
             Limit::Interrupted => out.write_str("the check was interrupted"),
+            Limit::DroppedRuns => out.write_str(
+                "the driver drops runs while one thread loops and another waits, so it is unknown if the loop makes progress",
+            ),
             Limit::Heap => out.write_str("the program's heap outgrew its share of the memory limit (--memory-limit)"),
             Limit::Threads => write!(out, "the program has more than {MAX_THREADS} live threads"),
             Limit::Constants => out.write_str("the program's classes and interned strings fill their 32 MiB"),

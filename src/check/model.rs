@@ -202,7 +202,8 @@ impl System for Model {
     fn threads_owed_a_turn(&self) -> Vec<u32> {
         let owed =
             self.vm.state.threads.live().filter(|(_, thread)| self.vm.can_run(thread) || thread.timer != Timer::None);
-        owed.map(|(_, thread)| thread.number).collect()
+        let exclusive = self.vm.exclusive_thread();
+        owed.filter(|&(id, _)| exclusive.is_none_or(|only| only == id)).map(|(_, thread)| thread.number).collect()
     }
 
     fn contend(&mut self, accesses: [&Access; 2]) {

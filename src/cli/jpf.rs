@@ -18,7 +18,10 @@ pub fn apply(file: &Path, inputs: &mut Inputs, options: &mut Options) -> Result<
     let add = |key: String, value: String| match (key.strip_suffix('+'), value.strip_prefix("+=")) {
         (Some(key), _) => written.entry(key.to_owned()).or_default().push_str(&value),
         (_, Some(value)) => written.entry(key).or_default().push_str(value.trim_start()),
-        _ => _ = written.insert(key, value),
+        _ => {
+            let value = value.replace(&format!("${{{key}}}"), written.get(&key).map_or("", String::as_str));
+            written.insert(key, value);
+        }
     };
     let mut reader = java_properties::PropertiesIter::new_with_encoding(text.as_bytes(), encoding_rs::UTF_8);
     reader.read_into(add).map_err(|error| fail(error.to_string()))?;
@@ -41,7 +44,8 @@ pub fn apply(file: &Path, inputs: &mut Inputs, options: &mut Options) -> Result<
         let expanded = || expand(value.trim(), &known).map_err(|cause| fail(format!("{key}: {cause}")));
         match key.as_str() {
             "target" => _ = options.main.get_or_insert(expanded()?),
-            "target.args" | "target_args" if options.arguments.is_empty() => {
+            "target.args" | "target_args" if !options.arguments.is_empty() => {}
+            "target.args" | "target_args" => {
                 options.arguments = expanded()?
                     .split(',')
                     .map(|argument| argument.trim().to_owned())
@@ -63,10 +67,11 @@ pub fn apply(file: &Path, inputs: &mut Inputs, options: &mut Options) -> Result<
             "listener" => {
                 let listeners = expanded()?;
                 let (racing, others): (Vec<&str>, _) = listeners
-                    .split(',')
+                    .split([',', ';'])
                     .filter(|it| !it.trim().is_empty())
                     .partition(|it| it.trim().ends_with("PreciseRaceDetector"));
-                options.races = if racing.is_empty() { options.races } else { Races::Error };
+                options.races =
+                    if racing.is_empty() || options.races == Races::Off { options.races } else { Races::Error };
                 ignored.extend((!others.is_empty()).then(|| key.clone()));
             }
             _ if written.values().any(|other| other.contains(&format!("${{{key}}}"))) => {}

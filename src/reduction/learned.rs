@@ -49,6 +49,8 @@ pub enum Feature {
     ReadsClock,
     /// Lets time pass while some thread can run.
     MovesClock,
+    /// May have to wait inside an atomic block, which shows whether another thread is between two of its operations.
+    WaitsInAtomicBlock,
 }
 
 impl Learned {

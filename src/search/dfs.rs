@@ -67,6 +67,7 @@ impl<'a, S: System> Search<'a, S> {
             // The next pass has other states, and might have fitted.
             Ok(()) | Err(Ending::Bounded(Limit::States)) if self.system.has_learned() => Ending::Learned,
             Ok(()) if self.visited.has_unexpanded_states() => Ending::Bounded(Limit::Depth),
+            Ok(()) if self.components.is_in_doubt() => Ending::Bounded(Limit::DroppedRuns),
             Ok(()) if self.has_skipped_preemptions => {
                 Ending::Bounded(Limit::Preemptions(self.bounds.preemptions.unwrap_or(0)))
             }
@@ -118,8 +119,10 @@ impl<'a, S: System> Search<'a, S> {
         let preemptions = node.preemptions + usize::from(node.running.is_some_and(|running| running != next.thread));
         let is_beyond = self.bounds.preemptions.is_some_and(|limit| preemptions > limit);
         self.has_skipped_preemptions |= is_beyond;
+        let was_visited = !is_beyond && step.visited.is_some_and(|graph| !self.graphs.insert(graph));
+        self.components.has_dropped_runs |= node.component.is_some() && (was_visited || step.end == End::Abandoned);
         match step.end {
-            _ if is_beyond => {}
+            _ if is_beyond || was_visited => {}
             End::Violation => return Err(self.failure(Failure::Step)),
             End::Stopped => return Err(Ending::Stopped),
             End::State | End::Abandoned => {}
@@ -129,8 +132,7 @@ impl<'a, S: System> Search<'a, S> {
             return Err(self.failure(race));
         }
         self.check_bounds()?;
-        let goes_on =
-            step.end == End::State && !is_beyond && step.visited.is_none_or(|graph| self.graphs.insert(graph));
+        let goes_on = step.end == End::State && !is_beyond && !was_visited;
         if goes_on { self.arrive(Some(next.thread), preemptions) } else { self.link(None) }
     }
 

@@ -20,8 +20,10 @@ pub fn follow<S: System>(system: &mut S, saved: &Counterexample, is_unchanged: b
         let Some(&next) = saved.schedule.get(schedule.len()) else {
             break match saved.failure {
                 Failure::Race(_) => Siblings::default().check_all(system, &mut moves)?,
-                Failure::Livelock { .. } if loop_start == Some(system.fingerprint()) => saved.failure,
-                Failure::Stall if is_unchanged => saved.failure,
+                Failure::Livelock { stem } if stem < schedule.len() && loop_start == Some(system.fingerprint()) => {
+                    saved.failure
+                }
+                Failure::Stall if is_unchanged && system.awaits_idleness() => saved.failure,
                 _ => return None,
             };
         };

@@ -112,14 +112,16 @@ impl<'a, S: System, P: Fn(&S, &Path) -> i64> Search<'a, S, P> {
             let step = siblings.step(self.system, next);
             add_choices(&mut moves, next, step);
             statistics.transitions += 1;
+            let was_visited = step.visited.is_some_and(|graph| !self.graphs.insert(graph));
             match step.end {
+                _ if was_visited => {}
                 End::Violation => return Err(self.failure(node, Some(next), Failure::Step)),
                 End::Stopped => return Err(Ending::Stopped),
                 End::State | End::Abandoned => {}
             }
             if let Some(race) = siblings.check(self.system, family, next) {
                 return Err(self.failure(node, None, race));
-            } else if step.end == End::Abandoned || step.visited.is_some_and(|graph| !self.graphs.insert(graph)) {
+            } else if step.end == End::Abandoned || was_visited {
                 continue;
             }
             let (needs_expanding, is_new) = self.visited.reach(self.system.fingerprint(), steps as usize + 1);

@@ -14,6 +14,9 @@ pub struct Components {
     /// The states whose component is not finished, and their places in `order`.
     open: FxHashMap<Fingerprint, usize>,
     order: Vec<Fingerprint>,
+    has_cycle: bool,
+    /// A driver dropped a run from one of these states.
+    pub has_dropped_runs: bool,
 }
 
 /// What is known of the component of a state on the search's path.
@@ -52,10 +55,15 @@ impl Components {
         }
     }
 
+    /// Whether what looked like a way out of a cycle may only have been a run that a driver dropped.
+    pub fn is_in_doubt(&self) -> bool {
+        self.has_cycle && self.has_dropped_runs
+    }
+
     /// A step led to a state that is not expanded from here, if it led to one at all.
-    pub fn link(&self, from: &mut Component, to: Option<Fingerprint>) {
+    pub fn link(&mut self, from: &mut Component, to: Option<Fingerprint>) {
         match to.and_then(|to| self.open.get(&to)) {
-            Some(&place) => from.lowest = from.lowest.min(place),
+            Some(&place) => (from.lowest, self.has_cycle) = (from.lowest.min(place), true),
             None => from.has_exit |= !from.is_on_optional_step,
         }
     }

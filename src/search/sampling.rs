@@ -61,7 +61,7 @@ impl Sampler {
         let random = &mut self.random;
         self.effort += 1;
         let (mut schedule, mut moves, mut siblings) = (Vec::<Move>::new(), Vec::new(), Siblings::default());
-        let (mut seen, mut repeats) = (FxHashSet::default(), 0);
+        let (mut seen, mut graphs, mut repeats) = (FxHashSet::default(), FxHashSet::default(), 0);
         while schedule.len() < MAX_STEPS_IN_RUN && repeats < MAX_REPEATS_IN_RUN {
             if let Some(limit) = schedule.len().is_multiple_of(256).then(|| bounds.exceeded(so_far)).flatten() {
                 return Ending::Bounded(limit);
@@ -98,6 +98,7 @@ impl Sampler {
             schedule.push(next);
             self.longest = self.longest.max(schedule.len());
             match step.end {
+                _ if step.visited.is_some_and(|graph| !graphs.insert(graph)) => break,
                 End::State => {}
                 End::Abandoned => break,
                 End::Violation => return Ending::Failed(Counterexample { schedule, failure: Failure::Step }),

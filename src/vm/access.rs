@@ -80,7 +80,7 @@ impl Vm {
         }
         let role = match role {
             _ if self.thread().atomic > 0 => Role::Release,
-            _ if self.reduces() => role,
+            _ if self.reduces() && !self.learned.has(Feature::WaitsInAtomicBlock) => role,
             _ => Role::Blocking,
         };
         let fits = match role {

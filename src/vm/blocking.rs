@@ -37,11 +37,16 @@ impl Vm {
     pub(super) fn block_unless(&mut self, ready: bool, role: Role, blocked: Blocked) -> Outcome<bool> {
         let Blocked { status, on, nanos, arrival_shows } = blocked;
         let woken = self.thread().status == Status::Woken;
+        if self.thread().atomic > 0 {
+            self.observe(Feature::WaitsInAtomicBlock)?;
+        }
         if !woken {
             let timer = self.timer(nanos, status)?;
             let arrival_shows = arrival_shows
                 || self.learned.has(Feature::ThreadState)
-                || nanos.is_some() && self.learned.has(Feature::ReadsClock);
+                || nanos.is_some() && self.learned.has(Feature::ReadsClock)
+                // Others' sleeps count towards a long timer from the moment that it is armed.
+                || matches!(timer, Timer::Long(_)) && self.learned.has(Feature::LongTimers);
             if arrival_shows {
                 self.gate(Role::Commit)?;
             }

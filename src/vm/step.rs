@@ -34,7 +34,7 @@ impl Vm {
         if self.state.world.exited {
             return Prospect::Finished;
         }
-        if let Some((id, _)) = self.state.threads.live().find(|(_, thread)| thread.atomic > 0 && self.can_run(thread)) {
+        if let Some(id) = self.exclusive_thread() {
             moves.push(Move { thread: id.0, cause: Cause::Run, choice: 0 });
             return Prospect::Moves;
         }
@@ -56,6 +56,12 @@ impl Vm {
         }
         let can_move = busy || self.earliest_timeouts(moves);
         if can_move && (waiting < 2 || !self.has_lock_cycle()) { Prospect::Moves } else { Prospect::Deadlock }
+    }
+
+    /// The thread whose atomic block shuts the others out.
+    #[inline]
+    pub fn exclusive_thread(&self) -> Option<ThreadId> {
+        self.state.threads.live().find(|(_, thread)| thread.atomic > 0 && self.can_run(thread)).map(|(id, _)| id)
     }
 
     /// The owner of the lock that a thread waits for, if nothing but that owner can end the wait.
@@ -194,7 +200,8 @@ impl Vm {
 
     /// The way that this step takes of `count` possible ones. With a role, it also passes the operation's gate.
     pub fn choose(&mut self, count: u32, role: Option<Role>) -> Outcome<u32> {
-        if count > 1 && self.is_searching() && self.step.choices.is_some() {
+        // Each way repeats the step, and all but the first would find its graph visited.
+        if count > 1 && self.is_searching() && (self.step.choices.is_some() || self.step.visited.is_some()) {
             return Err(Trap::Pause);
         }
         role.map_or(Ok(()), |role| self.gate(role))?;

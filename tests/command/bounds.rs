@@ -56,3 +56,10 @@ fn a_bound_that_is_not_reached_still_gives_a_proof() {
         Some(0)
     );
 }
+
+#[test]
+fn dropped_runs_are_no_way_out_of_a_polling_loop() {
+    let done = on("check", "tests/command/programs/DroppedPolls", &[]);
+    assert_eq!(done.code, Some(3), "{}", done.stdout);
+    assert!(done.stdout.contains("the driver drops runs"), "{}", done.stdout);
+}
