@@ -15,8 +15,8 @@ const QUIET_RUNS: u32 = 4;
 const BURST_EFFORT: u64 = 20;
 const MAX_BURST_EFFORT: u64 = 400_000;
 const SECOND_FAILURE_EFFORT: u64 = 4_000;
-/// After each slice of the search's transitions, random runs get a seventh as many steps.
-const SLICE: u64 = 14_000;
+/// After each slice of the search's transitions, random runs get a tenth as many steps.
+const SLICE: u64 = 20_000;
 const SAMPLED_IN_SLICE: u64 = 2_000;
 /// For a sampling search that is given no bound at all.
 const DEFAULT_RUNS: u64 = 10_000;
