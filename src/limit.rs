@@ -32,6 +32,7 @@ pub enum Limit {
     Runs(u64),
     Interrupted,
     DroppedRuns,
+    TimedCycle,
     Heap,
     Threads,
     Constants,
@@ -60,6 +61,7 @@ impl fmt::Display for Limit {
             Limit::DroppedRuns => out.write_str(
                 "the driver drops runs while one thread loops and another waits, so it is unknown if the loop makes progress",
             ),
+            Limit::TimedCycle => out.write_str("a fair cycle reads the clock, and may or may not end as time passes (--livelocks)"),
             Limit::Heap => out.write_str("the program's heap outgrew its share of the memory limit (--memory-limit)"),
             Limit::Threads => write!(out, "the program has more than {MAX_THREADS} live threads"),
             Limit::Constants => out.write_str("the program's classes and interned strings fill their 32 MiB"),

@@ -9,6 +9,7 @@ use petgraph::graphmap::DiGraphMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Bounds, Counterexample, Ending, Failure, Statistics, System, dfs};
+use crate::limit::Limit;
 use crate::reduction::Access;
 use crate::schedule::{Cause, End, Move, Prospect, Step};
 use crate::state::Fingerprint;
@@ -47,7 +48,9 @@ pub fn search<S: System>(system: &mut S, bounds: &Bounds, statistics: &mut Stati
     }
     let Mapped { system, owed, edges, .. } = mapped;
     let Some(cycle) = fair_component(edges.iter().copied().filter(|edge| edge.can_repeat).collect(), &owed) else {
-        return Ending::Exhausted;
+        let with_clock = edges.into_iter().filter(|edge| !matches!(edge.by.cause, Cause::Spurious | Cause::Tick));
+        let is_in_doubt = fair_component(with_clock.collect(), &owed).is_some();
+        return if is_in_doubt { Ending::Bounded(Limit::TimedCycle) } else { Ending::Exhausted };
     };
     let inside: FxHashSet<u32> = cycle.iter().map(|edge| edge.from).collect();
     let mut way = if inside.contains(&0) { Vec::new() } else { shortest(&edges, 0, |edge| inside.contains(&edge.to)) };

@@ -63,3 +63,10 @@ fn dropped_runs_are_no_way_out_of_a_polling_loop() {
     assert_eq!(done.code, Some(3), "{}", done.stdout);
     assert!(done.stdout.contains("the driver drops runs"), "{}", done.stdout);
 }
+
+#[test]
+fn a_fair_cycle_that_reads_the_clock_is_not_verified() {
+    let done = on("check", "tests/command/programs/TimedBackOff", &["--livelocks"]);
+    assert_eq!(done.code, Some(3), "{}", done.stdout);
+    assert!(done.stdout.contains("reads the clock"), "{}", done.stdout);
+}
