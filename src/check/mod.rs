@@ -114,6 +114,7 @@ impl Program {
             properties: options.properties.clone(),
             find_native: natives::find,
             reduction: options.reduction,
+            mixed: options.mixed,
             console,
             spurious_wakeups: options.spurious_wakeups,
             // A single run cannot start again, as it may have to with models.

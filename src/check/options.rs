@@ -57,6 +57,12 @@ pub struct Options {
     pub max_runs: Option<u64>,
     /// Seeds the random runs.
     pub seed: u64,
+    /// How many threads search. If it is not given: one at first, and one for each core once the search is long.
+    pub jobs: Option<NonZero<usize>>,
+    /// Run the accesses that concern no other thread as a plain VM would. Results are the same without.
+    pub mixed: bool,
+    /// In a breadth-first search of one thread, run each operation once for many states.
+    pub delta: bool,
 }
 
 /// The order in which schedules are explored.
@@ -133,6 +139,9 @@ impl Default for Options {
             max_states: None,
             max_depth: None,
             seed: 0,
+            jobs: None,
+            mixed: true,
+            delta: false,
         }
     }
 }

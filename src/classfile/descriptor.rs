@@ -29,6 +29,12 @@ pub const PRIMITIVES: [(Type, &str, &str, &str); 9] = [
 ];
 
 impl Type {
+    /// Whether the instructions for arrays of `named` work on arrays of this type.
+    #[inline]
+    pub fn is_stored_as(self, named: Type) -> bool {
+        self == named || (self, named) == (Type::Boolean, Type::Byte)
+    }
+
     pub fn of(descriptor: &str) -> Type {
         match descriptor.as_bytes().first() {
             Some(b'Z') => Type::Boolean,

@@ -145,9 +145,15 @@ pub struct Check {
     /// Follow no schedule beyond this many steps
     #[arg(long, value_name = "N")]
     max_depth: Option<usize>,
-    /// The most worker threads to use; the search uses one
+    /// How many threads search [default: one, then one for each core if the search is long]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZero<usize>>,
+    /// Put every heap access through the scheduler's checks; slower, with the same results
+    #[arg(long)]
+    no_mixed: bool,
+    /// With --search bfs and one thread: run each operation once for many states
+    #[arg(long)]
+    delta: bool,
     /// Seeds the random runs
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -233,6 +239,9 @@ impl Check {
             max_states: self.max_states,
             max_depth: self.max_depth,
             seed: self.seed,
+            jobs: self.jobs,
+            mixed: !self.no_mixed,
+            delta: self.delta,
             ..self.launch.options()
         }
     }

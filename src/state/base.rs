@@ -4,13 +4,11 @@
 //! and so does all that it reaches, so skipping it changes nothing in the encoding. That makes this a mere cache: it
 //! only grows, and no state depends on it.
 
-use super::heap::PERMANENT_WORDS;
+use super::heap::{PERMANENT_WORDS, Write};
 use super::{Heap, Kind, Ref};
 
 #[derive(Clone, Default)]
 pub(super) struct Base {
-    /// The base objects, in order.
-    objects: Vec<Ref>,
     /// For each base object, the start of its list in `edges`; 0 ends a list.
     first_edge: Vec<u32>,
     edges: Vec<Edge>,
@@ -18,9 +16,9 @@ pub(super) struct Base {
     warm: Vec<u64>,
     /// For each base object, its index in `thawed`; 0 while it has no warm word.
     thawed_index: Vec<u32>,
-    pub thawed: Vec<Vec<Slot>>,
+    thawed: Vec<Vec<Slot>>,
     /// The names of the permanent objects that have warm words, in order, with their indices in `thawed`.
-    pub roots: Vec<(u64, u32)>,
+    roots: Vec<(u64, u32, Ref)>,
     /// The base value of every word, for the encoder that skips nothing.
     #[cfg(test)]
     pub image: Heap,
@@ -59,10 +57,9 @@ impl Slot {
 
 impl Base {
     pub fn of(heap: &Heap) -> Base {
-        let objects: Vec<Ref> = heap.objects().collect();
         let count = index(Ref(heap.base_end)) + 1;
         let (mut first_edge, mut edges) = (vec![0; count], vec![Edge::default()]);
-        for &from in heap.permanents.iter().chain(&objects) {
+        for from in heap.permanents.iter().copied().chain(heap.objects()) {
             for offset in heap.references(from) {
                 let to = heap.load_ref(from, offset);
                 // Permanent objects are roots, so no path to one needs to be followed.
@@ -73,7 +70,6 @@ impl Base {
             }
         }
         Base {
-            objects,
             first_edge,
             edges,
             warm: vec![0; heap.base_end as usize / 64 + 1],
@@ -85,10 +81,28 @@ impl Base {
         }
     }
 
-    /// The index in `thawed` of a base object's warm words; 0 if it has none.
     #[inline]
-    pub fn thawed_index(&self, object: Ref) -> u32 {
-        self.thawed_index[index(object)]
+    pub fn has_warm_words(&self, object: Ref) -> bool {
+        self.thawed_index[index(object)] != 0
+    }
+
+    /// In the order of their names.
+    pub fn warm_permanents(&self) -> impl Iterator<Item = Ref> {
+        self.roots.iter().map(|root| root.2)
+    }
+
+    #[inline]
+    pub fn warm_words(&self, heap: &Heap, object: Ref) -> &[Slot] {
+        let thawed = match object.is_permanent() {
+            true => self.root_position(heap, object).map_or(0, |position| self.roots[position].1),
+            false => self.thawed_index[index(object)],
+        };
+        &self.thawed[thawed as usize]
+    }
+
+    #[inline]
+    fn root_position(&self, heap: &Heap, permanent: Ref) -> Result<usize, usize> {
+        self.roots.binary_search_by_key(&heap.permanent_name(permanent), |root| root.0)
     }
 
     #[inline]
@@ -96,18 +110,18 @@ impl Base {
         self.warm[at as usize / 64] >> (at % 64) & 1 != 0
     }
 
-    /// Warms the words that were written since the last call.
+    /// Warms the words that were written since the last encoding. Gives true if any was cold.
     #[inline]
-    pub fn catch_up(&mut self, heap: &mut Heap) {
-        for write in &heap.log[heap.log_seen..] {
-            if write.at < heap.base_end && write.kind != Kind::Header && !self.is_warm(write.at) {
-                let objects = if write.at < PERMANENT_WORDS { &heap.permanents } else { &self.objects };
-                let object = objects[objects.partition_point(|object| object.0 <= write.at) - 1];
+    pub fn catch_up(&mut self, heap: &Heap) -> bool {
+        let mut has_grown = false;
+        for &Write { object, at, kind, old } in &heap.log[heap.log_seen..] {
+            if at < heap.base_end && kind != Kind::Header && !self.is_warm(at) {
                 // The word was cold, so this is the log's first write to it, and the old value is the base value.
-                self.warm_up(heap, object, Slot::new(heap, object, write.at - object.0, write.kind, write.old));
+                self.warm_up(heap, object, Slot::new(heap, object, at - object.0, kind, old));
+                has_grown = true;
             }
         }
-        heap.log_seen = heap.log.len();
+        has_grown
     }
 
     #[cold]
@@ -133,12 +147,12 @@ impl Base {
     /// The object's index in `thawed`, and whether it is new there.
     fn thaw(&mut self, heap: &Heap, object: Ref) -> (u32, bool) {
         let fresh = self.thawed.len() as u32;
-        let known = match heap.lasting_name(object).filter(|_| object.is_permanent()) {
-            Some(name) => match self.roots.binary_search_by_key(&name, |root| root.0) {
+        let known = match object.is_permanent() {
+            true => match self.root_position(heap, object) {
                 Ok(position) => self.roots[position].1,
-                Err(position) => self.roots.insert_mut(position, (name, fresh)).1,
+                Err(position) => self.roots.insert_mut(position, (heap.permanent_name(object), fresh, object)).1,
             },
-            None => {
+            false => {
                 let entry = &mut self.thawed_index[index(object)];
                 *entry = if *entry == 0 { fresh } else { *entry };
                 *entry

@@ -48,6 +48,7 @@ impl State {
         }
         self.heap.words.truncate(start as usize);
         self.heap.words.extend(survivors);
+        self.encoder.forget();
     }
 }
 

@@ -7,6 +7,8 @@
 //! Permanent objects (string constants, class mirrors, statics) are made on first use and never undone. Each is named
 //! by a hash of what it stands for, so having made one does not change the state.
 
+use std::ops::Range;
+
 use crate::classfile::descriptor::Type;
 use crate::program::{Class, HEADER_WORDS, Shape};
 
@@ -59,6 +61,7 @@ impl From<Type> for Kind {
 
 #[derive(Clone, Copy)]
 pub(super) struct Write {
+    pub object: Ref,
     pub at: u32,
     pub kind: Kind,
     pub old: u64,
@@ -82,8 +85,11 @@ pub struct Heap {
     pub(super) log: Vec<Write>,
     /// Where the running step's part of the log starts.
     pub(super) step_log: usize,
-    /// How much of the log the base has seen.
+    /// How much of the log the last encoding has seen.
     pub(super) log_seen: usize,
+    /// Objects below `settled` are as the last encoding saw them, unless they are here or in the unseen log.
+    pub(super) written: Vec<Ref>,
+    pub(super) settled: u32,
     classes: Vec<Option<&'static Class>>,
 }
 
@@ -121,6 +127,8 @@ impl Default for Heap {
             log: Vec::new(),
             step_log: 0,
             log_seen: 0,
+            written: Vec::new(),
+            settled: 0,
             classes: Vec::new(),
         }
     }
@@ -136,6 +144,7 @@ impl Clone for Heap {
             words,
             permanents: self.permanents.clone(),
             log: self.log.clone(),
+            written: self.written.clone(),
             classes: self.classes.clone(),
             ..*self
         }
@@ -143,8 +152,6 @@ impl Clone for Heap {
 }
 
 impl Heap {
-    /// Set in every object, so that a mask with this bit matches them all.
-    pub const OBJECT: u64 = 1 << 24;
     /// Another thread may be able to reach the object. Once set, it stays set.
     pub const SHARED: u64 = 1 << 25;
     /// A shared string's characters, which nothing writes.
@@ -161,7 +168,7 @@ impl Heap {
             self.classes.resize(self.classes.len().max(class.id as usize + 1), None);
             self.classes[class.id as usize] = Some(class);
         }
-        u64::from(class.id) | Heap::OBJECT | u64::from(length) << 32
+        u64::from(class.id) | u64::from(length) << 32
     }
 
     /// Words in an object of this class; the length counts only for arrays.
@@ -205,11 +212,16 @@ impl Heap {
         Some(object)
     }
 
+    #[inline]
+    pub fn permanent_name(&self, object: Ref) -> u64 {
+        self.words[object.0 as usize - 1]
+    }
+
     /// The name that a permanent or base object has in every state; none for younger objects.
     #[inline]
     pub fn lasting_name(&self, object: Ref) -> Option<u64> {
         match object.is_permanent() {
-            true => Some(self.words[object.0 as usize - 1]),
+            true => Some(self.permanent_name(object)),
             false => (object.0 < self.base_end).then_some(object.word()),
         }
     }
@@ -225,6 +237,7 @@ impl Heap {
         self.words[object.0 as usize] & flags != 0
     }
 
+    #[inline]
     pub fn is_statics(&self, object: Ref) -> bool {
         self.has(object, STATICS)
     }
@@ -245,6 +258,7 @@ impl Heap {
         (self.words[array.0 as usize] >> 32) as u32
     }
 
+    #[inline]
     pub fn size(&self, object: Ref) -> u32 {
         let class = self.class(object);
         if self.is_statics(object) { class.statics.words } else { Heap::words_for(class, self.length(object)) as u32 }
@@ -277,7 +291,7 @@ impl Heap {
         let old = std::mem::replace(&mut self.words[at as usize], value);
         // Backtracking discards younger words wholesale.
         if at < self.step_mark && old != value {
-            self.log.push(Write { at, kind, old });
+            self.log.push(Write { object, at, kind, old });
         }
     }
 
@@ -303,7 +317,7 @@ impl Heap {
         let [source, target] = [from, to].map(|(object, offset)| (object.word() * 8 + offset) as usize);
         if self.predates_step(to.0) {
             let words = target / 8..(target + length as usize).div_ceil(8);
-            self.log.extend(words.map(|at| Write { at: at as u32, kind, old: self.words[at] }));
+            self.log.extend(words.map(|at| Write { object: to.0, at: at as u32, kind, old: self.words[at] }));
         }
         bytemuck::cast_slice_mut::<u64, u8>(&mut self.words).copy_within(source..source + length as usize, target);
     }
@@ -417,19 +431,54 @@ impl Heap {
         self.step_mark = self.top();
     }
 
+    #[inline]
     pub(super) fn mark(&mut self) -> Mark {
         self.step_mark = self.top();
         self.step_log = self.log.len();
         Mark { top: self.step_mark, log: self.step_log }
     }
 
+    #[inline]
     pub(super) fn undo(&mut self, mark: Mark) {
-        for write in self.log.drain(mark.log..).rev() {
-            self.words[write.at as usize] = write.old;
+        if mark.log < self.log_seen {
+            self.note_written(mark.log..self.log_seen);
+            self.log_seen = mark.log;
         }
+        self.log[mark.log..].iter().rev().for_each(|write| self.words[write.at as usize] = write.old);
+        self.log.truncate(mark.log);
         self.words.truncate(mark.top as usize);
-        self.log_seen = self.log_seen.min(mark.log);
+        self.settled = self.settled.min(mark.top);
         self.mark();
+    }
+
+    #[inline]
+    fn note_written(&mut self, writes: Range<usize>) {
+        for write in &self.log[writes] {
+            let is_encoded = write.kind != Kind::Header || write.at >= self.base_end;
+            if is_encoded && self.written.last() != Some(&write.object) {
+                self.written.push(write.object);
+            }
+        }
+    }
+
+    /// Completes `written`, for an encoding.
+    #[inline]
+    pub(super) fn note_writes(&mut self) {
+        self.note_written(self.log_seen..self.log.len());
+        self.log_seen = self.log.len();
+    }
+
+    /// An encoding has seen the heap as it is now.
+    #[inline]
+    pub(super) fn settle(&mut self) {
+        self.written.clear();
+        self.settled = self.top();
+    }
+
+    /// Call before running on after an encoding: writes to the step's own objects leave no trace.
+    #[inline]
+    pub fn begin_writing(&mut self) {
+        self.settled = self.settled.min(self.step_mark);
     }
 
     /// Bytes that the running step has allocated or logged; without a base, the whole heap's.

@@ -60,10 +60,12 @@ impl State {
         self.threads.forget_digests();
     }
 
+    #[inline]
     pub fn mark(&mut self) -> Mark {
         Mark { heap: self.heap.mark(), threads: self.threads.mark(), world: self.world, output: self.output.len() }
     }
 
+    #[inline]
     pub fn undo(&mut self, mark: &Mark) {
         self.heap.undo(mark.heap);
         self.threads.undo(mark.threads);

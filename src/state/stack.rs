@@ -105,8 +105,12 @@ impl Stack {
     /// Takes another stack's content but not its digest, keeping this one's buffers.
     pub(super) fn copy_from(&mut self, other: &Stack) {
         self.frames.clone_from(&other.frames);
-        self.slots.clear();
-        self.slots.extend_from_slice(&other.slots[..other.frames.last().map_or(0, Frame::end)]);
+        // The slots beyond stay, so that calls find room.
+        let used = other.frames.last().map_or(0, Frame::end);
+        if self.slots.len() < used {
+            self.slots.resize(used, 0);
+        }
+        self.slots[..used].copy_from_slice(&other.slots[..used]);
         self.held.clone_from(&other.held);
         self.digest = None;
     }

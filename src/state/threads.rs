@@ -205,14 +205,18 @@ impl Threads {
         Mark { count: self.threads.len(), threads: self.old_threads.len(), stacks: self.old_stacks.len() }
     }
 
+    #[inline]
     pub(super) fn undo(&mut self, mark: Mark) {
-        for (id, thread) in self.old_threads.drain(mark.threads..).rev() {
-            self.threads[usize::from(id.0)] = thread;
-        }
-        for (id, stack) in self.old_stacks.drain(mark.stacks..).rev() {
+        self.old_threads[mark.threads..].iter().rev().for_each(|&(id, thread)| self.threads[usize::from(id.0)] = thread);
+        self.old_threads.truncate(mark.threads);
+        while self.old_stacks.len() > mark.stacks
+            && let Some((id, stack)) = self.old_stacks.pop()
+        {
             self.spare_stacks.push(std::mem::replace(&mut self.stacks[usize::from(id.0)], stack));
         }
-        self.threads.truncate(mark.count);
-        self.spare_stacks.extend(self.stacks.drain(mark.count..));
+        if self.threads.len() > mark.count {
+            self.threads.truncate(mark.count);
+            self.spare_stacks.extend(self.stacks.drain(mark.count..));
+        }
     }
 }

@@ -132,21 +132,24 @@ impl Vm {
 
     /// Whether another thread could come between the parts of an operation that makes these accesses.
     pub fn may_interleave(&self, touches: &[Touch]) -> bool {
-        self.is_searching() && touches.iter().any(|touch| !self.is_free(touch) && self.is_scheduled(touch))
+        self.is_searching() && !self.step.is_alone && touches.iter().any(|touch| !self.is_free(touch) && self.is_scheduled(touch))
     }
 
     /// Passes the gate for one operation's accesses, and records them.
-    #[inline]
+    #[inline(always)]
     pub fn touch(&mut self, touches: &[Touch]) -> Outcome {
         if !self.is_searching() {
             return Ok(());
         } else if touches.iter().all(|touch| self.is_free(touch)) {
             return self.private_gate();
         }
-        self.gate(if self.may_interleave(touches) { Role::Commit } else { Role::Plain })?;
+        let commits = self.may_interleave(touches);
+        if !self.step.is_alone {
+            self.gate(if commits { Role::Commit } else { Role::Plain })?;
+        }
         for touch in touches {
             if !self.is_free(touch) {
-                self.note(touch)?;
+                self.note(touch, commits && (touches.len() == 1 || self.is_scheduled(touch)))?;
             }
         }
         Ok(())
@@ -170,7 +173,7 @@ impl Vm {
     }
 
     #[inline]
-    fn note(&mut self, touch: &Touch) -> Outcome {
+    fn note(&mut self, touch: &Touch, scheduled: bool) -> Outcome {
         let &Touch { object, offset, length, variable, writes, synchronises } = touch;
         if writes && self.state.heap.has(object, Heap::IMMUTABLE) {
             return Err(self.unsupported("the program writes to the characters of a shared String"));
@@ -178,7 +181,7 @@ impl Vm {
             self.lessons.add_written(variable);
         }
         // No other step from the same state can reach an object that this one made.
-        if self.step.has_rivals && self.state.heap.predates_step(object) {
+        if self.step.has_rivals && !self.step.is_alone && self.state.heap.predates_step(object) {
             let count = self.accesses.len() - self.step.first_access;
             if self.step.stop_at_access == Some(count) {
                 return Err(Trap::Pause);
@@ -189,7 +192,7 @@ impl Vm {
             let synchronises = synchronises || self.thread().atomic > 0;
             self.accesses.push(Access {
                 context,
-                scheduled: self.is_scheduled(touch),
+                scheduled,
                 start,
                 end: start + length,
                 object: object.0,

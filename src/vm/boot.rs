@@ -1,11 +1,12 @@
 //! From nothing to the base: the part of a run that every schedule shares.
 
+use super::interpret::Fast;
 use super::{Assumed, Halt, Halted, Known, Outcome, Phase, Settings, Trap, Vm, safepoint};
 use crate::error::Error;
 use crate::program::{Class, Linker};
-use crate::reduction::{Learned, Reduction};
+use crate::reduction::Learned;
 use crate::schedule::{Cause, Move, Prospect};
-use crate::state::{Heap, Ref, Resume, State, Status, Thread, ThreadId};
+use crate::state::{Ref, Resume, State, Status, Thread, ThreadId};
 
 const MAIN: ThreadId = ThreadId(0);
 /// Only a search can tell that main alone sleeps in an endless loop.
@@ -29,7 +30,7 @@ impl Vm {
             has_booted: false,
             main_failed: false,
             phase: Phase::Prefix,
-            watched: 0,
+            fast: Fast::Everything,
             step: Default::default(),
             accesses: Vec::new(),
             budget: safepoint::Budget::default(),
@@ -108,6 +109,5 @@ impl Vm {
     pub fn freeze(&mut self) {
         self.with_pins(|state, pins| state.freeze(pins));
         self.phase = Phase::Search;
-        self.watched = if self.settings.reduction == Reduction::Full { Heap::SHARED } else { Heap::OBJECT };
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Effect, Outcome, Role, Trap, Vm};
 use crate::program::{Class, HEADER_WORDS, Origin};
-use crate::state::{Kind, Ref, Resume, Status, Timer};
+use crate::state::{Heap, Kind, Ref, Resume, Status, Timer};
 
 /// The word of the statics that says how far initialisation has come, and its values.
 const PROGRESS: u32 = HEADER_WORDS;
@@ -10,6 +10,12 @@ const FRESH: u64 = 0;
 const RUNNING: u64 = 1;
 const DONE: u64 = 2;
 const FAILED: u64 = 3;
+
+/// The statics of a class that any thread may use in the present state.
+#[inline]
+pub(super) fn usable_statics(heap: &Heap, statics: &[Ref], class: &Class) -> Option<Ref> {
+    statics.get(class.id as usize).copied().filter(|&block| !block.is_null() && heap.load(block, PROGRESS) == DONE)
+}
 
 impl Vm {
     #[inline]
@@ -39,9 +45,6 @@ impl Vm {
 
     fn initialise_slowly(&mut self, class: &'static Class) -> Outcome {
         let statics = self.statics(class)?;
-        if self.thread().status == Status::Initialising {
-            self.set_status(self.current, Status::Runnable, Ref::NULL, Timer::None);
-        }
         match self.state.heap.load(statics, PROGRESS) {
             // These two never change again, so looking at them commutes with everything that follows.
             DONE => Ok(()),

@@ -139,9 +139,7 @@ impl Vm {
     fn array_of(&mut self, wanted: Type, word: u64) -> Outcome<Ref> {
         let array = self.non_null(word)?;
         match self.state.heap.class(array).shape {
-            Shape::Array { element, .. } if element == wanted || (element, wanted) == (Type::Boolean, Type::Byte) => {
-                Ok(array)
-            }
+            Shape::Array { element, .. } if element.is_stored_as(wanted) => Ok(array),
             _ => Err(self.malformed(&format!(
                 "it uses a {} as an array of {}",
                 self.state.heap.class(array).simple_name(),

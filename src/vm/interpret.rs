@@ -4,13 +4,29 @@
 
 use super::arithmetic::{self, int};
 use super::calls::MAX_DEPTH;
+use super::classes::usable_statics;
 use super::{Trap, Vm};
 use crate::bir::Dispatch;
 use crate::classfile::descriptor::Type;
 use crate::program::code::{Op, Target};
-use crate::program::{Class, Shape};
-use crate::reduction::Reduction;
+use crate::program::{Shape, Variable};
 use crate::state::{Frame, Heap, Ref, Resume, Stack};
+
+/// Which heap accesses the inner loop may run. The rest go through the step rule.
+#[derive(Clone, Copy)]
+pub(super) enum Fast {
+    /// None.
+    Frames,
+    /// Those that are free: private objects, and reads of what is never written.
+    Private,
+    /// Those of a thread that has no company, unless there is something to learn from them.
+    Alone,
+    /// All: there is no search.
+    Everything,
+}
+
+/// Longer arrays go through the check for room.
+const SHORT_ARRAY: u64 = 64;
 
 enum Exit {
     Slow,
@@ -24,7 +40,13 @@ impl Vm {
     /// Runs the current thread until its step ends.
     pub(super) fn interpret(&mut self) -> Trap {
         loop {
-            let result = match self.run_fast() {
+            let exit = match self.fast {
+                Fast::Frames => self.run_fast::<{ Fast::Frames as u8 }>(),
+                Fast::Private => self.run_fast::<{ Fast::Private as u8 }>(),
+                Fast::Alone => self.run_fast::<{ Fast::Alone as u8 }>(),
+                Fast::Everything => self.run_fast::<{ Fast::Everything as u8 }>(),
+            };
+            let result = match exit {
                 Exit::Slow => self.execute(),
                 Exit::Safepoint { looping } => self.safepoint(looping),
             };
@@ -34,12 +56,30 @@ impl Vm {
         }
     }
 
-    fn run_fast(&mut self) -> Exit {
-        let Vm { stack, state, watched, budget, learned, ready, permanents, dispatch, settings, .. } = self;
-        let (heap, watched) = (&mut state.heap, *watched);
+    #[inline(never)]
+    fn run_fast<const FAST: u8>(&mut self) -> Exit {
+        let Vm { stack, state, budget, learned, permanents, dispatch, .. } = self;
+        let (heap, statics) = (&mut state.heap, &permanents.statics[..]);
         let Stack { frames, slots, .. } = &mut **stack;
-        let reduces = settings.reduction == Reduction::Full;
-        let is_ready = |class: &Class| ready.get(class.id as usize) == Some(&true);
+        let may_read = |heap: &Heap, object: Ref, variable: Variable| {
+            FAST >= Fast::Alone as u8
+                || FAST == Fast::Private as u8
+                    && (!heap.has(object, Heap::SHARED)
+                        || !learned.is_written(variable)
+                        || heap.has(object, Heap::IMMUTABLE))
+        };
+        // Also shares the value, if the write goes ahead.
+        let prepare_write = |heap: &mut Heap, object: Ref, variable: Variable, kind: Type, value: u64| {
+            if FAST == Fast::Everything as u8 || FAST != Fast::Frames as u8 && !heap.has(object, Heap::SHARED) {
+                return true;
+            }
+            let may_write =
+                FAST == Fast::Alone as u8 && learned.is_written(variable) && !heap.has(object, Heap::IMMUTABLE);
+            if may_write && kind == Type::Reference {
+                heap.publish(Ref::of(value));
+            }
+            may_write
+        };
         let &Frame { mut code, mut pc, mut base, .. } = frames.last().expect("a running thread has a frame");
         let (mut ops, mut regs) = (&code.ops[..], &mut slots[base as usize..]);
 
@@ -107,48 +147,55 @@ impl Vm {
 
                 Op::GetField { to, object, site } => {
                     let (object, field) = (object!(object), or_slow!(site.field.get()));
-                    require!(!heap.has(object, watched) || reduces && !learned.is_written(field.variable));
+                    require!(may_read(heap, object, field.variable));
                     reg!(to) = heap.load(object, field.offset);
                 }
                 Op::PutField { object, from, site } => {
                     let (object, field) = (object!(object), or_slow!(site.field.get()));
-                    require!(!heap.has(object, watched));
+                    require!(prepare_write(heap, object, field.variable, field.value, reg!(from)));
                     heap.store(object, field.offset, reg!(from), field.value.into());
                 }
                 Op::GetStatic { to, site } => {
                     let field = or_slow!(site.field.get());
-                    require!(is_ready(field.class) && (watched == 0 || reduces && !learned.is_written(field.variable)));
-                    reg!(to) = heap.load(permanents.statics[field.class.id as usize], field.offset);
+                    let block = or_slow!(usable_statics(heap, statics, field.class));
+                    require!(may_read(heap, block, field.variable));
+                    reg!(to) = heap.load(block, field.offset);
                 }
-                Op::Load { element, to, array, index } => {
+                Op::PutStatic { from, site } => {
+                    let field = or_slow!(site.field.get());
+                    let block = or_slow!(usable_statics(heap, statics, field.class));
+                    require!(prepare_write(heap, block, field.variable, field.value, reg!(from)));
+                    heap.store(block, field.offset, reg!(from), field.value.into());
+                }
+                Op::Load { element: wanted, to, array, index } => {
                     let (array, index) = (object!(array), reg!(index) as u32);
-                    let Shape::Array { element: actual, elements, .. } = heap.class(array).shape else {
-                        break Exit::Slow;
-                    };
-                    require!(actual == element && index < heap.length(array));
-                    require!(
-                        !heap.has(array, watched)
-                            || reduces && (heap.has(array, Heap::IMMUTABLE) || !learned.is_written(elements))
-                    );
+                    let Shape::Array { element, elements, .. } = heap.class(array).shape else { break Exit::Slow };
+                    require!(element.is_stored_as(wanted) && index < heap.length(array));
+                    require!(may_read(heap, array, elements));
                     reg!(to) = heap.load_element(array, element, index);
                 }
-                Op::Store { element, array, index, from } => {
+                Op::Store { element: wanted, array, index, from } => {
                     let (array, index, value) = (object!(array), reg!(index) as u32, reg!(from));
-                    let Shape::Array { element: actual, component, .. } = heap.class(array).shape else {
+                    let Shape::Array { element, component, elements } = heap.class(array).shape else {
                         break Exit::Slow;
                     };
-                    require!(actual == element && index < heap.length(array) && !heap.has(array, watched));
+                    require!(element.is_stored_as(wanted) && index < heap.length(array));
                     require!(
                         element != Type::Reference || value == 0 || heap.class(Ref::of(value)).is_subtype_of(component)
                     );
-                    heap.store_element(array, element, index, value);
+                    require!(prepare_write(heap, array, elements, element, value));
+                    heap.store_element(array, element, index, if element == Type::Boolean { value & 1 } else { value });
                 }
                 Op::Length { to, array } => reg!(to) = u64::from(heap.length(object!(array))),
 
                 Op::New { to, site } => {
                     let class = *or_slow!(site.class.get());
-                    require!(is_ready(class));
+                    or_slow!(usable_statics(heap, statics, class));
                     reg!(to) = heap.allocate(class, 0).word();
+                }
+                Op::NewArray { to, first, count, site } => {
+                    require!(count == 1 && reg!(first) <= SHORT_ARRAY);
+                    reg!(to) = heap.allocate(or_slow!(site.class.get()), reg!(first) as u32).word();
                 }
                 Op::Cast { object, site } => {
                     let object = Ref::of(reg!(object));
@@ -166,7 +213,7 @@ impl Vm {
                 Op::Call { site, .. } => {
                     let callee = or_slow!(site.callee.get());
                     let method = if site.dispatch == Dispatch::Static {
-                        require!(is_ready(callee.method.class));
+                        or_slow!(usable_statics(heap, statics, callee.method.class));
                         callee.method
                     } else {
                         let receiver = object!(site.arguments[0].from);
@@ -207,9 +254,7 @@ impl Vm {
                     }
                 }
 
-                Op::PutStatic { .. }
-                | Op::NewArray { .. }
-                | Op::Mirror { .. }
+                Op::Mirror { .. }
                 | Op::Singleton { .. }
                 | Op::Throw { .. }
                 | Op::Enter { .. }

@@ -59,8 +59,7 @@ pub struct Vm {
     /// In a single run, an uncaught exception ended main.
     pub main_failed: bool,
     phase: Phase,
-    /// Accesses to objects with one of these header flags leave the interpreter's fast path.
-    watched: u64,
+    fast: interpret::Fast,
     step: step::Progress,
     accesses: Vec<Access>,
     budget: safepoint::Budget,
@@ -81,6 +80,8 @@ pub struct Settings {
     pub properties: Vec<(String, String)>,
     pub find_native: fn(&Method) -> Option<Native>,
     pub reduction: Reduction,
+    /// Accesses that concern no other thread run in the inner loop.
+    pub mixed: bool,
     pub console: Console,
     pub spurious_wakeups: bool,
     pub real_locks: bool,

@@ -57,7 +57,11 @@ impl Budget {
 
 impl Vm {
     pub(super) fn refuel(&mut self) {
-        let next_probe = if self.is_searching() { FIRST_PROBE_IN_STEP } else { FIRST_PROBE_IN_PREFIX };
+        let next_probe = match self.is_searching() {
+            true if self.step.is_alone => TICKS_BETWEEN_SAFEPOINTS,
+            true => FIRST_PROBE_IN_STEP,
+            false => FIRST_PROBE_IN_PREFIX,
+        };
         let collect_at =
             if self.is_searching() { 0 } else { self.budget.collect_at }.max(MIN_BYTES_BETWEEN_COLLECTIONS);
         self.budget = Budget { next_probe, collect_at, ..Budget::default() };

@@ -1,5 +1,6 @@
 //! Which moves a state allows, and running one of them.
 
+use super::interpret::Fast;
 use super::{Halt, Outcome, Role, Trap, Vm};
 use crate::reduction::Access;
 use crate::schedule::{Cause, End, Move, Prospect, Step};
@@ -13,6 +14,8 @@ pub(super) struct Progress {
     pub committed: bool,
     /// Other steps may leave the same state, so its accesses are worth recording.
     pub has_rivals: bool,
+    /// No other thread is alive, so none can tell when an access happens.
+    pub is_alone: bool,
     /// How many states it has run through because no other thread could move.
     pub merged: u32,
     pub lock: Option<Ref>,
@@ -129,6 +132,7 @@ impl Vm {
         let first_access = self.accesses.len();
         self.step =
             Progress { has_rivals: true, choice: next.choice, first_access, stop_at_access, ..Progress::default() };
+        self.set_alone(self.reduces() && self.state.threads.live().nth(1).is_none());
         let is_foreground = next.cause != Cause::Tick && !self.state.threads[ThreadId(next.thread)].daemon;
         let trap = self.make_move(next);
         std::mem::swap(accesses, &mut self.accesses);
@@ -150,8 +154,20 @@ impl Vm {
         }
     }
 
+    /// Also decides which accesses the inner loop may run.
+    #[inline]
+    pub(super) fn set_alone(&mut self, is_alone: bool) {
+        self.step.is_alone = is_alone;
+        self.fast = match () {
+            _ if !self.settings.mixed || !self.reduces() => Fast::Frames,
+            _ if is_alone && self.recorder.is_none() => Fast::Alone,
+            _ => Fast::Private,
+        };
+    }
+
     pub(super) fn make_move(&mut self, next: Move) -> Trap {
         self.current = ThreadId(next.thread);
+        self.state.heap.begin_writing();
         let thread = self.state.threads[self.current];
         match next.cause {
             Cause::Tick => {
@@ -174,6 +190,8 @@ impl Vm {
             self.set_status(self.current, Status::Woken, Ref::NULL, Timer::None);
             self.record_wake(next.cause);
             (self.step.begun, self.step.committed) = (true, true);
+        } else if thread.status == Status::Initialising {
+            self.set_status(self.current, Status::Runnable, Ref::NULL, Timer::None);
         }
         self.state.threads.change_stack(self.current);
         self.state.threads.swap_stack(self.current, &mut self.stack);

@@ -91,6 +91,7 @@ impl Vm {
         self.mark_started(object);
         if self.is_searching() {
             self.state.heap.publish(object);
+            self.set_alone(false);
         }
         let (number, daemon) =
             (self.peek(object, self.known.thread, "tid") as u32, self.peek_thread_field(object, "daemon") != 0);

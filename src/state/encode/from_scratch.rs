@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::state::Kind;
+use crate::state::base::Slot;
 use crate::state::heap::PERMANENT_WORDS;
 
 struct Everything<'a> {
@@ -13,13 +14,13 @@ impl Lasting for Everything<'_> {
         true
     }
 
-    fn roots(&self, heap: &Heap, mut visit: impl FnMut(&[Slot])) {
+    fn roots(&self, heap: &Heap) -> Vec<Ref> {
         let mut permanents = heap.permanents.clone();
         permanents.sort_by_key(|&object| heap.lasting_name(object));
-        permanents.into_iter().for_each(|object| self.slots(heap, object, &mut visit));
+        permanents
     }
 
-    fn slots(&self, heap: &Heap, object: Ref, mut visit: impl FnMut(&[Slot])) {
+    fn slots(&self, heap: &Heap, object: Ref, visit: impl FnOnce(&[Slot])) {
         let mut kinds = vec![Kind::Number; heap.size(object) as usize];
         heap.references(object).for_each(|offset| kinds[offset as usize] = Kind::Reference);
         let slot =

@@ -1,0 +1,105 @@
+//! Hashes of graphs that are walked whole: a thread's frames with its private objects, or all that one object reaches.
+
+use super::{PRIVATE, SHARED, append_object, hash};
+use crate::state::{Heap, Ref, Resume, Stack, base};
+
+#[derive(Clone, Default)]
+pub(super) struct Walk {
+    words: Vec<u64>,
+    pub queue: Queue,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Queue {
+    /// The objects found so far, in order.
+    pub found: Vec<Ref>,
+    /// For each object, its place in `found`, if `found` confirms the place. So it is never cleared.
+    places: Vec<u32>,
+}
+
+impl Queue {
+    #[inline]
+    fn begin(&mut self, heap: &Heap) {
+        self.found.clear();
+        let needed = base::index(Ref(heap.top())) + 1;
+        if self.places.len() < needed {
+            self.places = vec![0; 2 * needed];
+        }
+    }
+
+    /// What stands for the object. If it is new to this walk, it joins the queue.
+    #[inline]
+    fn name(&mut self, object: Ref) -> u64 {
+        let place = &mut self.places[base::index(object)];
+        if self.found.get(*place as usize) != Some(&object) {
+            *place = self.found.len() as u32;
+            self.found.push(object);
+        }
+        PRIVATE | u64::from(*place)
+    }
+}
+
+impl Walk {
+    /// Sets the stack's digest and roots.
+    pub fn stack(&mut self, heap: &Heap, stack: &mut Stack) -> u128 {
+        let (Walk { words, queue }, mut roots) = (self, std::mem::take(&mut stack.roots));
+        roots.clear();
+        let mut name = |queue: &mut Queue, object: Ref| match object {
+            Ref::NULL => 0,
+            _ if object.is_permanent() => heap.permanent_name(object),
+            _ if object.0 < heap.base_end => {
+                // Its name is all in the digest, so once is enough to make it reachable.
+                if roots.last() != Some(&object) {
+                    roots.push(object);
+                }
+                object.word()
+            }
+            _ if !heap.has(object, Heap::SHARED) => queue.name(object),
+            _ => {
+                roots.push(object);
+                SHARED
+            }
+        };
+        queue.begin(heap);
+        words.clear();
+        words.push((stack.frames.len() as u64) << 32 | stack.held.len() as u64);
+        for (depth, frame) in stack.frames.iter().enumerate() {
+            let position = u64::from(frame.pc) << 1 | u64::from(frame.resume == Resume::Again);
+            words.push(frame.code.key.wrapping_add(position));
+            let registers = &stack.slots[frame.base as usize..];
+            stack.live(depth).for_each(|reg, is_ref| {
+                words.push(if is_ref { name(queue, Ref::of(registers[reg])) } else { registers[reg] });
+            });
+        }
+        for hold in &stack.held {
+            words.extend([name(queue, hold.monitor), (hold.kind as u64) << 32 | u64::from(hold.count)]);
+        }
+        let mut next = 0;
+        while let Some(&object) = queue.found.get(next) {
+            append_object(words, heap, object, |child| name(queue, child));
+            next += 1;
+        }
+        stack.roots = roots;
+        *stack.digest.insert(hash(words))
+    }
+
+    pub fn graph(&mut self, heap: &Heap, root: Ref) -> u128 {
+        let Walk { words, queue } = self;
+        let name = |queue: &mut Queue, object: Ref| match object {
+            Ref::NULL => 0,
+            _ if object.is_permanent() => heap.permanent_name(object),
+            _ => queue.name(object),
+        };
+        queue.begin(heap);
+        words.clear();
+        words.push(name(queue, root));
+        let mut next = 0;
+        while let Some(&object) = queue.found.get(next) {
+            let header = words.len();
+            append_object(words, heap, object, |child| name(queue, child));
+            words[header + 1] = u64::from(heap.length(object));
+            next += 1;
+        }
+        hash(words)
+    }
+}
