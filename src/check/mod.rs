@@ -6,6 +6,7 @@ mod passes;
 mod saved;
 #[cfg(test)]
 mod tests;
+mod workers;
 
 use std::time::Instant;
 
@@ -89,7 +90,7 @@ impl Program {
     ) -> Result<Option<Report>, Error> {
         let mut vm = Vm::new(self.linker, settings.clone())?;
         match vm.run_prefix() {
-            Ok(()) => self.search(Model::new(vm, options), options, bounds, statistics),
+            Ok(()) => self.search(Model::new(vm.into(), options), options, bounds, statistics),
             Err(Halt::Uncaught(_) | Halt::Exit(_)) => {
                 let mut report = self.replay_prefix(settings.clone())?;
                 report.saved = Some(self.save(&vm, options, None));

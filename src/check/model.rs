@@ -1,6 +1,7 @@
 //! A Java program as the transition system that searches see.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -23,7 +24,7 @@ type RaceKey = ([(u32, Option<u32>); 2], u32);
 pub struct Model {
     pub vm: Vm,
     /// The VM just before the base, where more class initialisers can still be run.
-    pub prefix: Vm,
+    pub prefix: Arc<Vm>,
     preinitialised: usize,
     /// The base state; none until there is a base.
     root: Option<Mark>,
@@ -37,10 +38,28 @@ pub struct Model {
     step_ends: FxHashMap<u32, u64>,
 }
 
+/// All that another model of the same pass is made from.
+pub struct Blueprint {
+    prefix: Arc<Vm>,
+    preinitialised: usize,
+    learned: Learned,
+}
+
+impl Blueprint {
+    /// The model is at its base state.
+    pub fn build(&self, options: &Options) -> Model {
+        let mut model =
+            Model { preinitialised: self.preinitialised, profiler: None, ..Model::new(self.prefix.clone(), options) };
+        model.vm.lessons = self.learned.clone();
+        model.restart().expect("nothing is left to preinitialise");
+        model
+    }
+}
+
 impl Model {
-    pub fn new(prefix: Vm, options: &Options) -> Model {
+    pub fn new(prefix: Arc<Vm>, options: &Options) -> Model {
         Model {
-            vm: prefix.clone(),
+            vm: Vm::clone(&prefix),
             prefix,
             preinitialised: 0,
             root: None,
@@ -59,10 +78,11 @@ impl Model {
         let (mut lessons, assumed) = (self.vm.lessons.clone(), self.vm.assumed);
         let classes = lessons.preinitialised()[self.preinitialised..].to_vec();
         if !classes.is_empty() {
-            self.prefix.assumed = assumed;
+            let prefix = Arc::make_mut(&mut self.prefix);
+            prefix.assumed = assumed;
             for &class in &classes {
                 tracing::debug!(class = class.name, "preinitialising");
-                self.prefix.preinitialise(class)?;
+                prefix.preinitialise(class)?;
             }
             self.preinitialised += classes.len();
             lessons.add_features_of(&self.prefix.lessons);
@@ -70,7 +90,7 @@ impl Model {
             lessons.forget_accesses();
             self.races.clear();
             self.seen_races.clear();
-            (self.vm, self.root) = (self.prefix.clone(), None);
+            (self.vm, self.root) = (Vm::clone(&self.prefix), None);
         }
         if self.root.is_none() {
             self.vm.freeze();
@@ -95,18 +115,25 @@ impl Model {
         Ok(())
     }
 
-    /// A second model of the same pass, at its base state.
-    pub fn fork(&self, options: &Options) -> Model {
-        let mut fork =
-            Model { preinitialised: self.preinitialised, profiler: None, ..Model::new(self.prefix.clone(), options) };
-        fork.vm.lessons = self.vm.learned.clone();
-        fork.restart().expect("nothing is left to preinitialise");
-        fork
+    pub fn blueprint(&self) -> Blueprint {
+        Blueprint { prefix: self.prefix.clone(), preinitialised: self.preinitialised, learned: self.vm.learned.clone() }
     }
 
-    /// Takes over what a fork has learned, for the next pass.
-    pub fn learn_from(&mut self, fork: &Model) {
-        self.vm.lessons = fork.vm.lessons.clone();
+    /// Adds what another model has learned, for the next pass.
+    pub fn learn_from(&mut self, other: &Model) {
+        self.vm.lessons.add_all_of(&other.vm.lessons);
+    }
+
+    /// Adds all that another model has found.
+    pub fn absorb(&mut self, other: Model) {
+        self.learn_from(&other);
+        self.vm.assumed.add_all_of(other.vm.assumed);
+        self.races.extend(other.races);
+        self.seen_races.extend(other.seen_races);
+        other.step_ends.into_iter().for_each(|(site, steps)| *self.step_ends.entry(site).or_default() += steps);
+        if let (Some(outcomes), Some(theirs)) = (&mut self.outcomes, other.outcomes) {
+            outcomes.extend(theirs);
+        }
     }
 
     /// Goes back to the base state, within the same pass.

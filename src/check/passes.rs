@@ -1,13 +1,16 @@
 //! Runs the chosen search in passes, starting again whenever one learns something.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use super::model::Model;
+use super::workers::{self, Finish, Recruit};
 use super::{Heuristic, Options, Search};
 use crate::limit::Limit;
 use crate::search::frontier::{self, Path};
 use crate::search::sampling::{Sampler, Sampling};
+use crate::search::team::Team;
 use crate::search::{Bounds, Ending, Statistics, System, dfs, livelock};
 use crate::state::Status;
-use crate::vm::Halt;
 
 /// The opening burst ends once this many runs in a row have taught nothing, and its effort is spent.
 const QUIET_RUNS: u32 = 4;
@@ -21,13 +24,8 @@ const SAMPLED_IN_SLICE: u64 = 2_000;
 /// For a sampling search that is given no bound at all.
 const DEFAULT_RUNS: u64 = 10_000;
 
-/// Leaves `model` as the one in which the search ended. A halt is that of a class initialiser before the base.
-pub fn search(
-    model: &mut Model,
-    options: &Options,
-    bounds: &Bounds,
-    statistics: &mut Statistics,
-) -> Result<Ending, Halt> {
+/// Leaves `model` as the one in which the search ended.
+pub fn search(model: &mut Model, options: &Options, bounds: &Bounds, statistics: &mut Statistics) -> Finish {
     let sampling = match options.search {
         Search::Random => Sampling::Random,
         Search::Pct => Sampling::Pct,
@@ -35,19 +33,36 @@ pub fn search(
         _ => return exhaust(model, options, bounds, statistics),
     };
     let runs = options.max_runs.unwrap_or(if options.time_limit.is_some() { u64::MAX } else { DEFAULT_RUNS });
-    let mut sampler = Sampler::new(sampling, options.seed);
-    for _ in 0..runs {
-        model.restart()?;
-        let ending = sampler.run(model, bounds, statistics);
-        statistics.transitions = sampler.effort;
-        if !matches!(ending, Ending::Exhausted | Ending::Learned) {
-            return Ok(ending);
+    let (team, started) = (workers::team(options), AtomicU64::new(0));
+    let sample = |model: &mut Model, worker: usize, recruit: Recruit| {
+        let (mut sampler, mut reported) = (Sampler::new(sampling, seed_of(options, worker)), Statistics::default());
+        while team.ended_by().is_none() && started.fetch_add(1, Ordering::Relaxed) < runs {
+            if model.has_learned() {
+                model.restart()?
+            } else {
+                model.rewind()
+            }
+            let ending = sampler.run(model, bounds, &reported);
+            team.report(Statistics { transitions: sampler.effort, ..reported }, &mut reported);
+            if !matches!(ending, Ending::Exhausted | Ending::Learned) {
+                return Ok(ending);
+            }
+            recruit(sampler.effort);
         }
-    }
-    Ok(Ending::Bounded(Limit::Runs(runs)))
+        Ok(Ending::Bounded(Limit::Runs(runs)))
+    };
+    model.restart()?;
+    let help = |model: &mut Model, worker| sample(model, worker, &mut |_| {});
+    let finish = workers::together(model, options, &team, |model, recruit| sample(model, 0, recruit), help);
+    *statistics = team.statistics();
+    finish
 }
 
-fn exhaust(model: &mut Model, options: &Options, bounds: &Bounds, statistics: &mut Statistics) -> Result<Ending, Halt> {
+fn seed_of(options: &Options, worker: usize) -> u64 {
+    options.seed.wrapping_add((worker as u64) << 32)
+}
+
+fn exhaust(model: &mut Model, options: &Options, bounds: &Bounds, statistics: &mut Statistics) -> Finish {
     let is_auto = options.search == Search::Auto && bounds.preemptions.is_none();
     let (mut sampler, mut quiet_runs) = (Sampler::new(Sampling::Mixed, options.seed), 0);
     loop {
@@ -69,11 +84,11 @@ fn exhaust(model: &mut Model, options: &Options, bounds: &Bounds, statistics: &m
             continue;
         }
         let mut ending = match options.search {
-            _ if is_auto => prove_and_sample(model, options, bounds, statistics, &mut sampler),
+            _ if is_auto => depth_first(model, options, bounds, statistics, Some(&mut sampler))?,
             Search::Bfs | Search::Greedy | Search::Astar if bounds.preemptions.is_none() => {
-                by_priority(model, options, bounds, statistics)
+                by_priority(model, options, bounds, statistics)?
             }
-            _ => depth_first(model, bounds, statistics),
+            _ => depth_first(model, options, bounds, statistics, None)?,
         };
         if options.livelocks && matches!(ending, Ending::Exhausted) {
             model.rewind();
@@ -89,7 +104,8 @@ fn exhaust(model: &mut Model, options: &Options, bounds: &Bounds, statistics: &m
 /// The first runs know of few writes and races, so their reports would say little. This looks briefly for a failure
 /// once the runs have stopped learning, and replaces `model` if it finds one.
 fn fail_again(model: &mut Model, options: &Options, bounds: &Bounds, sampler: &mut Sampler) -> Option<Ending> {
-    let (mut fork, last_effort, mut quiet_runs) = (model.fork(options), sampler.effort + SECOND_FAILURE_EFFORT, 0);
+    let (mut fork, last_effort, mut quiet_runs) =
+        (model.blueprint().build(options), sampler.effort + SECOND_FAILURE_EFFORT, 0);
     fork.learn_from(model);
     while sampler.effort < last_effort {
         fork.restart().ok()?;
@@ -107,11 +123,28 @@ fn fail_again(model: &mut Model, options: &Options, bounds: &Bounds, sampler: &m
     None
 }
 
-fn depth_first(model: &mut Model, bounds: &Bounds, statistics: &mut Statistics) -> Ending {
-    dfs::Search::new(model, bounds, statistics).run(u64::MAX).expect("a slice without a limit ends the pass")
+/// With a sampler, each worker also makes random runs.
+fn depth_first(
+    model: &mut Model,
+    options: &Options,
+    bounds: &Bounds,
+    statistics: &mut Statistics,
+    sampler: Option<&mut Sampler>,
+) -> Finish {
+    let (team, samples) = (workers::team(options), sampler.is_some());
+    let lead = |model: &mut Model, recruit: Recruit| {
+        Ok(prove_and_sample(model, options, bounds, (&team, 0), sampler, recruit))
+    };
+    let help = |model: &mut Model, worker| {
+        let mut sampler = samples.then(|| Sampler::new(Sampling::Mixed, seed_of(options, worker)));
+        Ok(prove_and_sample(model, options, bounds, (&team, worker), sampler.as_mut(), &mut |_| {}))
+    };
+    let finish = workers::together(model, options, &team, lead, help);
+    *statistics = team.statistics();
+    finish
 }
 
-fn by_priority(model: &mut Model, options: &Options, bounds: &Bounds, statistics: &mut Statistics) -> Ending {
+fn by_priority(model: &mut Model, options: &Options, bounds: &Bounds, statistics: &mut Statistics) -> Finish {
     /// More than any schedule's length, so that preemptions count before steps.
     const PREEMPTION: i64 = 1 << 32;
     let priority = |model: &Model, path: &Path| {
@@ -133,30 +166,33 @@ fn by_priority(model: &mut Model, options: &Options, bounds: &Bounds, statistics
     match (pass.run(bounds, statistics), pass.met_idleness) {
         (Ending::Exhausted, true) => {
             model.rewind();
-            depth_first(model, bounds, statistics)
+            depth_first(model, options, bounds, statistics, None)
         }
-        (ending, _) => ending,
+        (ending, _) => Ok(ending),
     }
 }
 
-/// One pass of depth-first search, with random runs on a second model between its slices.
+/// One worker's depth-first search, with any random runs on a second model between its slices.
 fn prove_and_sample(
     model: &mut Model,
     options: &Options,
     bounds: &Bounds,
-    statistics: &mut Statistics,
-    sampler: &mut Sampler,
+    (team, worker): (&Team, usize),
+    mut sampler: Option<&mut Sampler>,
+    recruit: Recruit,
 ) -> Ending {
-    let (mut pass, mut fork, mut allowance) = (dfs::Search::new(model, bounds, statistics), None, sampler.effort);
+    let (mut pass, mut fork) = (dfs::Search::new(model, bounds, team, worker), None);
+    let mut allowance = sampler.as_ref().map_or(0, |sampler| sampler.effort);
     let ending = 'slices: loop {
         if let Some(ending) = pass.run(SLICE) {
             return ending;
         }
+        recruit(pass.statistics.transitions);
         allowance += SAMPLED_IN_SLICE;
-        while sampler.effort < allowance && !pass.system.has_learned() {
-            let fork = fork.get_or_insert_with(|| pass.system.fork(options));
+        while let Some(sampler) = sampler.as_mut().filter(|it| it.effort < allowance && !pass.system.has_learned()) {
+            let fork = fork.get_or_insert_with(|| pass.system.blueprint().build(options));
             fork.rewind();
-            match sampler.run(fork, bounds, pass.statistics) {
+            match sampler.run(fork, bounds, &team.statistics()) {
                 Ending::Exhausted => {}
                 other => break 'slices other,
             }

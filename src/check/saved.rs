@@ -185,7 +185,7 @@ impl Program {
             Err(Halt::Uncaught(_) | Halt::Exit(_)) => return self.replay_prefix(settings).map(Some),
             Err(halt) => return self.stopped(&vm, halt),
         }
-        let mut model = Model::new(vm, options);
+        let mut model = Model::new(vm.into(), options);
         if let Err(halt) = model.assume(facts.resolve(self.linker)) {
             return self.stopped(&model.prefix, halt);
         }

@@ -45,7 +45,7 @@ fn along_random_runs(mut visit: impl FnMut(&mut Model, &[crate::schedule::Move],
         let settings = program.settings(&options, Console::Captured, Instant::now()).unwrap().0;
         let mut vm = Vm::new(program.linker, settings).unwrap();
         vm.run_prefix().unwrap();
-        let (mut model, mut visited) = (Model::new(vm, &options), 0);
+        let (mut model, mut visited) = (Model::new(vm.into(), &options), 0);
         for seed in 0..SEEDS {
             let mut random = fastrand::Rng::with_seed(seed);
             model.restart().unwrap();

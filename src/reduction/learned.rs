@@ -108,6 +108,14 @@ impl Learned {
         other.observed.iter().for_each(|&feature| self.add(feature));
     }
 
+    pub fn add_all_of(&mut self, other: &Learned) {
+        other.written.members().for_each(|variable| self.add_written(Variable(variable)));
+        other.modelled.members().for_each(|variable| self.add_modelled(Variable(variable)));
+        other.conflicting.iter().for_each(|&context| self.add_conflicting(context));
+        other.preinitialised.iter().for_each(|class| self.add_preinitialised(class));
+        self.add_features_of(other);
+    }
+
     pub fn facts(&self, linker: &Linker) -> Facts {
         let named = |set: &BitSet| {
             let of_class = |class: &'static Class| {
@@ -179,6 +187,10 @@ impl BitSet {
     #[inline]
     fn contains(&self, index: u32) -> bool {
         self.0.get(index as usize / 64).is_some_and(|word| word >> (index % 64) & 1 != 0)
+    }
+
+    fn members(&self) -> impl Iterator<Item = u32> {
+        (0..64 * self.0.len() as u32).filter(|&index| self.contains(index))
     }
 
     /// Whether the index is new.

@@ -45,7 +45,7 @@ pub struct Search<'a, S: System, P> {
 impl<'a, S: System, P: Fn(&S, &Path) -> i64> Search<'a, S, P> {
     /// With `reopens`, a state is expanded again when a shorter path reaches it.
     pub fn new(system: &'a mut S, priority: P, reopens: bool) -> Self {
-        let (trail, mut visited) = (vec![(0, system.mark())], Visited::new(reopens));
+        let (trail, mut visited) = (vec![(0, system.mark())], Visited::new(reopens, Default::default()));
         visited.reach(system.fingerprint(), 0);
         let nodes = vec![Node { parent: 0, by: None, path: Path { steps: 0, preemptions: 0 } }];
         let queue = BinaryHeap::from([Reverse((0, 0))]);

@@ -3,6 +3,9 @@
 //! A long timeout fires only when nothing else can make progress, and a thread that spins or polls makes none. Such
 //! threads keep the search inside a strongly connected component that no step leaves. This is Tarjan's algorithm,
 //! restricted to the states in which something waits for that.
+//!
+//! In a team, such a state enters the shared table only when its component is finished. So a step to a state in the
+//! table either leaves the component, or belongs to one that another worker has dealt with whole.
 
 use rustc_hash::FxHashMap;
 
@@ -14,7 +17,7 @@ pub struct Components {
     /// The states whose component is not finished, and their places in `order`.
     open: FxHashMap<Fingerprint, usize>,
     order: Vec<Fingerprint>,
-    has_cycle: bool,
+    pub has_cycle: bool,
     /// A driver dropped a run from one of these states.
     pub has_dropped_runs: bool,
 }
@@ -55,9 +58,9 @@ impl Components {
         }
     }
 
-    /// Whether what looked like a way out of a cycle may only have been a run that a driver dropped.
-    pub fn is_in_doubt(&self) -> bool {
-        self.has_cycle && self.has_dropped_runs
+    #[inline]
+    pub fn is_open(&self, state: Fingerprint) -> bool {
+        self.open.contains_key(&state)
     }
 
     /// A step led to a state that is not expanded from here, if it led to one at all.
@@ -68,10 +71,19 @@ impl Components {
         }
     }
 
-    /// The search returns from a state to its parent.
-    pub fn leave(&mut self, child: Option<Component>, parent: Option<&mut Component>) {
+    /// The search returns from a state to its parent. `finished` gets the states of a component that this completes.
+    #[inline]
+    pub fn leave(
+        &mut self,
+        child: Option<Component>,
+        parent: Option<&mut Component>,
+        mut finished: impl FnMut(Fingerprint),
+    ) {
         if let Some(root) = child.filter(Component::is_root) {
-            self.order.drain(root.place..).for_each(|state| _ = self.open.remove(&state));
+            for state in self.order.drain(root.place..) {
+                self.open.remove(&state);
+                finished(state);
+            }
         }
         match (parent, child.filter(|child| !child.is_root())) {
             (Some(parent), Some(child)) => {

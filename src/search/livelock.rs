@@ -42,9 +42,9 @@ pub fn search<S: System>(system: &mut S, bounds: &Bounds, statistics: &mut Stati
     let start = system.mark();
     let mut mapped =
         Mapped { system, numbers: FxHashMap::default(), owed: Vec::new(), edges: Vec::new(), here: 0, taken: None };
-    match dfs::Search::new(&mut mapped, bounds, statistics).run(u64::MAX) {
-        Some(Ending::Exhausted) => {}
-        other => return other.expect("a slice without a limit ends the pass"),
+    match dfs::search(&mut mapped, bounds, statistics) {
+        Ending::Exhausted => {}
+        other => return other,
     }
     let Mapped { system, owed, edges, .. } = mapped;
     let Some(cycle) = fair_component(edges.iter().copied().filter(|edge| edge.can_repeat).collect(), &owed) else {

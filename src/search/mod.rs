@@ -9,12 +9,15 @@ pub mod minimise;
 mod policy;
 pub mod sampling;
 mod siblings;
+mod table;
+pub mod team;
 #[cfg(test)]
 mod tests;
 mod visited;
 
+use std::cell::Cell;
 use std::sync::atomic::Ordering;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +25,9 @@ use crate::limit::{Limit, WATCH, time_is_up};
 use crate::reduction::Access;
 use crate::schedule::{Move, Prospect, Step};
 use crate::state::Fingerprint;
+
+/// Asking how much memory is used costs as much as dozens of transitions.
+const BETWEEN_MEMORY_CHECKS: Duration = Duration::from_millis(2);
 
 pub trait System {
     type Mark;
@@ -112,7 +118,16 @@ impl Bounds {
     fn exceeded(&self, so_far: &Statistics) -> Option<Limit> {
         WATCH.states.store(so_far.states, Ordering::Relaxed);
         WATCH.depth.store(so_far.depth as u64, Ordering::Relaxed);
+        time_is_up(self.deadline).or_else(|| self.is_out_of_memory().then_some(Limit::Memory))
+    }
+
+    fn is_out_of_memory(&self) -> bool {
+        thread_local!(static LAST_CHECK: Cell<Option<Instant>> = const { Cell::new(None) });
+        if LAST_CHECK.get().is_some_and(|last| last.elapsed() < BETWEEN_MEMORY_CHECKS) {
+            return false;
+        }
+        LAST_CHECK.set(Some(Instant::now()));
         let used = || memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64);
-        time_is_up(self.deadline).or_else(|| self.memory_bytes.filter(|&limit| used() > limit).map(|_| Limit::Memory))
+        self.memory_bytes.is_some_and(|limit| used() > limit)
     }
 }

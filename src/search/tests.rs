@@ -1,8 +1,9 @@
+use super::team::Team;
 use super::*;
 use crate::schedule::{Cause, End};
 
 /// A graph whose states are numbers, starting at 0.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Graph {
     state: u32,
     edges: Vec<Vec<u32>>,
@@ -81,8 +82,31 @@ impl System for Graph {
 }
 
 fn search(graph: &mut Graph, bounds: &Bounds, statistics: &mut Statistics) -> Ending {
-    let mut pass = dfs::Search::new(graph, bounds, statistics);
-    std::iter::repeat_with(|| pass.run(3)).flatten().next().unwrap()
+    let team = Team::new(1);
+    let mut pass = dfs::Search::new(graph, bounds, &team, 0);
+    let ending = std::iter::repeat_with(|| pass.run(3)).flatten().next().unwrap();
+    *statistics = team.statistics();
+    ending
+}
+
+/// The workers take turns of a few transitions as far as the host lets them, so that even small graphs are shared.
+fn search_together(graph: &Graph, size: usize) -> (Ending, Statistics) {
+    let (team, bounds) = (Team::new(size), Bounds::default());
+    let work = |worker| {
+        let mut graph = graph.clone();
+        let mut pass = dfs::Search::new(&mut graph, &bounds, &team, worker);
+        while worker == 0 && !team.needs_attention() {
+            std::thread::yield_now();
+        }
+        let ending = std::iter::repeat_with(|| (std::thread::yield_now(), pass.run(2)).1).flatten().next().unwrap();
+        team.end(worker);
+        ending
+    };
+    let mut endings: Vec<Ending> = std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..size).map(|worker| scope.spawn(move || work(worker))).collect();
+        workers.into_iter().map(|worker| worker.join().unwrap()).collect()
+    });
+    (endings.swap_remove(team.ended_by().unwrap()), team.statistics())
 }
 
 fn random_edges(seed: u64) -> Vec<Vec<u32>> {
@@ -136,6 +160,37 @@ fn a_timeout_fires_exactly_if_some_run_can_never_finish() {
         let mut graph = Graph { edges, failing: fired, timeout: fired, state: 0 };
         let ending = search(&mut graph, &Bounds::default(), &mut Statistics::default());
         assert_eq!(matches!(ending, Ending::Failed(_)), can_get_stuck, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_team_finds_what_one_worker_finds() {
+    for seed in 0..600 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let states = random.u32(2..120);
+        // Mostly forward edges, so that there are many components and some have no way out.
+        let target = |random: &mut fastrand::Rng, from: u32| random.u32(from.saturating_sub(3)..states.min(from + 12));
+        let mut edges: Vec<Vec<u32>> =
+            (0..states).map(|from| (0..random.u32(1..4)).map(|_| target(&mut random, from)).collect()).collect();
+        (0..random.u32(0..4)).for_each(|_| edges[random.usize(1..states as usize)].clear());
+        edges.push(Vec::new());
+        let failing = if seed % 3 == 0 { random.u32(1..states) } else { states };
+        let graph = Graph { edges, failing: Some(failing), timeout: (seed % 2 == 0).then_some(states), state: 0 };
+        let mut alone = Statistics::default();
+        match (
+            search(&mut graph.clone(), &Bounds::default(), &mut alone),
+            search_together(&graph, 2 + seed as usize % 3),
+        ) {
+            (Ending::Exhausted, (Ending::Exhausted, together)) => {
+                assert_eq!(together.states, alone.states, "seed {seed}")
+            }
+            (Ending::Failed(_), (Ending::Failed(found), _)) => {
+                let mut replay = graph.clone();
+                found.schedule.iter().for_each(|&next| _ = replay.step(next, &mut Vec::new()));
+                assert_eq!(replay.state, failing, "seed {seed}");
+            }
+            differing => panic!("seed {seed}: {differing:?}"),
+        }
     }
 }
 

@@ -1,14 +1,14 @@
 //! The states that a pass has reached, by fingerprint.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::table::Table;
 use crate::state::Fingerprint;
 
-/// Tables grow one at a time, so memory never jumps by more than a fraction.
-const SHARDS: usize = 64;
-
 pub enum Visited {
-    All(Vec<FxHashSet<Fingerprint>>),
+    All(Arc<Table>),
     /// Under a bound, a state has to be expanded again if it is reached by a path that has used less of it.
     ByDepth {
         depths: FxHashMap<Fingerprint, usize>,
@@ -17,10 +17,10 @@ pub enum Visited {
 }
 
 impl Visited {
-    pub fn new(bounds_depth: bool) -> Visited {
+    pub fn new(bounds_depth: bool, table: Arc<Table>) -> Visited {
         match bounds_depth {
             true => Visited::ByDepth { depths: FxHashMap::default(), cut_off: FxHashSet::default() },
-            false => Visited::All(vec![FxHashSet::default(); SHARDS]),
+            false => Visited::All(table),
         }
     }
 
@@ -28,8 +28,8 @@ impl Visited {
     #[inline]
     pub fn reach(&mut self, state: Fingerprint, depth: usize) -> (bool, bool) {
         match self {
-            Visited::All(shards) => {
-                let is_new = shards[(state >> 64) as usize % SHARDS].insert(state);
+            Visited::All(table) => {
+                let is_new = table.insert(state);
                 (is_new, is_new)
             }
             Visited::ByDepth { depths, cut_off } => {

@@ -207,7 +207,10 @@ impl Threads {
 
     #[inline]
     pub(super) fn undo(&mut self, mark: Mark) {
-        self.old_threads[mark.threads..].iter().rev().for_each(|&(id, thread)| self.threads[usize::from(id.0)] = thread);
+        self.old_threads[mark.threads..]
+            .iter()
+            .rev()
+            .for_each(|&(id, thread)| self.threads[usize::from(id.0)] = thread);
         self.old_threads.truncate(mark.threads);
         while self.old_stacks.len() > mark.stacks
             && let Some((id, stack)) = self.old_stacks.pop()

@@ -132,7 +132,9 @@ impl Vm {
 
     /// Whether another thread could come between the parts of an operation that makes these accesses.
     pub fn may_interleave(&self, touches: &[Touch]) -> bool {
-        self.is_searching() && !self.step.is_alone && touches.iter().any(|touch| !self.is_free(touch) && self.is_scheduled(touch))
+        self.is_searching()
+            && !self.step.is_alone
+            && touches.iter().any(|touch| !self.is_free(touch) && self.is_scheduled(touch))
     }
 
     /// Passes the gate for one operation's accesses, and records them.

@@ -117,6 +117,27 @@ pub struct Assumed {
     pub weak_references: bool,
 }
 
+impl Assumed {
+    pub fn add_all_of(&mut self, other: Assumed) {
+        let Assumed {
+            waits,
+            identity_hashes,
+            visited_graphs,
+            random_seeds,
+            long_timer_armed,
+            long_timer_fired,
+            weak_references,
+        } = other;
+        self.waits |= waits;
+        self.identity_hashes |= identity_hashes;
+        self.visited_graphs |= visited_graphs;
+        self.random_seeds |= random_seeds;
+        self.long_timer_armed |= long_timer_armed;
+        self.long_timer_fired |= long_timer_fired;
+        self.weak_references |= weak_references;
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Phase {
     /// Main runs alone, up to the base.

@@ -111,7 +111,8 @@ impl Graph {
         for &object in &heap.written {
             let place = if object.is_permanent() {
                 let name = heap.permanent_name(object);
-                let root = self.nodes[..self.roots].binary_search_by_key(&name, |root| heap.permanent_name(root.object));
+                let root =
+                    self.nodes[..self.roots].binary_search_by_key(&name, |root| heap.permanent_name(root.object));
                 root.map_or(NOT_FOUND, |place| place as u32)
             } else {
                 self.places.get(base::index(object)).copied().unwrap_or(NOT_FOUND)

@@ -1,14 +1,18 @@
 //! Exhaustive depth-first search, backtracking by undo. The path is a vector, so depth costs no host stack.
 
+mod sharing;
+
 use rustc_hash::FxHashSet;
 
 use super::idle::{Component, Components, Idleness};
 use super::siblings::{Family, Siblings, add_choices};
+use super::team::{Sign, Team};
 use super::visited::Visited;
 use super::{Bounds, Counterexample, Ending, Failure, Statistics, System};
 use crate::limit::Limit;
 use crate::schedule::{Cause, End, Move, Prospect};
 use crate::state::Fingerprint;
+use sharing::Share;
 
 const TRANSITIONS_BETWEEN_CHECKS: u64 = 1 << 10;
 /// A pass that has learned something goes on at least this long, so that one restart brings many facts.
@@ -26,11 +30,14 @@ struct Node<M> {
     component: Option<Component>,
 }
 
-/// One pass, which can be run a slice at a time.
+/// One worker's part of a pass, which can be run a slice at a time.
 pub struct Search<'a, S: System> {
     pub system: &'a mut S,
     bounds: &'a Bounds,
-    pub statistics: &'a mut Statistics,
+    team: &'a Team,
+    share: Share<S::Mark>,
+    /// This worker's own.
+    pub statistics: Statistics,
     path: Vec<Node<S::Mark>>,
     moves: Vec<Move>,
     siblings: Siblings,
@@ -41,18 +48,27 @@ pub struct Search<'a, S: System> {
     give_up_at: Option<u64>,
 }
 
+/// A whole pass by one worker, from the system's present state.
+pub fn search<S: System>(system: &mut S, bounds: &Bounds, statistics: &mut Statistics) -> Ending {
+    let team = Team::new(1);
+    let ending = Search::new(system, bounds, &team, 0).run(u64::MAX).expect("a slice without a limit ends the pass");
+    *statistics = team.statistics();
+    ending
+}
+
 impl<'a, S: System> Search<'a, S> {
-    /// Starts from the system's present state.
-    pub fn new(system: &'a mut S, bounds: &'a Bounds, statistics: &'a mut Statistics) -> Self {
-        *statistics = Statistics::default();
+    /// Every worker's system must be in the pass's first state. Under a bound on depth or preemptions, there is one.
+    pub fn new(system: &'a mut S, bounds: &'a Bounds, team: &'a Team, worker: usize) -> Self {
         Search {
+            share: Share::new(system, worker),
             system,
             bounds,
-            statistics,
+            team,
+            statistics: Statistics::default(),
             path: Vec::new(),
             moves: Vec::new(),
             siblings: Siblings::default(),
-            visited: Visited::new(bounds.depth.or(bounds.preemptions).is_some()),
+            visited: Visited::new(bounds.depth.or(bounds.preemptions).is_some(), team.table.clone()),
             components: Components::default(),
             graphs: FxHashSet::default(),
             has_skipped_preemptions: false,
@@ -60,32 +76,42 @@ impl<'a, S: System> Search<'a, S> {
         }
     }
 
-    /// Takes this many more transitions. None if the pass is not over then.
+    /// Takes this many more transitions. None if the pass is not over then. If another worker has ended it, the
+    /// ending is `Learned`, which claims nothing.
     pub fn run(&mut self, transitions: u64) -> Option<Ending> {
-        Some(match self.run_until(self.statistics.transitions.saturating_add(transitions)) {
-            Ok(()) if !self.path.is_empty() => return None,
+        let result = self.run_until(self.statistics.transitions.saturating_add(transitions));
+        self.report();
+        let team = self.team;
+        Some(match result {
+            Ok(()) => return None,
             // The next pass has other states, and might have fitted.
-            Ok(()) | Err(Ending::Bounded(Limit::States)) if self.system.has_learned() => Ending::Learned,
-            Ok(()) if self.visited.has_unexpanded_states() => Ending::Bounded(Limit::Depth),
-            Ok(()) if self.components.is_in_doubt() => Ending::Bounded(Limit::DroppedRuns),
-            Ok(()) if self.has_skipped_preemptions => {
+            Err(Ending::Exhausted | Ending::Bounded(Limit::States)) if team.has(Sign::Learned) => Ending::Learned,
+            Err(Ending::Exhausted) if self.bounds.states.is_some_and(|limit| team.statistics().states > limit) => {
+                Ending::Bounded(Limit::States)
+            }
+            Err(Ending::Exhausted) if self.visited.has_unexpanded_states() => Ending::Bounded(Limit::Depth),
+            // What looked like a way out of a cycle may only have been a run that a driver dropped.
+            Err(Ending::Exhausted) if team.has(Sign::Cycle) && team.has(Sign::DroppedRuns) => {
+                Ending::Bounded(Limit::DroppedRuns)
+            }
+            Err(Ending::Exhausted) if self.has_skipped_preemptions => {
                 Ending::Bounded(Limit::Preemptions(self.bounds.preemptions.unwrap_or(0)))
             }
-            Ok(()) => Ending::Exhausted,
             Err(ending) => ending,
         })
     }
 
     fn run_until(&mut self, transitions: u64) -> Result<(), Ending> {
-        if self.statistics.states == 0 {
-            self.arrive(None, 0)?;
-        }
-        while let Some(node) = self.path.last_mut().filter(|_| self.statistics.transitions < transitions) {
+        while self.statistics.transitions < transitions {
+            let Some(node) = self.path.last_mut() else {
+                self.find_work()?;
+                continue;
+            };
             if node.next < self.moves.len() {
                 self.advance()?;
             } else if let Some(component) = &mut node.component
                 // A pass that has learned something may have missed the way out.
-                && let Some(idleness) = component.idleness().filter(|_| !self.system.has_learned())
+                && let Some(idleness) = component.idleness().filter(|_| !self.system.has_learned() && !self.team.has(Sign::Learned))
             {
                 self.system.undo(&node.mark);
                 match idleness {
@@ -107,6 +133,10 @@ impl<'a, S: System> Search<'a, S> {
     fn advance(&mut self) -> Result<(), Ending> {
         let node = self.path.last_mut().expect("the path is not empty");
         self.system.undo(&node.mark);
+        if let Some(random) = &mut self.share.shuffle {
+            let pick = random.usize(node.next..self.moves.len());
+            self.moves.swap(node.next, pick);
+        }
         let (next, family) = (self.moves[node.next], node.family);
         node.next += 1;
         let step = self.siblings.step(self.system, next);
@@ -143,18 +173,26 @@ impl<'a, S: System> Search<'a, S> {
             && transitions >= *self.give_up_at.get_or_insert(transitions + MIN_GRACE.max(transitions / 4))
         {
             return Err(Ending::Learned);
+        } else if self.team.needs_attention() {
+            self.attend()?;
         }
-        let limit = transitions
-            .is_multiple_of(TRANSITIONS_BETWEEN_CHECKS)
-            .then(|| self.bounds.exceeded(self.statistics))
-            .flatten();
-        limit.map_or(Ok(()), |limit| Err(Ending::Bounded(limit)))
+        if transitions.is_multiple_of(TRANSITIONS_BETWEEN_CHECKS) {
+            self.report();
+            self.bounds.exceeded(&self.team.statistics()).map_or(Ok(()), |limit| Err(Ending::Bounded(limit)))?;
+        }
+        Ok(())
+    }
+
+    /// Whether the present state stays out of the shared table until its component is finished.
+    #[inline]
+    fn is_held_back(&self) -> bool {
+        self.team.size > 1 && self.system.awaits_idleness()
     }
 
     /// Deals with the state that the system is in.
     #[inline]
     fn arrive(&mut self, last_thread: Option<u16>, preemptions: usize) -> Result<(), Ending> {
-        let (mut state, depth) = (self.system.fingerprint(), self.path.len());
+        let (mut state, depth) = (self.system.fingerprint(), self.share.stem + self.path.len());
         let mut cost = depth;
         if self.bounds.preemptions.is_some() {
             // What is within the bound from here also depends on who ran last, and on what has been spent.
@@ -164,18 +202,30 @@ impl<'a, S: System> Search<'a, S> {
                 None => cost = preemptions,
             }
         }
-        let (needs_expanding, is_new) = self.visited.reach(state, cost);
+        let (needs_expanding, is_new) = match self.is_held_back() {
+            true => [!self.components.is_open(state) && !self.team.table.contains(state); 2].into(),
+            false => self.visited.reach(state, cost),
+        };
         if !needs_expanding {
             return self.link(Some(state));
-        } else if is_new && self.bounds.states.is_some_and(|limit| self.statistics.states >= limit) {
+        } else if is_new && self.bounds.states.is_some_and(|limit| self.states_of_team() >= limit) {
             return Err(Ending::Bounded(Limit::States));
         }
         self.statistics.states += u64::from(is_new);
         self.statistics.depth = self.statistics.depth.max(depth);
-        let first_move = self.moves.len();
+        self.expand(state, last_thread, preemptions)
+    }
+
+    /// Puts the present state on the path, if it has moves.
+    #[inline]
+    fn expand(&mut self, state: Fingerprint, last_thread: Option<u16>, preemptions: usize) -> Result<(), Ending> {
+        let (first_move, depth) = (self.moves.len(), self.path.len());
         match self.system.moves(&mut self.moves) {
             Prospect::Deadlock => return Err(self.failure(Failure::Deadlock)),
-            Prospect::Finished => return self.link(None),
+            Prospect::Finished => {
+                self.statistics.states -= u64::from(self.is_held_back() && !self.team.table.insert(state));
+                return self.link(None);
+            }
             Prospect::Moves if self.bounds.depth.is_some_and(|limit| depth >= limit) => {
                 self.moves.truncate(first_move);
                 self.visited.cut_off(state);
@@ -211,17 +261,25 @@ impl<'a, S: System> Search<'a, S> {
         Ok(())
     }
 
+    #[inline]
     fn retreat(&mut self) {
         let node = self.path.pop().expect("the path is not empty");
         self.moves.truncate(node.first_move);
         self.siblings.end_family(node.family);
-        self.components.leave(node.component, self.path.last_mut().and_then(|parent| parent.component.as_mut()));
+        self.share.given = self.share.given.min(self.path.len());
+        let parent = self.path.last_mut().and_then(|parent| parent.component.as_mut());
+        self.components.leave(node.component, parent, |state| {
+            self.statistics.states -= u64::from(self.team.size > 1 && !self.team.table.insert(state));
+        });
+    }
+
+    /// The moves from the pass's first state, through this many states of the path.
+    fn schedule(&self, length: usize) -> Vec<Move> {
+        let taken = self.path[..length].iter().map(|node| self.moves[node.next - 1]);
+        self.share.stem_moves().iter().copied().chain(taken).collect()
     }
 
     fn failure(&self, failure: Failure) -> Ending {
-        Ending::Failed(Counterexample {
-            schedule: self.path.iter().map(|node| self.moves[node.next - 1]).collect(),
-            failure,
-        })
+        Ending::Failed(Counterexample { schedule: self.schedule(self.path.len()), failure })
     }
 }

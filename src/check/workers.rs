@@ -1,0 +1,85 @@
+//! Runs one piece of work on several threads, each with a model of its own, and joins what they found.
+
+use std::num::NonZero;
+use std::thread;
+
+use super::Options;
+use super::model::Model;
+use crate::search::Ending;
+use crate::search::team::Team;
+use crate::vm::Halt;
+
+/// Unless the number of jobs is given, helpers join after this many transitions. Starting one costs a few thousand.
+const TRANSITIONS_ALONE: u64 = 20_000;
+const MAX_JOBS: usize = 1024;
+/// A main thread's usual size.
+const STACK_BYTES: usize = 8 << 20;
+
+/// A halt is that of a class initialiser before the base.
+pub type Finish = Result<Ending, Halt>;
+
+/// The lead worker calls this now and then with the transitions so far.
+pub type Recruit<'a> = &'a mut dyn FnMut(u64);
+
+/// Ends the pass when its worker returns or panics, so that nobody waits for it.
+struct Shift<'a>(&'a Team, usize);
+
+impl Drop for Shift<'_> {
+    fn drop(&mut self) {
+        self.0.end(self.1);
+    }
+}
+
+pub fn team(options: &Options) -> Team {
+    // These revisit states in an order that matters, or describe the steps of one model.
+    let is_sequential = options.max_depth.or(options.max_preemptions).is_some() || options.profile;
+    let jobs = options.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
+    Team::new(if is_sequential { 1 } else { jobs.min(MAX_JOBS) })
+}
+
+/// Leaves `model` as the one in which the work ended, with the others' findings added.
+pub fn together(
+    model: &mut Model,
+    options: &Options,
+    team: &Team,
+    lead: impl FnOnce(&mut Model, Recruit) -> Finish,
+    help: impl Fn(&mut Model, usize) -> Finish + Sync,
+) -> Finish {
+    let blueprint = model.blueprint();
+    let helper = |worker: usize| {
+        let (_shift, mut model) = (Shift(team, worker), blueprint.build(options));
+        (help(&mut model, worker), model)
+    };
+    let (mut finish, helpers) = thread::scope(|scope| {
+        let (mut wanted, mut handles) = (1..team.size, Vec::new());
+        let mut recruit = |transitions: u64| {
+            for worker in wanted.by_ref().take(if is_due(options, transitions) { usize::MAX } else { 0 }) {
+                let spawned =
+                    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || helper(worker));
+                // A team needs no more than its lead, so a thread that the system refuses only costs time.
+                handles.extend(spawned.ok().map(|handle| (worker, handle)));
+            }
+        };
+        let shift = Shift(team, 0);
+        recruit(0);
+        let finish = lead(model, &mut recruit);
+        drop(shift);
+        let join = |(worker, handle): (usize, thread::ScopedJoinHandle<_>)| {
+            (worker, handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        };
+        (finish, handles.into_iter().map(join).collect::<Vec<_>>())
+    });
+    let is_failure = |finish: &Finish| matches!(finish, Ok(Ending::Failed(_)));
+    for (worker, (theirs, mut other)) in helpers {
+        if !is_failure(&finish) && (is_failure(&theirs) || team.ended_by() == Some(worker)) {
+            finish = theirs;
+            std::mem::swap(model, &mut other);
+        }
+        model.absorb(other);
+    }
+    finish
+}
+
+fn is_due(options: &Options, transitions: u64) -> bool {
+    options.jobs.is_some() || transitions >= TRANSITIONS_ALONE
+}
