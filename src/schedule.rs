@@ -1,5 +1,7 @@
 //! The words that the VM and the search share: a *move* starts a *step*, and a *schedule* lists moves.
 
+use std::ops::Range;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Move {
     pub thread: u16,
@@ -54,4 +56,25 @@ pub enum End {
     Violation,
     /// The checker cannot go on.
     Stopped,
+}
+
+/// The steps of several states, taken together.
+#[derive(Default)]
+pub struct Expansions {
+    /// Each state's part of `arrivals`; none if its steps have to be taken one by one.
+    pub of_state: Vec<Option<Range<usize>>>,
+    pub arrivals: Vec<Arrival>,
+    pub images: Vec<u64>,
+}
+
+/// Where one of those steps led.
+#[derive(Clone)]
+pub struct Arrival {
+    pub by: Move,
+    /// As in [`Step`].
+    pub visited: Option<u128>,
+    /// Its fingerprint. None if the step was abandoned, or ended as an earlier one did.
+    pub state: Option<u128>,
+    /// A part of [`Expansions::images`]. It is empty if the program has finished.
+    pub image: Range<usize>,
 }

@@ -9,11 +9,12 @@ use super::{Options, Races};
 use crate::program::Origin;
 use crate::reduction::{Access, Learned};
 use crate::report::{Report, Verdict};
-use crate::schedule::{End, Move, Prospect, Step};
+use crate::schedule::{End, Expansions, Move, Prospect, Step};
 use crate::search::System;
-use crate::state::{Fingerprint, Mark, ThreadId, Timer};
+use crate::search::frontier::Merger;
+use crate::state::{Fingerprint, Frame, Image, Mark, ThreadId, Timer};
 use crate::trace::{Explainer, FoundRace, Profiler};
-use crate::vm::{Halt, Vm};
+use crate::vm::{Delta, Halt, Vm};
 
 /// A prime, so that the sample does not keep step with a loop.
 const STEPS_IN_SAMPLE: u64 = 31;
@@ -33,9 +34,27 @@ pub struct Model {
     seen_races: FxHashSet<RaceKey>,
     outcomes: Option<BTreeSet<Vec<u8>>>,
     profiler: Option<Profiler>,
+    step_ends: StepEnds,
+}
+
+/// For a sample of the steps: how many ended at each site of the application.
+#[derive(Default)]
+struct StepEnds {
     steps: u64,
-    /// For a sample of the steps: how many ended at each site of the application.
-    step_ends: FxHashMap<u32, u64>,
+    by_site: FxHashMap<u32, u64>,
+}
+
+impl StepEnds {
+    #[inline]
+    fn count<'a>(&mut self, frames: impl FnOnce() -> &'a [Frame]) {
+        self.steps += 1;
+        if self.steps.is_multiple_of(STEPS_IN_SAMPLE) {
+            let mut places = frames().iter().rev().map(|frame| frame.place());
+            if let Some(place) = places.find(|place| place.class().origin == Origin::Application) {
+                *self.by_site.entry(place.site()).or_default() += 1;
+            }
+        }
+    }
 }
 
 /// All that another model of the same pass is made from.
@@ -66,8 +85,7 @@ impl Model {
             policy: options.races,
             races: Vec::new(),
             seen_races: FxHashSet::default(),
-            steps: 0,
-            step_ends: FxHashMap::default(),
+            step_ends: StepEnds::default(),
             profiler: options.profile.then(Profiler::default),
             outcomes: options.outcomes.then(BTreeSet::new),
         }
@@ -130,7 +148,9 @@ impl Model {
         self.vm.assumed.add_all_of(other.vm.assumed);
         self.races.extend(other.races);
         self.seen_races.extend(other.seen_races);
-        other.step_ends.into_iter().for_each(|(site, steps)| *self.step_ends.entry(site).or_default() += steps);
+        for (site, steps) in other.step_ends.by_site {
+            *self.step_ends.by_site.entry(site).or_default() += steps;
+        }
         if let (Some(outcomes), Some(theirs)) = (&mut self.outcomes, other.outcomes) {
             outcomes.extend(theirs);
         }
@@ -149,7 +169,7 @@ impl Model {
         report.profile = self.profiler.as_ref().map(|profiler| explainer.profile(&self.vm, profiler));
         if report.verdict == Verdict::Incomplete {
             report.branching =
-                explainer.branching(&self.vm, self.step_ends.iter().map(|(&site, &steps)| (site, steps)));
+                explainer.branching(&self.vm, self.step_ends.by_site.iter().map(|(&site, &steps)| (site, steps)));
         }
         if self.policy == Races::Warn {
             report.races = explainer.races(&self.vm, &self.races);
@@ -191,14 +211,7 @@ impl System for Model {
     #[inline]
     fn step(&mut self, next: Move, accesses: &mut Vec<Access>) -> Step {
         let step = self.vm.step(next, accesses);
-        self.steps += 1;
-        if self.steps.is_multiple_of(STEPS_IN_SAMPLE) {
-            let mut places =
-                self.vm.state.threads.stack(ThreadId(next.thread)).frames.iter().rev().map(|frame| frame.place());
-            if let Some(place) = places.find(|place| place.class().origin == Origin::Application) {
-                *self.step_ends.entry(place.site()).or_default() += 1;
-            }
-        }
+        self.step_ends.count(|| &self.vm.state.threads.stack(ThreadId(next.thread)).frames);
         if let Some(profiler) = &mut self.profiler {
             profiler.count_step(&mut self.vm, ThreadId(next.thread), step.end == End::State);
         }
@@ -266,6 +279,21 @@ impl System for Model {
                 u64::from(self.vm.state.heap.class_id(exception)) << 32 | u64::from(origin)
             }
             _ => u64::MAX,
+        }
+    }
+}
+
+impl Merger<Model> for Delta {
+    const BATCH: usize = Delta::BATCH;
+
+    fn identify(&mut self, model: &mut Model, image: &mut Vec<u64>) -> Fingerprint {
+        self.identify(&mut model.vm, image)
+    }
+
+    fn expand(&mut self, model: &mut Model, images: &[&[u64]], found: &mut Expansions) {
+        self.expand(&mut model.vm, images.iter().map(|image| Image(image)), model.outcomes.is_some(), found);
+        for arrival in found.arrivals.iter().filter(|arrival| !arrival.image.is_empty()) {
+            model.step_ends.count(|| self.frames(Image(&found.images[arrival.image.clone()])));
         }
     }
 }

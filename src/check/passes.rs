@@ -11,6 +11,7 @@ use crate::search::sampling::{Sampler, Sampling};
 use crate::search::team::Team;
 use crate::search::{Bounds, Ending, Statistics, System, dfs, livelock};
 use crate::state::Status;
+use crate::vm::Delta;
 
 /// The opening burst ends once this many runs in a row have taught nothing, and its effort is spent.
 const QUIET_RUNS: u32 = 4;
@@ -162,7 +163,10 @@ fn by_priority(model: &mut Model, options: &Options, bounds: &Bounds, statistics
             _ => i64::from(path.steps) + runnable.min(1),
         }
     };
-    let mut pass = frontier::Search::new(model, priority, options.search == Search::Astar || bounds.depth.is_some());
+    let merges = options.delta && options.search == Search::Bfs && !options.profile;
+    let merger = merges.then(|| Delta::new(&mut model.vm)).flatten();
+    let mut pass =
+        frontier::Search::new(model, priority, merger, options.search == Search::Astar || bounds.depth.is_some());
     match (pass.run(bounds, statistics), pass.met_idleness) {
         (Ending::Exhausted, true) => {
             model.rewind();

@@ -21,6 +21,12 @@ pub struct Liveness {
 pub struct Live<'a>(&'a [u64]);
 
 impl Live<'_> {
+    /// Two bits for each of the first 32 registers, of which one is set if it is live.
+    #[inline]
+    pub fn first_word(self) -> u64 {
+        self.0.first().copied().unwrap_or(0)
+    }
+
     /// Visits each register in order, with whether it holds a reference.
     #[inline]
     pub fn for_each(self, mut visit: impl FnMut(usize, bool)) {

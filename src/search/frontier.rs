@@ -1,7 +1,8 @@
 //! Breadth-first, greedy and A* search: always expand the state with the least priority.
 //!
 //! States are not stored, only the move that first reached each. Getting to one is undo to a common ancestor and a few
-//! steps again, since states that are expanded one after the other are usually close relatives.
+//! steps again, since states that are expanded one after the other are usually close relatives. A [`Merger`] can do
+//! better for the states that it has images of. The search's order and results are the same with one and without.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -13,9 +14,10 @@ use super::siblings::{Siblings, add_choices};
 use super::visited::Visited;
 use super::{Bounds, Counterexample, Ending, Failure, Statistics, System};
 use crate::limit::Limit;
-use crate::schedule::{End, Move, Prospect};
+use crate::schedule::{End, Expansions, Move, Prospect};
+use crate::state::Fingerprint;
 
-const STATES_BETWEEN_CHECKS: u64 = 1 << 8;
+const STEPS_BETWEEN_CHECKS: u64 = 1 << 8;
 
 /// What is known of a state when it is given its priority.
 pub struct Path {
@@ -23,48 +25,162 @@ pub struct Path {
     pub preemptions: u32,
 }
 
+/// Takes the steps of many states at once. It suits a search by which a step adds one to the priority of such states.
+pub trait Merger<S> {
+    /// The most states that it takes at once.
+    const BATCH: usize;
+
+    /// What stands for the present state. If it can be merged with others, its image is appended.
+    fn identify(&mut self, system: &mut S, image: &mut Vec<u64>) -> Fingerprint;
+    /// Expands the first of the states, at least one. It leaves the system in any state.
+    fn expand(&mut self, system: &mut S, images: &[&[u64]], found: &mut Expansions);
+}
+
 struct Node {
     parent: usize,
     by: Option<Move>,
     path: Path,
+    /// Kept until the node is expanded.
+    image: Option<Box<[u64]>>,
 }
 
-pub struct Search<'a, S: System, P> {
+pub struct Search<'a, S: System, P, M> {
     system: &'a mut S,
     priority: P,
+    merger: Option<M>,
     nodes: Vec<Node>,
     queue: BinaryHeap<Reverse<(i64, usize)>>,
     /// The nodes from the root to the one that the system is at, with their marks.
     trail: Vec<(usize, S::Mark)>,
     visited: Visited,
     graphs: FxHashSet<u128>,
+    found: Expansions,
     /// Something waited for the program to go round in circles, which only depth-first search can recognise.
     pub met_idleness: bool,
 }
 
-impl<'a, S: System, P: Fn(&S, &Path) -> i64> Search<'a, S, P> {
+impl<'a, S: System, P: Fn(&S, &Path) -> i64, M: Merger<S>> Search<'a, S, P, M> {
     /// With `reopens`, a state is expanded again when a shorter path reaches it.
-    pub fn new(system: &'a mut S, priority: P, reopens: bool) -> Self {
-        let (trail, mut visited) = (vec![(0, system.mark())], Visited::new(reopens, Default::default()));
-        visited.reach(system.fingerprint(), 0);
-        let nodes = vec![Node { parent: 0, by: None, path: Path { steps: 0, preemptions: 0 } }];
-        let queue = BinaryHeap::from([Reverse((0, 0))]);
-        Search { system, priority, nodes, queue, trail, visited, graphs: FxHashSet::default(), met_idleness: false }
+    pub fn new(system: &'a mut S, priority: P, merger: Option<M>, reopens: bool) -> Self {
+        let mut search = Search {
+            trail: vec![(0, system.mark())],
+            system,
+            priority,
+            merger,
+            nodes: Vec::new(),
+            queue: BinaryHeap::new(),
+            visited: Visited::new(reopens, Default::default()),
+            graphs: FxHashSet::default(),
+            found: Expansions::default(),
+            met_idleness: false,
+        };
+        let ((root, image), path) = (search.identify(), Path { steps: 0, preemptions: 0 });
+        search.visited.reach(root, 0);
+        search.add((search.priority)(search.system, &path), Node { parent: 0, by: None, path, image });
+        search
     }
 
     pub fn run(&mut self, bounds: &Bounds, statistics: &mut Statistics) -> Ending {
         *statistics = Statistics { states: 1, ..Statistics::default() };
-        let mut expanded = 0_u64;
-        while let Some(Reverse((_, node))) = self.queue.pop() {
-            expanded += 1;
-            let limit = expanded.is_multiple_of(STATES_BETWEEN_CHECKS).then(|| bounds.exceeded(statistics)).flatten();
-            if let Some(ending) = limit.map(Ending::Bounded).or_else(|| self.expand(node, bounds, statistics).err()) {
+        let mut next_check = STEPS_BETWEEN_CHECKS;
+        while let Some(Reverse((priority, node))) = self.queue.pop() {
+            if statistics.transitions >= next_check {
+                next_check = statistics.transitions + STEPS_BETWEEN_CHECKS;
+                if let Some(limit) = bounds.exceeded(statistics) {
+                    return Ending::Bounded(limit);
+                }
+            }
+            let expansion = match self.can_merge(node, bounds) {
+                true => self.expand_together(priority, node, bounds, statistics),
+                false => self.expand(node, bounds, statistics),
+            };
+            if let Err(ending) = expansion {
                 return ending;
             } else if self.system.has_learned() {
                 return Ending::Learned;
             }
         }
         if self.visited.has_unexpanded_states() { Ending::Bounded(Limit::Depth) } else { Ending::Exhausted }
+    }
+
+    fn identify(&mut self) -> (Fingerprint, Option<Box<[u64]>>) {
+        let Some(merger) = &mut self.merger else { return (self.system.fingerprint(), None) };
+        let mut image = Vec::new();
+        (merger.identify(self.system, &mut image), (!image.is_empty()).then(|| image.into()))
+    }
+
+    fn add(&mut self, priority: i64, node: Node) {
+        self.queue.push(Reverse((priority, self.nodes.len())));
+        self.nodes.push(node);
+    }
+
+    /// Whether the state needs expanding.
+    fn reach(
+        &mut self,
+        state: Fingerprint,
+        steps: u32,
+        bounds: &Bounds,
+        so_far: &mut Statistics,
+    ) -> Result<bool, Ending> {
+        let (needs_expanding, is_new) = self.visited.reach(state, steps as usize);
+        if is_new && bounds.states.is_some_and(|limit| so_far.states >= limit) {
+            return Err(Ending::Bounded(Limit::States));
+        }
+        so_far.states += u64::from(is_new);
+        Ok(needs_expanding)
+    }
+
+    fn can_merge(&self, node: usize, bounds: &Bounds) -> bool {
+        let Node { image, path, .. } = &self.nodes[node];
+        image.is_some() && bounds.depth.is_none_or(|limit| (path.steps as usize) < limit)
+    }
+
+    /// Expands a node along with those that follow it in the queue.
+    fn expand_together(
+        &mut self,
+        priority: i64,
+        first: usize,
+        bounds: &Bounds,
+        so_far: &mut Statistics,
+    ) -> Result<(), Ending> {
+        let mut batch = vec![first];
+        while let Some(&Reverse((next, node))) = self.queue.peek()
+            && next == priority
+            && batch.len() < M::BATCH
+            && self.can_merge(node, bounds)
+        {
+            batch.push(node);
+            self.queue.pop();
+        }
+        let images: Vec<&[u64]> = batch.iter().filter_map(|&node| self.nodes[node].image.as_deref()).collect();
+        let mut found = std::mem::take(&mut self.found);
+        self.merger.as_mut().expect("only a merger makes images").expand(self.system, &images, &mut found);
+        self.trail.truncate(1);
+        self.queue.extend(batch[found.of_state.len()..].iter().map(|&node| Reverse((priority, node))));
+        for (&parent, arrivals) in batch.iter().zip(&found.of_state) {
+            self.nodes[parent].image = None;
+            let Some(arrivals) = arrivals else {
+                self.expand(parent, bounds, so_far)?;
+                continue;
+            };
+            let Path { steps, preemptions } = self.nodes[parent].path;
+            so_far.depth = so_far.depth.max(steps as usize);
+            for arrival in &found.arrivals[arrivals.clone()] {
+                so_far.transitions += 1;
+                let was_visited = arrival.visited.is_some_and(|graph| !self.graphs.insert(graph));
+                let Some(state) = arrival.state.filter(|_| !was_visited) else { continue };
+                if !self.reach(state, steps + 1, bounds, so_far)? {
+                    continue;
+                } else if arrival.image.is_empty() {
+                    so_far.depth = so_far.depth.max(steps as usize + 1);
+                    continue;
+                }
+                let (path, image) = (Path { steps: steps + 1, preemptions }, &found.images[arrival.image.clone()]);
+                self.add(priority + 1, Node { parent, by: Some(arrival.by), path, image: Some(image.into()) });
+            }
+        }
+        self.found = found;
+        Ok(())
     }
 
     fn go_to(&mut self, target: usize) {
@@ -99,7 +215,8 @@ impl<'a, S: System, P: Fn(&S, &Path) -> i64> Search<'a, S, P> {
             Prospect::Deadlock => return Err(self.failure(node, None, Failure::Deadlock)),
             Prospect::Finished => return Ok(()),
             Prospect::Moves if bounds.depth.is_some_and(|limit| steps as usize >= limit) => {
-                self.visited.cut_off(self.system.fingerprint());
+                let (state, _) = self.identify();
+                self.visited.cut_off(state);
                 return Ok(());
             }
             Prospect::Moves => self.met_idleness |= self.system.awaits_idleness(),
@@ -124,16 +241,11 @@ impl<'a, S: System, P: Fn(&S, &Path) -> i64> Search<'a, S, P> {
             } else if step.end == End::Abandoned || was_visited {
                 continue;
             }
-            let (needs_expanding, is_new) = self.visited.reach(self.system.fingerprint(), steps as usize + 1);
-            if is_new && bounds.states.is_some_and(|limit| statistics.states >= limit) {
-                return Err(Ending::Bounded(Limit::States));
-            }
-            statistics.states += u64::from(is_new);
-            if needs_expanding {
+            let (state, image) = self.identify();
+            if self.reach(state, steps + 1, bounds, statistics)? {
                 let preemptions = preemptions + u32::from(preempts(self.nodes[node].by.as_ref(), next, &moves));
                 let path = Path { steps: steps + 1, preemptions };
-                self.queue.push(Reverse(((self.priority)(self.system, &path), self.nodes.len())));
-                self.nodes.push(Node { parent: node, by: Some(next), path });
+                self.add((self.priority)(self.system, &path), Node { parent: node, by: Some(next), path, image });
             }
         }
         Ok(())

@@ -16,7 +16,8 @@ pub(super) struct Base {
     warm: Vec<u64>,
     /// For each base object, its index in `thawed`; 0 while it has no warm word.
     thawed_index: Vec<u32>,
-    thawed: Vec<Vec<Slot>>,
+    pub thawed: Vec<(Ref, Vec<Slot>)>,
+    pub warm_count: usize,
     /// The names of the permanent objects that have warm words, in order, with their indices in `thawed`.
     roots: Vec<(u64, u32, Ref)>,
     /// The base value of every word, for the encoder that skips nothing.
@@ -74,7 +75,8 @@ impl Base {
             edges,
             warm: vec![0; heap.base_end as usize / 64 + 1],
             thawed_index: vec![0; count],
-            thawed: vec![Vec::new()],
+            thawed: vec![Default::default()],
+            warm_count: 0,
             roots: Vec::new(),
             #[cfg(test)]
             image: heap.clone(),
@@ -84,6 +86,17 @@ impl Base {
     #[inline]
     pub fn has_warm_words(&self, object: Ref) -> bool {
         self.thawed_index[index(object)] != 0
+    }
+
+    /// Its index in `thawed`; 0 while it has no warm word.
+    #[inline]
+    pub fn thawed_index(&self, object: Ref) -> usize {
+        self.thawed_index[index(object)] as usize
+    }
+
+    /// The indices in `thawed` of [`Base::warm_permanents`].
+    pub fn thawed_roots(&self) -> impl Iterator<Item = usize> {
+        self.roots.iter().map(|root| root.1 as usize)
     }
 
     /// In the order of their names.
@@ -97,7 +110,7 @@ impl Base {
             true => self.root_position(heap, object).map_or(0, |position| self.roots[position].1),
             false => self.thawed_index[index(object)],
         };
-        &self.thawed[thawed as usize]
+        &self.thawed[thawed as usize].1
     }
 
     #[inline]
@@ -133,7 +146,8 @@ impl Base {
             }
             self.warm[slot.at as usize / 64] |= 1 << (slot.at % 64);
             let (thawed, newly) = self.thaw(heap, object);
-            let slots = &mut self.thawed[thawed as usize];
+            self.warm_count += 1;
+            let slots = &mut self.thawed[thawed as usize].1;
             slots.insert(slots.partition_point(|other| other.at < slot.at), slot);
             let mut next = if newly && !object.is_permanent() { self.first_edge[index(object)] } else { 0 };
             while next != 0 {
@@ -159,7 +173,7 @@ impl Base {
             }
         };
         if known == fresh {
-            self.thawed.push(Vec::new());
+            self.thawed.push((object, Vec::new()));
         }
         (known, known == fresh)
     }

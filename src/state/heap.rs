@@ -9,6 +9,7 @@
 
 use std::ops::Range;
 
+use super::words::{Bits, Header, STATICS, width};
 use crate::classfile::descriptor::Type;
 use crate::program::{Class, HEADER_WORDS, Shape};
 
@@ -95,20 +96,6 @@ pub struct Heap {
 
 const _: () = assert!(cfg!(target_endian = "little"), "byte arrays are viewed in place");
 
-const CLASS_BITS: u64 = (1 << 24) - 1;
-const STATICS: u64 = 1 << 27;
-
-/// Bytes in an array element.
-#[inline]
-pub fn width(element: Type) -> u32 {
-    match element {
-        Type::Boolean | Type::Byte => 1,
-        Type::Char | Type::Short => 2,
-        Type::Int | Type::Float => 4,
-        _ => 8,
-    }
-}
-
 fn blank_words(length: usize) -> Vec<u64> {
     // Asked for as zeroed memory, so that the pages stay untouched.
     let mut words = vec![0; length + (1 << 20)];
@@ -162,13 +149,19 @@ impl Heap {
         self.words.len() as u32
     }
 
+    /// Whether an object of this class has ever been allocated.
     #[inline]
-    fn header(&mut self, class: &'static Class, length: u32) -> u64 {
-        if !matches!(self.classes.get(class.id as usize), Some(Some(_))) {
+    pub fn knows(&self, class: &Class) -> bool {
+        matches!(self.classes.get(class.id as usize), Some(Some(_)))
+    }
+
+    #[inline]
+    fn new_header(&mut self, class: &'static Class, length: u32) -> u64 {
+        if !self.knows(class) {
             self.classes.resize(self.classes.len().max(class.id as usize + 1), None);
             self.classes[class.id as usize] = Some(class);
         }
-        u64::from(class.id) | u64::from(length) << 32
+        Header::new(class, length).0
     }
 
     /// Words in an object of this class; the length counts only for arrays.
@@ -184,7 +177,7 @@ impl Heap {
 
     #[inline]
     pub fn allocate(&mut self, class: &'static Class, length: u32) -> Ref {
-        let (object, header) = (self.words.len(), self.header(class, length));
+        let (object, header) = (self.words.len(), self.new_header(class, length));
         self.words.resize(object + Heap::words_for(class, length) as usize, 0);
         self.words[object] = header;
         Ref(object as u32)
@@ -192,13 +185,13 @@ impl Heap {
 
     /// None if the permanent region is full. A permanent array never changes.
     pub fn allocate_permanent(&mut self, class: &'static Class, length: u32, name: u64) -> Option<Ref> {
-        let header = self.header(class, length) | if class.component().is_some() { Heap::IMMUTABLE } else { 0 };
+        let header = self.new_header(class, length) | if class.component().is_some() { Heap::IMMUTABLE } else { 0 };
         self.place_permanent(header, Heap::words_for(class, length), name)
     }
 
     /// The block that holds a class's static fields.
     pub fn allocate_statics(&mut self, class: &'static Class, name: u64) -> Option<Ref> {
-        let header = self.header(class, 0) | STATICS;
+        let header = self.new_header(class, 0) | STATICS;
         self.place_permanent(header, u64::from(class.statics.words), name)
     }
 
@@ -243,35 +236,40 @@ impl Heap {
     }
 
     #[inline]
+    pub fn header(&self, object: Ref) -> Header {
+        Header(self.words[object.0 as usize])
+    }
+
+    #[inline]
     pub fn class_id(&self, object: Ref) -> u32 {
-        (self.words[object.0 as usize] & CLASS_BITS) as u32
+        self.header(object).class_id()
     }
 
     #[inline]
     pub fn class(&self, object: Ref) -> &'static Class {
-        self.classes[self.class_id(object) as usize].expect("an object's class is noted when it is allocated")
+        self.class_in(self.header(object))
+    }
+
+    #[inline]
+    pub fn class_in(&self, header: Header) -> &'static Class {
+        self.classes[header.class_id() as usize].expect("an object's class is noted when it is allocated")
     }
 
     /// Zero for objects that are not arrays.
     #[inline]
     pub fn length(&self, array: Ref) -> u32 {
-        (self.words[array.0 as usize] >> 32) as u32
+        self.header(array).length()
     }
 
     #[inline]
     pub fn size(&self, object: Ref) -> u32 {
-        let class = self.class(object);
-        if self.is_statics(object) { class.statics.words } else { Heap::words_for(class, self.length(object)) as u32 }
+        self.header(object).size(self.class(object))
     }
 
     /// The offsets of the words of an object that hold references.
     #[inline]
     pub fn references(&self, object: Ref) -> impl Iterator<Item = u32> + use<> {
-        let class = self.class(object);
-        let layout = if self.is_statics(object) { &class.statics } else { &class.instance };
-        let elements =
-            if matches!(class.shape, Shape::Array { element: Type::Reference, .. }) { self.length(object) } else { 0 };
-        layout.references.iter().copied().chain(HEADER_WORDS..HEADER_WORDS + elements)
+        self.header(object).references(self.class(object))
     }
 
     #[inline]
@@ -325,14 +323,14 @@ impl Heap {
     /// Reads `size` bytes, zero-extended, from a byte offset that keeps them within one word.
     #[inline]
     pub fn load_bytes(&self, object: Ref, offset: u64, size: u32) -> u64 {
-        self.load(object, (offset / 8) as u32) >> (offset % 8 * 8) & u64::MAX >> (64 - 8 * size)
+        let bits = Bits::at(offset, size);
+        bits.read(self.load(object, bits.word))
     }
 
     #[inline]
     pub fn store_bytes(&mut self, object: Ref, offset: u64, size: u32, value: u64, kind: Kind) {
-        let (word, shift) = ((offset / 8) as u32, offset % 8 * 8);
-        let mask = u64::MAX >> (64 - 8 * size) << shift;
-        self.store(object, word, self.load(object, word) & !mask | value << shift & mask, kind);
+        let bits = Bits::at(offset, size);
+        self.store(object, bits.word, bits.write(self.load(object, bits.word), value), kind);
     }
 
     /// The byte offset of an array's element.
@@ -344,12 +342,8 @@ impl Heap {
     /// An element as a register holds it.
     #[inline]
     pub fn load_element(&self, array: Ref, element: Type, index: u32) -> u64 {
-        let bits = self.load_bytes(array, Heap::element_offset(element, index), width(element));
-        match element {
-            Type::Byte => u64::from(bits as i8 as u32),
-            Type::Short => u64::from(bits as i16 as u32),
-            _ => bits,
-        }
+        let bits = Bits::element(element, index);
+        bits.read_as(element, self.load(array, bits.word))
     }
 
     #[inline]
@@ -406,7 +400,13 @@ impl Heap {
     }
 
     fn flags_of_children(&self, object: Ref) -> u64 {
-        if self.class(object).name == "java/lang/String" { Heap::IMMUTABLE } else { 0 }
+        Heap::flags_of_parts(self.class(object))
+    }
+
+    /// What the objects that an instance refers to become along with it, besides shared.
+    #[inline]
+    pub fn flags_of_parts(class: &Class) -> u64 {
+        if class.name == "java/lang/String" { Heap::IMMUTABLE } else { 0 }
     }
 
     /// The objects that are not permanent, in order.

@@ -4,13 +4,17 @@ mod base;
 mod collect;
 mod encode;
 mod heap;
+mod image;
 mod stack;
 mod threads;
+mod words;
 
 pub use encode::Fingerprint;
-pub use heap::{Heap, Kind, Ref, width};
+pub use heap::{Heap, Kind, Ref};
+pub use image::{Camera, Image, Layout};
 pub use stack::{Frame, Hold, HoldKind, Resume, Stack};
 pub use threads::{Awoken, Status, Thread, ThreadId, Threads, Timer, Wait, Wish};
+pub use words::{Bits, Header, width};
 
 use base::Base;
 use encode::Encoder;

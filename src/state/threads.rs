@@ -137,6 +137,11 @@ impl Threads {
         (0..).map(ThreadId).zip(&self.threads).filter(|(_, thread)| thread.status != Status::Ended)
     }
 
+    /// How many slots there are. Those of ended threads count.
+    pub fn slots(&self) -> usize {
+        self.threads.len()
+    }
+
     /// The live thread that a `java.lang.Thread` stands for.
     pub fn find(&self, object: Ref) -> Option<ThreadId> {
         self.live().find(|(_, thread)| thread.object == object).map(|(id, _)| id)

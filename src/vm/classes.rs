@@ -5,10 +5,10 @@ use crate::program::{Class, HEADER_WORDS, Origin};
 use crate::state::{Heap, Kind, Ref, Resume, Status, Timer};
 
 /// The word of the statics that says how far initialisation has come, and its values.
-const PROGRESS: u32 = HEADER_WORDS;
+pub(super) const PROGRESS: u32 = HEADER_WORDS;
 const FRESH: u64 = 0;
 const RUNNING: u64 = 1;
-const DONE: u64 = 2;
+pub(super) const DONE: u64 = 2;
 const FAILED: u64 = 3;
 
 /// The statics of a class that any thread may use in the present state.

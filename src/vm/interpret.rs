@@ -26,7 +26,7 @@ pub(super) enum Fast {
 }
 
 /// Longer arrays go through the check for room.
-const SHORT_ARRAY: u64 = 64;
+pub(super) const SHORT_ARRAY: u64 = 64;
 
 enum Exit {
     Slow,

@@ -7,6 +7,7 @@ mod boot;
 mod calls;
 mod classes;
 mod clock;
+mod delta;
 mod drivers;
 mod events;
 mod execute;
@@ -25,6 +26,7 @@ use std::time::Instant;
 
 pub use access::{Role, Touch};
 pub use calls::{Arguments, Native};
+pub use delta::Delta;
 pub use events::{Effect, Event, Recorder};
 pub use known::Known;
 pub use locks::{Request, Synchroniser};

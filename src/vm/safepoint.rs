@@ -13,7 +13,7 @@ use crate::reduction::Reduction;
 use crate::state::{Ref, State};
 
 /// A tick is a call or a backward jump.
-const TICKS_BETWEEN_SAFEPOINTS: u64 = 1 << 14;
+pub(super) const TICKS_BETWEEN_SAFEPOINTS: u64 = 1 << 14;
 const FIRST_PROBE_IN_STEP: u64 = 1 << 7;
 const FIRST_PROBE_IN_PREFIX: u64 = 1 << 22;
 const MAX_TICKS_IN_STEP: u64 = 1 << 24;
@@ -47,6 +47,11 @@ impl Budget {
     pub fn spend(&mut self) -> bool {
         self.fuel -= 1;
         self.fuel <= 0
+    }
+
+    /// Ticks so far in this step.
+    pub fn spent(&self) -> u64 {
+        self.ticks.wrapping_sub(self.fuel as u64)
     }
 
     fn grant(&mut self, ticks: u64) {

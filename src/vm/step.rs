@@ -129,13 +129,34 @@ impl Vm {
 
     pub fn step_until(&mut self, next: Move, accesses: &mut Vec<Access>, stop_at_access: Option<usize>) -> Step {
         std::mem::swap(accesses, &mut self.accesses);
+        let is_foreground = next.cause != Cause::Tick && !self.state.threads[ThreadId(next.thread)].daemon;
+        self.begin_step(next, stop_at_access);
+        let trap = self.make_move(next);
+        std::mem::swap(accesses, &mut self.accesses);
+        self.end_step(next, trap, is_foreground)
+    }
+
+    /// Runs the rest of a lone thread's step that has made its choice, and since then nothing that has a role.
+    pub(super) fn finish_step(&mut self, thread: ThreadId) -> Step {
+        let next = Move { thread: thread.0, cause: Cause::Run, choice: 0 };
+        self.begin_step(next, None);
+        self.current = thread;
+        self.choose(2, Some(Role::Opener)).expect("a step may open with a choice");
+        let trap = self.make_move(next);
+        self.accesses.clear();
+        self.end_step(next, trap, true)
+    }
+
+    #[inline(always)]
+    fn begin_step(&mut self, next: Move, stop_at_access: Option<usize>) {
         let first_access = self.accesses.len();
         self.step =
             Progress { has_rivals: true, choice: next.choice, first_access, stop_at_access, ..Progress::default() };
         self.set_alone(self.reduces() && self.state.threads.live().nth(1).is_none());
-        let is_foreground = next.cause != Cause::Tick && !self.state.threads[ThreadId(next.thread)].daemon;
-        let trap = self.make_move(next);
-        std::mem::swap(accesses, &mut self.accesses);
+    }
+
+    #[inline(always)]
+    fn end_step(&self, next: Move, trap: Trap, is_foreground: bool) -> Step {
         let end = match &self.halt.0 {
             _ if trap != Trap::Halt => End::State,
             Some(Halt::Unforeseen | Halt::Discarded) => End::Abandoned,

@@ -1,0 +1,246 @@
+//! Delta execution: one step of many states of a lone thread at once, each operation decoded once for all of them.
+//!
+//! The states are images at a choice. A lane that meets an operation which the lanes cannot run leaves, and the VM
+//! finishes its step, once for all lanes that left in the same state. Whatever is out of the ordinary, a failure
+//! above all, is only handed back to the search, which then takes the same steps one by one.
+
+mod interpret;
+mod lanes;
+mod memory;
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use super::Vm;
+use super::safepoint::TICKS_BETWEEN_SAFEPOINTS;
+use crate::program::Method;
+use crate::program::code::Op;
+use crate::schedule::{Arrival, Cause, End, Expansions, Move, Prospect};
+use crate::state::{Camera, Fingerprint, Frame, Image, Mark, Resume, Status, Thread, ThreadId, World};
+use interpret::Run;
+use lanes::{Column, Lane, Lanes, MAX_LANES};
+use memory::{Lasting, Memory};
+
+const MAIN: ThreadId = ThreadId(0);
+/// For the lanes, and again for the VM. So the step as a whole reaches no safepoint, at which it might end.
+const MAX_TICKS: u64 = TICKS_BETWEEN_SAFEPOINTS / 2;
+const MAX_FRAMES: usize = 128;
+const MAX_REGISTERS: usize = 1 << 10;
+const MAX_WAYS: u64 = 1 << 12;
+/// Each lane starts with a copy of them.
+const MAX_WARM_WORDS: usize = 1 << 12;
+/// All of a batch's images are kept until it is done.
+const STEPS_IN_BATCH: u64 = 1 << 14;
+
+pub struct Delta {
+    base: Mark,
+    /// An image has no room for these, so a state has one only if they are as at the base.
+    constants: (Thread, World),
+    camera: Camera,
+    columns: Vec<Column>,
+    memory: Memory,
+    /// The states within a step from which the VM has already gone on.
+    finished: FxHashSet<Fingerprint>,
+    /// For each step of a batch, the image with which its lane left.
+    exits: Vec<Range<usize>>,
+}
+
+/// The natives that mean nothing to lanes, or little.
+enum VerifyCall {
+    Pick,
+    Show,
+}
+
+impl VerifyCall {
+    #[inline]
+    fn of(method: &Method) -> Option<VerifyCall> {
+        match (method.class.name, method.def.name) {
+            ("bogorvm/Verify", "pick") => Some(VerifyCall::Pick),
+            ("bogorvm/Verify", "show") => Some(VerifyCall::Show),
+            _ => None,
+        }
+    }
+}
+
+/// None unless main is the only thread that there has been, and all of it is in its frames and the heap's fields.
+fn constants(vm: &Vm) -> Option<(Thread, World)> {
+    let (threads, stack) = (&vm.state.threads, vm.state.threads.stack(MAIN));
+    let is_plain = threads.slots() == 1
+        && threads[MAIN].status == Status::Runnable
+        && stack.held.is_empty()
+        && stack.frames.len() <= MAX_FRAMES
+        && stack.top().end() < MAX_REGISTERS
+        && stack.frames[1..].iter().all(|frame| frame.resume == Resume::After);
+    is_plain.then_some((threads[MAIN], World { heuristic: 0, ..vm.state.world }))
+}
+
+/// The slot that holds the number of ways, if the thread is at a choice.
+fn ways_slot(top: &Frame) -> Option<u32> {
+    let Op::Call { site, .. } = top.code.ops[top.pc as usize] else { return None };
+    let call = VerifyCall::of(site.callee.get()?.method);
+    matches!(call, Some(VerifyCall::Pick)).then(|| top.base + u32::from(site.arguments[0].from))
+}
+
+impl Delta {
+    pub const BATCH: usize = MAX_LANES;
+
+    /// The VM is at its base state. None if no state could have an image.
+    pub fn new(vm: &mut Vm) -> Option<Delta> {
+        let constants = constants(vm).filter(|_| vm.reduces() && !vm.awaits_idleness())?;
+        Some(Delta {
+            base: vm.state.mark(),
+            constants,
+            camera: Camera::default(),
+            columns: vec![Column::default(); MAX_REGISTERS],
+            memory: Memory::default(),
+            finished: FxHashSet::default(),
+            exits: Vec::new(),
+        })
+    }
+
+    pub fn frames(&self, image: Image) -> &[Frame] {
+        &self.camera.pose(image.pose_id()).frames
+    }
+
+    /// None unless the image is at a choice that lanes can make.
+    #[inline]
+    fn ways(&self, image: Image) -> Option<u64> {
+        let pose = self.camera.pose(image.pose_id());
+        let slot = ways_slot(pose.frames.last()?)?;
+        let index = pose.live.iter().rposition(|live| live.0 == slot)?;
+        Some(image.register(index)).filter(|ways| (2..=MAX_WAYS).contains(ways))
+    }
+
+    /// What stands for the present state. If it has an image, that is appended and decides.
+    pub fn identify(&mut self, vm: &mut Vm, images: &mut Vec<u64>) -> Fingerprint {
+        let (fingerprint, start) = (vm.state.fingerprint(), images.len());
+        if constants(vm) == Some(self.constants) && self.camera.take_present(&vm.state, MAIN, images) {
+            let image = Image(&images[start..]);
+            if self.ways(image).is_some() {
+                return image.fingerprint();
+            }
+        }
+        images.truncate(start);
+        fingerprint
+    }
+
+    /// Takes every step of the first states, of at least one. Finished states are left to the search if it needs them.
+    pub fn expand<'a>(
+        &mut self,
+        vm: &mut Vm,
+        states: impl Iterator<Item = Image<'a>>,
+        needs_final_states: bool,
+        found: &mut Expansions,
+    ) {
+        found.of_state.clear();
+        found.arrivals.clear();
+        found.images.clear();
+        let mut steps = 0;
+        let states: Vec<(Image, usize, usize)> = states
+            .map_while(|image| {
+                let (first, ways) = (steps, self.ways(image).expect("only states at a choice keep their images"));
+                steps += ways;
+                (first < STEPS_IN_BATCH).then_some((image, first as usize, ways as usize))
+            })
+            .collect();
+        self.exits.clear();
+        self.exits.resize(steps as usize, 0..0);
+        vm.state.undo(&self.base);
+        self.camera.catch_up(&vm.state);
+        if self.camera.layout.base_values.len() <= MAX_WARM_WORDS {
+            self.run_all(vm, &states, &mut found.images);
+        }
+        for (_, first, ways) in states {
+            let start = found.arrivals.len();
+            let is_whole = (0..ways).all(|choice| {
+                let by = Move { thread: MAIN.0, cause: Cause::Run, choice: choice as u32 };
+                let exit = self.exits[first + choice].clone();
+                self.arrive(vm, by, exit, needs_final_states, &mut found.images)
+                    .map(|it| found.arrivals.push(it))
+                    .is_some()
+            });
+            found.of_state.push(is_whole.then_some(start..found.arrivals.len()));
+        }
+    }
+
+    /// Lanes that run together are in the same place, and mostly take the same way.
+    fn run_all(&mut self, vm: &Vm, states: &[(Image, usize, usize)], images: &mut Vec<u64>) {
+        let (mut states, key) = (states.to_vec(), |state: &(Image, usize, usize)| (state.0.pose_id(), state.2));
+        states.sort_by_key(key);
+        for alike in states.chunk_by(|a, b| key(a) == key(b)) {
+            let ways = 0..alike[0].2;
+            let steps: Vec<_> = ways.flat_map(|choice| alike.iter().map(move |it| (it.0, it.1, choice))).collect();
+            steps.chunks(MAX_LANES / alike.len() * alike.len()).for_each(|steps| self.run(vm, steps, images));
+        }
+    }
+
+    /// Each step is a state, the index of its first step in the batch, and a choice.
+    fn run(&mut self, vm: &Vm, steps: &[(Image, usize, usize)], images: &mut Vec<u64>) {
+        let Delta { camera, columns, memory, .. } = self;
+        let (pose, layout) = (camera.pose(steps[0].0.pose_id()), camera.layout.clone());
+        let lasting = Lasting { heap: &vm.state.heap, layout: &layout, learned: &vm.learned };
+        memory.arrange(lasting, steps.iter().map(|step| step.0.0.len()).max().unwrap_or(0));
+        for (index, (image, ..)) in steps.iter().enumerate() {
+            let (_, objects, changes) = image.parts(pose);
+            memory.load_lane(index as Lane + 1, &layout, objects, changes);
+        }
+        for (index, &(slot, _)) in pose.live.iter().enumerate() {
+            columns[slot as usize].fill(steps.iter().map(|step| step.0.register(index)));
+        }
+        let mut exits = vec![0..0; steps.len()];
+        let mut run = Run {
+            vm,
+            lasting,
+            columns,
+            memory,
+            frames: pose.frames.clone(),
+            camera,
+            active: Lanes::first(steps.len()),
+            others: Lanes::NONE,
+            parked: Vec::new(),
+            floor: 0,
+            ticks: 0,
+            images,
+            exits: &mut exits,
+        };
+        run.step(steps.iter().map(|step| step.2 as u64));
+        steps.iter().zip(exits).for_each(|(&(_, first, choice), exit)| self.exits[first + choice] = exit);
+    }
+
+    /// Where the step ends whose lane left with this image. None if only the search can tell.
+    #[inline]
+    fn arrive(
+        &mut self,
+        vm: &mut Vm,
+        by: Move,
+        exit: Range<usize>,
+        needs_final_states: bool,
+        images: &mut Vec<u64>,
+    ) -> Option<Arrival> {
+        let image = Some(Image(&images[exit.clone()])).filter(|_| !exit.is_empty())?;
+        let fingerprint = image.fingerprint();
+        if self.ways(image).is_some() {
+            return Some(Arrival { by, visited: None, state: Some(fingerprint), image: exit });
+        } else if self.finished.contains(&fingerprint) {
+            return Some(Arrival { by, visited: None, state: None, image: 0..0 });
+        }
+        vm.state.undo(&self.base);
+        self.camera.develop(image, &mut vm.state, MAIN);
+        let (step, start) = (vm.finish_step(MAIN), images.len());
+        if vm.budget.spent() >= MAX_TICKS || vm.state.threads.slots() > 1 {
+            return None;
+        }
+        let state = match step.end {
+            End::State => Some(self.identify(vm, images)),
+            End::Abandoned => None,
+            End::Violation | End::Stopped => return None,
+        };
+        let is_final = || !needs_final_states && vm.moves(&mut Vec::new()) == Prospect::Finished;
+        if state.is_some() && images.len() == start && !is_final() {
+            return None;
+        }
+        self.finished.insert(fingerprint);
+        Some(Arrival { by, visited: step.visited, state, image: start..images.len() })
+    }
+}
