@@ -1,5 +1,6 @@
 //! A whole check: run to the base, search in passes until one learns nothing, and report.
 
+mod interludes;
 mod model;
 mod options;
 mod passes;

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::interludes::Interludes;
 use super::model::Model;
 use super::workers::{self, Finish, Recruit};
 use super::{Heuristic, Options, Search};
@@ -19,9 +20,10 @@ const QUIET_RUNS: u32 = 4;
 const BURST_EFFORT: u64 = 20;
 const MAX_BURST_EFFORT: u64 = 400_000;
 const SECOND_FAILURE_EFFORT: u64 = 4_000;
-/// After each slice of the search's transitions, random runs get a tenth as many steps.
+/// The transitions between two interludes.
 const SLICE: u64 = 20_000;
-const SAMPLED_IN_SLICE: u64 = 2_000;
+/// The transitions after which delta execution has to be gaining.
+const DELTA_TRIAL: u64 = 2_000;
 /// For a sampling search that is given no bound at all.
 const DEFAULT_RUNS: u64 = 10_000;
 
@@ -85,7 +87,10 @@ fn exhaust(model: &mut Model, options: &Options, bounds: &Bounds, statistics: &m
             continue;
         }
         let mut ending = match options.search {
-            _ if is_auto => depth_first(model, options, bounds, statistics, Some(&mut sampler))?,
+            _ if is_auto => match merge_and_sample(model, options, bounds, statistics, &mut sampler) {
+                Some(ending) => ending,
+                None => depth_first(model, options, bounds, statistics, Some(&mut sampler))?,
+            },
             Search::Bfs | Search::Greedy | Search::Astar if bounds.preemptions.is_none() => {
                 by_priority(model, options, bounds, statistics)?
             }
@@ -149,25 +154,23 @@ fn by_priority(model: &mut Model, options: &Options, bounds: &Bounds, statistics
     /// More than any schedule's length, so that preemptions count before steps.
     const PREEMPTION: i64 = 1 << 32;
     let priority = |model: &Model, path: &Path| {
-        let state = &model.vm.state;
-        let runnable = state.threads.live().filter(|(_, thread)| thread.status == Status::Runnable).count() as i64;
         let estimate = match options.heuristic {
-            Heuristic::MostBlocked => runnable,
+            Heuristic::MostBlocked => runnable_threads(model),
             Heuristic::FewestPreemptions => PREEMPTION * i64::from(path.preemptions),
-            Heuristic::Program => i64::from(state.world.heuristic),
+            Heuristic::Program => i64::from(model.vm.state.world.heuristic),
         };
         match options.search {
             Search::Greedy => estimate,
             Search::Astar if estimate != 0 => i64::from(path.steps) + estimate,
-            // Expanding a state finds the failures one step further on, so a deadlock at its depth must come first.
-            _ => i64::from(path.steps) + runnable.min(1),
+            _ => breadth(model, path),
         }
     };
     let merges = options.delta && options.search == Search::Bfs && !options.profile;
     let merger = merges.then(|| Delta::new(&mut model.vm)).flatten();
     let mut pass =
         frontier::Search::new(model, priority, merger, options.search == Search::Astar || bounds.depth.is_some());
-    match (pass.run(bounds, statistics), pass.met_idleness) {
+    *statistics = Statistics::default();
+    match (pass.run(bounds, statistics, u64::MAX).expect("no search takes so many steps"), pass.met_idleness) {
         (Ending::Exhausted, true) => {
             model.rewind();
             depth_first(model, options, bounds, statistics, None)
@@ -176,37 +179,71 @@ fn by_priority(model: &mut Model, options: &Options, bounds: &Bounds, statistics
     }
 }
 
-/// One worker's depth-first search, with any random runs on a second model between its slices.
+/// Breadth-first search with delta execution, where that beats depth-first search. Else none, with `model` at its base.
+fn merge_and_sample(
+    model: &mut Model,
+    options: &Options,
+    bounds: &Bounds,
+    statistics: &mut Statistics,
+    sampler: &mut Sampler,
+) -> Option<Ending> {
+    // Depth-first search gains as much from a second core.
+    if sampler.widest > 1 || options.profile || bounds.depth.is_some() || workers::jobs(options) > 1 {
+        return None;
+    }
+    let merger = Delta::new(&mut model.vm)?;
+    // Depth-first search needs a third of the memory, so it can take over.
+    let bounds = &Bounds { memory_bytes: bounds.memory_bytes.map(|bytes| bytes / 3), ..*bounds };
+    let (mut pass, mut interludes) =
+        (frontier::Search::new(model, breadth, Some(merger), false), Interludes::new(sampler));
+    *statistics = Statistics::default();
+    let mut ending = pass.run(bounds, statistics, DELTA_TRIAL);
+    let is_gaining = ending.is_none() && pass.merger.as_ref()?.is_gaining(statistics.transitions);
+    while ending.is_none() && is_gaining {
+        ending = pass.run(bounds, statistics, SLICE);
+        if ending.is_none()
+            && let Some(found) = interludes.sample(pass.system, options, bounds, statistics)
+        {
+            ending = Some(interludes.conclude(pass.system, found));
+        }
+    }
+    match (ending, pass.met_idleness) {
+        (None | Some(Ending::Bounded(Limit::Memory)), _) | (Some(Ending::Exhausted), true) => {
+            model.rewind();
+            None
+        }
+        (ending, _) => ending,
+    }
+}
+
+/// Expanding a state finds the failures one step further on, so a deadlock at its depth must come first.
+fn breadth(model: &Model, path: &Path) -> i64 {
+    i64::from(path.steps) + runnable_threads(model).min(1)
+}
+
+fn runnable_threads(model: &Model) -> i64 {
+    model.vm.state.threads.live().filter(|(_, thread)| thread.status == Status::Runnable).count() as i64
+}
+
+/// One worker's depth-first search, with any random runs between its slices.
 fn prove_and_sample(
     model: &mut Model,
     options: &Options,
     bounds: &Bounds,
     (team, worker): (&Team, usize),
-    mut sampler: Option<&mut Sampler>,
+    sampler: Option<&mut Sampler>,
     recruit: Recruit,
 ) -> Ending {
-    let (mut pass, mut fork) = (dfs::Search::new(model, bounds, team, worker), None);
-    let mut allowance = sampler.as_ref().map_or(0, |sampler| sampler.effort);
-    let ending = 'slices: loop {
+    let (mut pass, mut interludes) = (dfs::Search::new(model, bounds, team, worker), sampler.map(Interludes::new));
+    loop {
         if let Some(ending) = pass.run(SLICE) {
             return ending;
         }
         recruit(pass.statistics.transitions);
-        allowance += SAMPLED_IN_SLICE;
-        while let Some(sampler) = sampler.as_mut().filter(|it| it.effort < allowance && !pass.system.has_learned()) {
-            let fork = fork.get_or_insert_with(|| pass.system.blueprint().build(options));
-            fork.rewind();
-            match sampler.run(fork, bounds, &team.statistics()) {
-                Ending::Exhausted => {}
-                other => break 'slices other,
-            }
+        if let Some(interludes) = &mut interludes
+            && let Some(ending) = interludes.sample(pass.system, options, bounds, &team.statistics())
+        {
+            return interludes.conclude(pass.system, ending);
         }
-    };
-    let fork = fork.expect("only a random run ends the slices");
-    match ending {
-        Ending::Learned => model.learn_from(&fork),
-        Ending::Failed(_) | Ending::Stopped => *model = fork,
-        Ending::Bounded(_) | Ending::Exhausted => {}
     }
-    ending
 }

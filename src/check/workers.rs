@@ -33,8 +33,11 @@ impl Drop for Shift<'_> {
 pub fn team(options: &Options) -> Team {
     // These revisit states in an order that matters, or describe the steps of one model.
     let is_sequential = options.max_depth.or(options.max_preemptions).is_some() || options.profile;
-    let jobs = options.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
-    Team::new(if is_sequential { 1 } else { jobs.min(MAX_JOBS) })
+    Team::new(if is_sequential { 1 } else { jobs(options) })
+}
+
+pub fn jobs(options: &Options) -> usize {
+    options.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get).min(MAX_JOBS)
 }
 
 /// Leaves `model` as the one in which the work ended, with the others' findings added.

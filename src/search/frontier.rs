@@ -45,9 +45,9 @@ struct Node {
 }
 
 pub struct Search<'a, S: System, P, M> {
-    system: &'a mut S,
+    pub system: &'a mut S,
     priority: P,
-    merger: Option<M>,
+    pub merger: Option<M>,
     nodes: Vec<Node>,
     queue: BinaryHeap<Reverse<(i64, usize)>>,
     /// The nodes from the root to the one that the system is at, with their marks.
@@ -80,27 +80,32 @@ impl<'a, S: System, P: Fn(&S, &Path) -> i64, M: Merger<S>> Search<'a, S, P, M> {
         search
     }
 
-    pub fn run(&mut self, bounds: &Bounds, statistics: &mut Statistics) -> Ending {
-        *statistics = Statistics { states: 1, ..Statistics::default() };
-        let mut next_check = STEPS_BETWEEN_CHECKS;
-        while let Some(Reverse((priority, node))) = self.queue.pop() {
-            if statistics.transitions >= next_check {
-                next_check = statistics.transitions + STEPS_BETWEEN_CHECKS;
-                if let Some(limit) = bounds.exceeded(statistics) {
-                    return Ending::Bounded(limit);
-                }
-            }
+    /// None if it has taken about `steps` steps, and can go on.
+    pub fn run(&mut self, bounds: &Bounds, statistics: &mut Statistics, steps: u64) -> Option<Ending> {
+        statistics.states = statistics.states.max(1);
+        let (mut next_check, last) =
+            (statistics.transitions + STEPS_BETWEEN_CHECKS, statistics.transitions.saturating_add(steps));
+        while statistics.transitions < last {
+            let Some(Reverse((priority, node))) = self.queue.pop() else {
+                let is_cut_off = self.visited.has_unexpanded_states();
+                return Some(if is_cut_off { Ending::Bounded(Limit::Depth) } else { Ending::Exhausted });
+            };
             let expansion = match self.can_merge(node, bounds) {
                 true => self.expand_together(priority, node, bounds, statistics),
                 false => self.expand(node, bounds, statistics),
             };
             if let Err(ending) = expansion {
-                return ending;
+                return Some(ending);
             } else if self.system.has_learned() {
-                return Ending::Learned;
+                return Some(Ending::Learned);
+            } else if statistics.transitions >= next_check {
+                next_check = statistics.transitions + STEPS_BETWEEN_CHECKS;
+                if let Some(limit) = bounds.exceeded(statistics) {
+                    return Some(Ending::Bounded(limit));
+                }
             }
         }
-        if self.visited.has_unexpanded_states() { Ending::Bounded(Limit::Depth) } else { Ending::Exhausted }
+        None
     }
 
     fn identify(&mut self) -> (Fingerprint, Option<Box<[u64]>>) {

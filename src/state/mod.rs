@@ -11,7 +11,7 @@ mod words;
 
 pub use encode::Fingerprint;
 pub use heap::{Heap, Kind, Ref};
-pub use image::{Camera, Image, Layout};
+pub use image::{Camera, Image, Layout, Pose};
 pub use stack::{Frame, Hold, HoldKind, Resume, Stack};
 pub use threads::{Awoken, Status, Thread, ThreadId, Threads, Timer, Wait, Wish};
 pub use words::{Bits, Header, width};

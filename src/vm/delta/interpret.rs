@@ -6,13 +6,13 @@
 use std::ops::Range;
 
 use super::lanes::{Column, EVERY, Lane, Lanes, Value};
-use super::memory::{Lasting, Memory};
+use super::memory::Memory;
 use super::{MAX_FRAMES, MAX_TICKS, VerifyCall};
 use crate::bir::Dispatch;
 use crate::classfile::descriptor::Type;
 use crate::program::code::{CallSite, Code, Op, Pc, Reg, Target};
-use crate::program::{Class, Method, Shape};
-use crate::state::{Bits, Camera, Frame, Ref, Resume};
+use crate::program::{Class, Method};
+use crate::state::{Camera, Frame, Ref, Resume};
 use crate::vm::Vm;
 use crate::vm::arithmetic::{self, int};
 use crate::vm::classes::{DONE, PROGRESS};
@@ -24,9 +24,8 @@ const RETURNED: Pc = Pc::MAX;
 pub struct Run<'a> {
     /// At the base state.
     pub vm: &'a Vm,
-    pub lasting: Lasting<'a>,
     pub columns: &'a [Column],
-    pub memory: &'a mut Memory,
+    pub memory: Memory<'a>,
     pub camera: &'a mut Camera,
     pub frames: Vec<Frame>,
     pub active: Lanes,
@@ -37,6 +36,7 @@ pub struct Run<'a> {
     /// Where the top frame's part of `parked` starts.
     pub floor: usize,
     pub ticks: u64,
+    pub lane_ticks: u64,
     pub images: &'a mut Vec<u64>,
     /// For each lane, the image with which it left. It is empty if the lane was given up.
     pub exits: &'a mut [Range<usize>],
@@ -65,6 +65,12 @@ impl<'a> Run<'a> {
 
     fn top(&mut self) -> &mut Frame {
         self.frames.last_mut().expect("a thread's first frame never returns")
+    }
+
+    #[inline]
+    fn tick(&mut self) {
+        self.ticks += 1;
+        self.lane_ticks += self.active.as_slice().len() as u64;
     }
 
     fn result_slot(&mut self) -> usize {
@@ -159,8 +165,13 @@ impl<'a> Run<'a> {
     /// The lanes for which `work` gives none leave. With `once`, it is first tried for all lanes together.
     #[inline(always)]
     fn each(&mut self, pc: Pc, once: bool, mut work: impl FnMut(&mut Memory, Lane) -> Option<()>) {
-        if !once || work(self.memory, EVERY).is_none() {
-            self.active.weed(&mut self.others, |lane| work(self.memory, lane).is_none());
+        let memory = &mut self.memory.reborrow();
+        if !once || work(memory, EVERY).is_none() {
+            self.active.weed(
+                &mut self.others,
+                #[inline(always)]
+                |lane| work(memory, lane).is_none(),
+            );
             self.evict(pc);
         }
     }
@@ -174,20 +185,26 @@ impl<'a> Run<'a> {
         mut work: impl FnMut(&mut Memory, Lane) -> Option<u64>,
     ) {
         let is_needed = self.is_needed(to);
-        if once && let Some(word) = work(self.memory, EVERY) {
+        if once && let Some(word) = work(&mut self.memory.reborrow(), EVERY) {
             return self.set(column, is_needed, word);
         } else if is_needed {
             column.spread();
         }
-        self.each(pc, false, |memory, lane| work(memory, lane).map(|word| column.set(lane, word)));
+        self.each(
+            pc,
+            false,
+            #[inline(always)]
+            |memory, lane| work(memory, lane).map(|word| column.set(lane, word)),
+        );
         column.differ();
     }
 
     /// Keeps the lanes that agree with the first. The others run the operation afterwards.
     #[inline(always)]
     fn agree(&mut self, code: &Code, pc: Pc, mut key: impl FnMut(&mut Memory, Lane) -> u64) -> u64 {
-        let first = key(self.memory, self.active.as_slice()[0]);
-        self.active.split(&mut self.others, |lane| key(self.memory, lane) != first);
+        let memory = &mut self.memory.reborrow();
+        let first = key(memory, self.active.as_slice()[0]);
+        self.active.split(&mut self.others, |lane| key(memory, lane) != first);
         if !self.others.is_empty() {
             self.park(code, pc);
         }
@@ -197,7 +214,9 @@ impl<'a> Run<'a> {
     /// Gives where the lanes that stay active go on.
     #[inline(always)]
     fn branch(&mut self, code: &Code, [pc, target]: [Pc; 2], once: bool, jumps: impl Fn(Lane) -> bool) -> Pc {
-        self.ticks += u64::from(target <= pc);
+        if target <= pc {
+            self.tick();
+        }
         if once {
             return if jumps(EVERY) { target } else { pc + 1 };
         }
@@ -214,15 +233,14 @@ impl<'a> Run<'a> {
     /// The statics of the class. Lanes leave in which it is not initialised.
     #[inline(always)]
     fn statics(&mut self, pc: Pc, class: &Class) -> u64 {
-        let (block, lasting) =
-            (self.vm.permanents.statics.get(class.id as usize).map_or(0, |it| it.word()), self.lasting);
-        self.each(pc, true, |memory, lane| (memory.load(lasting, lane, block, PROGRESS)? == DONE).then_some(()));
+        let block = self.vm.permanents.statics.get(class.id as usize).map_or(0, |it| it.word());
+        self.each(pc, true, |memory, lane| (memory.load(lane, block, PROGRESS)? == DONE).then_some(()));
         block
     }
 
     /// Runs the top frame until its lanes have returned or left. Those that returned are active then.
     fn run_frame(&mut self) -> Value<'a> {
-        let (Frame { code, mut pc, base, .. }, lasting) = (*self.top(), self.lasting);
+        let Frame { code, mut pc, base, .. } = *self.top();
         let (columns, outer_floor) =
             (&self.columns[base as usize..], std::mem::replace(&mut self.floor, self.parked.len()));
         let reg = |reg: Reg| columns[usize::from(reg)].value();
@@ -259,7 +277,7 @@ impl<'a> Run<'a> {
             macro_rules! set {
                 ($to:expr, |$memory:tt, $lane:tt $(, $operand:ident)*| $work:expr) => {{
                     $(let $operand = reg($operand);)*
-                    self.compute((pc, $to, &columns[usize::from($to)]), true $(&& $operand.is_same())*, |$memory, lane| {
+                    self.compute((pc, $to, &columns[usize::from($to)]), true $(&& $operand.is_same())*, #[inline(always)] |$memory, lane| {
                         $(let $operand = $operand.at(lane);)*
                         let $lane = lane;
                         $work
@@ -307,50 +325,51 @@ impl<'a> Run<'a> {
 
                 Op::GetField { to, object, site } => {
                     let offset = or_leave!(site.field.get()).offset;
-                    set!(to, |memory, lane, object| memory.load(lasting, lane, object, offset));
+                    set!(to, |memory, lane, object| memory.load(lane, object, offset));
                 }
                 Op::PutField { object, from, site } => {
                     let (field, object, from) = (or_leave!(site.field.get()), reg(object), reg(from));
-                    self.each(pc, false, |memory, lane| {
-                        memory.store(lasting, lane, object.at(lane), field, from.at(lane))
-                    });
+                    self.each(pc, false, |memory, lane| memory.store(lane, object.at(lane), field, from.at(lane)));
                 }
                 Op::GetStatic { to, site } => {
                     let field = or_leave!(site.field.get());
                     let block = self.statics(pc, field.class);
-                    set!(to, |memory, lane| memory.load(lasting, lane, block, field.offset));
+                    set!(to, |memory, lane| memory.load(lane, block, field.offset));
                 }
                 Op::PutStatic { from, site } => {
                     let (field, from) = (or_leave!(site.field.get()), reg(from));
                     let block = self.statics(pc, field.class);
-                    self.each(pc, false, |memory, lane| memory.store(lasting, lane, block, field, from.at(lane)));
+                    self.each(pc, false, |memory, lane| memory.store(lane, block, field, from.at(lane)));
                 }
-                Op::Load { element: wanted, to, array, index } => set!(to, |memory, lane, array, index| {
-                    let header = memory.header(lasting, lane, array)?;
-                    let Shape::Array { element, .. } = lasting.heap.class_in(header).shape else { return None };
-                    let bits = Bits::element(element, index as u32);
-                    (element.is_stored_as(wanted) && (index as u32) < header.length()).then_some(())?;
-                    Some(bits.read_as(element, memory.load(lasting, lane, array, bits.word)?))
-                }),
+                Op::Load { element, to, array, index } => {
+                    let mut fitting = u32::MAX;
+                    set!(to, |memory, lane, array, index| memory.load_element(
+                        lane,
+                        element,
+                        [array, index],
+                        &mut fitting
+                    ));
+                }
                 Op::Store { element: wanted, array, index, from } => {
                     let operands = [array, index, from].map(reg);
                     self.each(pc, false, |memory, lane| {
-                        memory.store_element(lasting, lane, wanted, operands.map(|operand| operand.at(lane)))
+                        memory.store_element(lane, wanted, operands.map(|operand| operand.at(lane)))
                     });
                 }
                 Op::Length { to, array } => {
-                    set!(to, |memory, lane, array| Some(u64::from(memory.header(lasting, lane, array)?.length())));
+                    set!(to, |memory, lane, array| Some(u64::from(memory.header(lane, array)?.length())));
                 }
 
                 Op::New { to, site } => {
-                    let class = *or_leave!(site.class.get().filter(|class| lasting.heap.knows(class)));
+                    let class = *or_leave!(site.class.get().filter(|class| self.memory.heap.knows(class)));
                     self.statics(pc, class);
                     self.compute((pc, to, &columns[usize::from(to)]), false, |memory, lane| {
                         memory.allocate(lane, class, 0)
                     });
                 }
                 Op::NewArray { to, first, count, site } => {
-                    let class = *or_leave!(site.class.get().filter(|class| count == 1 && lasting.heap.knows(class)));
+                    let class =
+                        *or_leave!(site.class.get().filter(|class| count == 1 && self.memory.heap.knows(class)));
                     set!(to, |memory, lane, first| {
                         (lane != EVERY && first <= SHORT_ARRAY).then(|| memory.allocate(lane, class, first as u32))?
                     });
@@ -359,13 +378,11 @@ impl<'a> Run<'a> {
                     let (class, object) = (site.class.get(), reg(object));
                     self.each(pc, object.is_same(), |memory, lane| {
                         let object = object.at(lane);
-                        (object == 0 || memory.class(lasting, lane, object)?.is_subtype_of(class?)).then_some(())
+                        (object == 0 || memory.class(lane, object)?.is_subtype_of(class?)).then_some(())
                     });
                 }
                 Op::InstanceOf { to, object, site } => set!(to, |memory, lane, object| {
-                    Some(u64::from(
-                        object != 0 && memory.class(lasting, lane, object)?.is_subtype_of(site.class.get()?),
-                    ))
+                    Some(u64::from(object != 0 && memory.class(lane, object)?.is_subtype_of(site.class.get()?)))
                 }),
                 Op::Text { to, site } => {
                     let text = or_leave!(self.vm.permanents.texts.get(site.id as usize).filter(|text| !text.is_null()));
@@ -374,14 +391,11 @@ impl<'a> Run<'a> {
 
                 Op::Call { to, site } => {
                     let method = or_leave!(self.select(code, pc, site, columns));
-                    match (method.bound_target(), VerifyCall::of(method)) {
-                        (Some(Target::Code(entered)), _) => or_leave!(self.call(pc, site, columns, entered)),
-                        (_, Some(VerifyCall::Show)) => {}
-                        (_, Some(VerifyCall::Pick)) => {
-                            let ways = site.arguments[0].from;
-                            set!(to, |_, _, ways| (ways == 1).then_some(0));
-                        }
-                        _ => or_leave!(None),
+                    if let Some(Target::Code(entered)) = method.bound_target() {
+                        or_leave!(self.call(pc, site, columns, entered));
+                    } else if let VerifyCall::Pick = or_leave!(VerifyCall::of(method)) {
+                        let ways = site.arguments[0].from;
+                        set!(to, |_, _, ways| (ways == 1).then_some(0));
                     }
                 }
                 Op::Return { from } | Op::ReturnRef { from } if self.parked.len() == self.floor => break reg(from),
@@ -412,7 +426,7 @@ impl<'a> Run<'a> {
     /// The method that the lanes call which stay active.
     #[inline]
     fn select(&mut self, code: &Code, pc: Pc, site: &CallSite, columns: &[Column]) -> Option<&'static Method> {
-        let (callee, lasting) = (site.callee.get()?, self.lasting);
+        let callee = site.callee.get()?;
         if site.dispatch == Dispatch::Static {
             self.statics(pc, callee.method.class);
             return Some(callee.method);
@@ -423,10 +437,9 @@ impl<'a> Run<'a> {
             return Some(callee.method);
         }
         let first = *self.active.as_slice().first()?;
-        let class = self.memory.class(lasting, first, receiver.at(first))?;
-        if !receiver.is_same() || self.memory.header(lasting, EVERY, receiver.at(EVERY)).is_none() {
-            let class_id =
-                |memory: &mut Memory, lane| memory.header(lasting, lane, receiver.at(lane)).map(|it| it.class_id());
+        let class = self.memory.class(first, receiver.at(first))?;
+        if !receiver.is_same() || self.memory.header(EVERY, receiver.at(EVERY)).is_none() {
+            let class_id = |memory: &mut Memory, lane| memory.header(lane, receiver.at(lane)).map(|it| it.class_id());
             self.agree(code, pc, |memory, lane| class_id(memory, lane).map_or(u64::MAX, u64::from));
         }
         self.vm.dispatch.get(class.id, callee.method).or_else(|| class.select(callee.method).ok())
@@ -442,7 +455,7 @@ impl<'a> Run<'a> {
             let slot = frame.base as usize + usize::from(argument.slot);
             self.copy(&self.columns[slot], false, columns[usize::from(argument.from)].value());
         }
-        self.ticks += 1;
+        self.tick();
         self.frames.push(frame);
         let result = self.run_frame();
         self.take_result(result);

@@ -10,17 +10,15 @@ mod memory;
 
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
-
 use super::Vm;
 use super::safepoint::TICKS_BETWEEN_SAFEPOINTS;
 use crate::program::Method;
 use crate::program::code::Op;
 use crate::schedule::{Arrival, Cause, End, Expansions, Move, Prospect};
-use crate::state::{Camera, Fingerprint, Frame, Image, Mark, Resume, Status, Thread, ThreadId, World};
+use crate::state::{Camera, Fingerprint, Frame, Image, Mark, Pose, Resume, Status, Thread, ThreadId, World};
 use interpret::Run;
 use lanes::{Column, Lane, Lanes, MAX_LANES};
-use memory::{Lasting, Memory};
+use memory::Memory;
 
 const MAIN: ThreadId = ThreadId(0);
 /// For the lanes, and again for the VM. So the step as a whole reaches no safepoint, at which it might end.
@@ -32,6 +30,7 @@ const MAX_WAYS: u64 = 1 << 12;
 const MAX_WARM_WORDS: usize = 1 << 12;
 /// All of a batch's images are kept until it is done.
 const STEPS_IN_BATCH: u64 = 1 << 14;
+const REMEMBERED: usize = 1 << 16;
 
 pub struct Delta {
     base: Mark,
@@ -39,11 +38,25 @@ pub struct Delta {
     constants: (Thread, World),
     camera: Camera,
     columns: Vec<Column>,
-    memory: Memory,
-    /// The states within a step from which the VM has already gone on.
-    finished: FxHashSet<Fingerprint>,
+    memory: Vec<u64>,
+    /// By pose: if it is at a choice, which live register holds the number of ways.
+    ways_registers: Vec<Option<usize>>,
+    /// A cache of the states within a step from which the VM has already gone on.
+    finished: Vec<Fingerprint>,
+    tally: Tally,
     /// For each step of a batch, the image with which its lane left.
     exits: Vec<Range<usize>>,
+}
+
+/// How much work there has been. A tick is a call or a backward jump.
+#[derive(Debug, Default)]
+struct Tally {
+    /// The steps that were not handed back.
+    steps: u64,
+    /// Ticks of all active lanes at once, and the same counted for each lane.
+    joint_ticks: u64,
+    lane_ticks: u64,
+    vm_ticks: u64,
 }
 
 /// The natives that mean nothing to lanes, or little.
@@ -75,11 +88,12 @@ fn constants(vm: &Vm) -> Option<(Thread, World)> {
     is_plain.then_some((threads[MAIN], World { heuristic: 0, ..vm.state.world }))
 }
 
-/// The slot that holds the number of ways, if the thread is at a choice.
-fn ways_slot(top: &Frame) -> Option<u32> {
+/// If the pose is at a choice: which of its live registers holds the number of ways.
+fn ways_register(pose: &Pose) -> Option<usize> {
+    let top = pose.frames.last()?;
     let Op::Call { site, .. } = top.code.ops[top.pc as usize] else { return None };
-    let call = VerifyCall::of(site.callee.get()?.method);
-    matches!(call, Some(VerifyCall::Pick)).then(|| top.base + u32::from(site.arguments[0].from))
+    let VerifyCall::Pick = VerifyCall::of(site.callee.get()?.method)? else { return None };
+    pose.live.iter().position(|live| live.0 == top.base + u32::from(site.arguments[0].from))
 }
 
 impl Delta {
@@ -93,10 +107,22 @@ impl Delta {
             constants,
             camera: Camera::default(),
             columns: vec![Column::default(); MAX_REGISTERS],
-            memory: Memory::default(),
-            finished: FxHashSet::default(),
+            memory: Vec::new(),
+            ways_registers: Vec::new(),
+            finished: vec![0; REMEMBERED],
+            tally: Tally::default(),
             exits: Vec::new(),
         })
+    }
+
+    /// Whether, after this many steps of a search, merging looks faster than taking them one by one, depth first.
+    pub fn is_gaining(&self, steps: u64) -> bool {
+        // The cost of images for each step, and of an operation for any number of lanes, in the lanes' own ticks.
+        const STEP: u64 = 12;
+        const JOINT_TICK: u64 = 4;
+        let Tally { steps: merged, joint_ticks, lane_ticks, vm_ticks } = self.tally;
+        tracing::debug!(steps, tally = ?self.tally, "delta execution so far");
+        10 * merged >= 9 * steps && lane_ticks >= STEP * steps + JOINT_TICK * joint_ticks + vm_ticks
     }
 
     pub fn frames(&self, image: Image) -> &[Frame] {
@@ -105,11 +131,12 @@ impl Delta {
 
     /// None unless the image is at a choice that lanes can make.
     #[inline]
-    fn ways(&self, image: Image) -> Option<u64> {
-        let pose = self.camera.pose(image.pose_id());
-        let slot = ways_slot(pose.frames.last()?)?;
-        let index = pose.live.iter().rposition(|live| live.0 == slot)?;
-        Some(image.register(index)).filter(|ways| (2..=MAX_WAYS).contains(ways))
+    fn ways(&mut self, image: Image) -> Option<u64> {
+        while self.ways_registers.len() <= image.pose_id() as usize {
+            self.ways_registers.push(ways_register(self.camera.pose(self.ways_registers.len() as u32)));
+        }
+        Some(image.register(self.ways_registers[image.pose_id() as usize]?))
+            .filter(|ways| (2..=MAX_WAYS).contains(ways))
     }
 
     /// What stands for the present state. If it has an image, that is appended and decides.
@@ -160,6 +187,7 @@ impl Delta {
                     .map(|it| found.arrivals.push(it))
                     .is_some()
             });
+            self.tally.steps += if is_whole { ways as u64 } else { 0 };
             found.of_state.push(is_whole.then_some(start..found.arrivals.len()));
         }
     }
@@ -179,11 +207,11 @@ impl Delta {
     fn run(&mut self, vm: &Vm, steps: &[(Image, usize, usize)], images: &mut Vec<u64>) {
         let Delta { camera, columns, memory, .. } = self;
         let (pose, layout) = (camera.pose(steps[0].0.pose_id()), camera.layout.clone());
-        let lasting = Lasting { heap: &vm.state.heap, layout: &layout, learned: &vm.learned };
-        memory.arrange(lasting, steps.iter().map(|step| step.0.0.len()).max().unwrap_or(0));
+        let size = steps.iter().map(|step| step.0.0.len()).max().unwrap_or(0);
+        let mut memory = Memory::new(&vm.state.heap, &layout, &vm.learned, memory, size);
         for (index, (image, ..)) in steps.iter().enumerate() {
             let (_, objects, changes) = image.parts(pose);
-            memory.load_lane(index as Lane + 1, &layout, objects, changes);
+            memory.load_lane(index as Lane + 1, objects, changes);
         }
         for (index, &(slot, _)) in pose.live.iter().enumerate() {
             columns[slot as usize].fill(steps.iter().map(|step| step.0.register(index)));
@@ -191,7 +219,6 @@ impl Delta {
         let mut exits = vec![0..0; steps.len()];
         let mut run = Run {
             vm,
-            lasting,
             columns,
             memory,
             frames: pose.frames.clone(),
@@ -201,10 +228,13 @@ impl Delta {
             parked: Vec::new(),
             floor: 0,
             ticks: 0,
+            lane_ticks: 0,
             images,
             exits: &mut exits,
         };
         run.step(steps.iter().map(|step| step.2 as u64));
+        self.tally.joint_ticks += run.ticks;
+        self.tally.lane_ticks += run.lane_ticks;
         steps.iter().zip(exits).for_each(|(&(_, first, choice), exit)| self.exits[first + choice] = exit);
     }
 
@@ -220,14 +250,20 @@ impl Delta {
     ) -> Option<Arrival> {
         let image = Some(Image(&images[exit.clone()])).filter(|_| !exit.is_empty())?;
         let fingerprint = image.fingerprint();
+        let entry = fingerprint as usize % REMEMBERED;
         if self.ways(image).is_some() {
             return Some(Arrival { by, visited: None, state: Some(fingerprint), image: exit });
-        } else if self.finished.contains(&fingerprint) {
+        } else if self.finished[entry] == fingerprint {
             return Some(Arrival { by, visited: None, state: None, image: 0..0 });
         }
         vm.state.undo(&self.base);
         self.camera.develop(image, &mut vm.state, MAIN);
+        self.finish(vm, by, needs_final_states, images).inspect(|_| self.finished[entry] = fingerprint)
+    }
+
+    fn finish(&mut self, vm: &mut Vm, by: Move, needs_final_states: bool, images: &mut Vec<u64>) -> Option<Arrival> {
         let (step, start) = (vm.finish_step(MAIN), images.len());
+        self.tally.vm_ticks += vm.budget.spent();
         if vm.budget.spent() >= MAX_TICKS || vm.state.threads.slots() > 1 {
             return None;
         }
@@ -240,7 +276,6 @@ impl Delta {
         if state.is_some() && images.len() == start && !is_final() {
             return None;
         }
-        self.finished.insert(fingerprint);
         Some(Arrival { by, visited: step.visited, state, image: start..images.len() })
     }
 }
