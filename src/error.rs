@@ -21,6 +21,8 @@ pub enum Error {
     NoMainMethod { class: String },
     #[error("cannot use {}: {cause}", .file.display())]
     File { file: std::path::PathBuf, cause: String },
+    #[error("{0}")]
+    Usage(String),
     #[error("no class in the input has a main method")]
     NoMainClass,
     #[error("several classes have a main method; choose one with --main: {}", .candidates.join(", "))]

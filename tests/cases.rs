@@ -112,6 +112,26 @@ fn every_exhaustive_search_agrees() {
     }
 }
 
+#[test]
+fn two_jobs_agree() {
+    for folder in ["monitors", "soundness", "reported", "drivers", "livelocks"] {
+        check_folder(&format!("tests/cases/{folder}"), &["--jobs", "2"]);
+    }
+}
+
+#[test]
+fn unmixed_execution_agrees() {
+    for folder in ["monitors", "soundness", "reported", "drivers"] {
+        check_folder(&format!("tests/cases/{folder}"), &["--no-mixed"]);
+    }
+}
+
+#[test]
+fn drivers_with_delta_execution() {
+    // Only its heuristic brings that bug within reach.
+    check_folder_except("tests/cases/drivers", &["--search", "bfs", "--delta"], &["GuidedWalk"]);
+}
+
 fn check_folder(folder: &str, flags: &[&str]) {
     check_folder_except(folder, flags, &[]);
 }

@@ -66,6 +66,9 @@ impl Program {
 
     /// Explores the program's schedules. An error is the input's fault; the program's own faults are in the report.
     pub fn check(&self, options: &Options) -> Result<Report, Error> {
+        if options.delta && options.search != Search::Bfs {
+            return Err(Error::Usage("--delta needs --search bfs".into()));
+        }
         let started = Instant::now();
         let (mut settings, bounds) = self.settings(options, options.console(), started)?;
         let mut statistics = Statistics::default();

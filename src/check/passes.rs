@@ -165,7 +165,7 @@ fn by_priority(model: &mut Model, options: &Options, bounds: &Bounds, statistics
             _ => breadth(model, path),
         }
     };
-    let merges = options.delta && options.search == Search::Bfs && !options.profile;
+    let merges = options.delta && !options.profile;
     let merger = merges.then(|| Delta::new(&mut model.vm)).flatten();
     let mut pass =
         frontier::Search::new(model, priority, merger, options.search == Search::Astar || bounds.depth.is_some());

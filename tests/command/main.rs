@@ -4,6 +4,7 @@
 
 mod bad_input;
 mod bounds;
+mod delta;
 mod jpf;
 mod replay;
 mod reports;

@@ -1,6 +1,7 @@
 //! Checks one program with and without reduction, and says how the reports differ.
 
 use std::collections::BTreeSet;
+use std::num::NonZero;
 use std::ops::AddAssign;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -52,6 +53,8 @@ pub fn compare(program: &Program, sample: &Sample) -> Result<Comparison, String>
         return Ok(Comparison::TooBig);
     }
     reduced.agrees_with(&unreduced)?;
+    Search::run(program, sample, "--no-mixed", |options| options.mixed = false)?.agrees_with(&unreduced)?;
+    Search::run(program, sample, "--jobs 2", |options| options.jobs = NonZero::new(2))?.agrees_with(&unreduced)?;
     let (flags, strategy, heuristic) = STRATEGIES[sample.seed as usize % STRATEGIES.len()];
     Search::run(program, sample, flags, |options| (options.search, options.heuristic) = (strategy, heuristic))?
         .agrees_with(&unreduced)?;
@@ -88,6 +91,7 @@ impl Search {
     ) -> Result<Search, String> {
         let mut options = Options::default();
         options.main = Some(sample.class.clone());
+        options.jobs = NonZero::new(1);
         apply(&mut options);
         options.outcomes = true;
         options.max_states = Some(if options.real_locks { 50_000 } else { 400_000 });

@@ -6,17 +6,16 @@ use std::{env, fs};
 
 use tempfile::TempDir;
 
-use crate::generate::Sample;
-
-/// Returns a folder that holds only the class files.
-pub fn compile(samples: &[Sample]) -> TempDir {
+/// Takes class names with their sources, and returns a folder of class files.
+pub fn compile<'a>(programs: impl Iterator<Item = (&'a str, &'a str)>) -> TempDir {
     let sources = TempDir::new().unwrap();
     let classes = TempDir::new().unwrap();
     let mut command = Command::new(javac());
     command.current_dir(&sources).args(["-g", "-proc:none", "-d"]).arg(classes.path());
-    for sample in samples {
-        let file = format!("{}.java", sample.class);
-        fs::write(sources.path().join(&file), &sample.source).unwrap();
+    command.args(["-implicit:none", "-sourcepath", concat!(env!("CARGO_MANIFEST_DIR"), "/api")]);
+    for (class, source) in programs {
+        let file = format!("{class}.java");
+        fs::write(sources.path().join(&file), source).unwrap();
         command.arg(file);
     }
     let output = command.output().expect("javac should be in JAVA_HOME or on PATH");

@@ -5,6 +5,7 @@
 
 mod compare;
 mod declarations;
+mod drivers;
 mod generate;
 mod javac;
 mod size;
@@ -49,7 +50,7 @@ fn a_seed_always_gives_the_same_program() {
 }
 
 fn compare_batch(samples: &[Sample], tally: &Mutex<Tally>) {
-    let classes = javac::compile(samples);
+    let classes = javac::compile(samples.iter().map(|sample| (&*sample.class, &*sample.source)));
     let inputs = bogorvm::Inputs { paths: vec![classes.path().to_owned()], ..Default::default() };
     let program = bogorvm::Program::open(&inputs).expect("the compiled programs should open");
     let next = AtomicUsize::new(0);

@@ -118,7 +118,7 @@ impl Delta {
     /// Whether, after this many steps of a search, merging looks faster than taking them one by one, depth first.
     pub fn is_gaining(&self, steps: u64) -> bool {
         // The cost of images for each step, and of an operation for any number of lanes, in the lanes' own ticks.
-        const STEP: u64 = 12;
+        const STEP: u64 = 14;
         const JOINT_TICK: u64 = 4;
         let Tally { steps: merged, joint_ticks, lane_ticks, vm_ticks } = self.tally;
         tracing::debug!(steps, tally = ?self.tally, "delta execution so far");
