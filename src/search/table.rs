@@ -1,15 +1,11 @@
 //! A set of fingerprints that any number of workers fill at once.
 
-use std::collections::HashSet;
-use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::{Mutex, MutexGuard};
 
 use crate::state::Fingerprint;
 
 /// Enough that 64 workers rarely meet.
 const SHARDS: u64 = 1 << 10;
-
-type Set = HashSet<Fingerprint, BuildHasherDefault<LowBits>>;
 
 pub struct Table(Box<[Shard]>);
 
@@ -18,22 +14,53 @@ pub struct Table(Box<[Shard]>);
 #[repr(align(64))]
 struct Shard(Mutex<Set>);
 
-/// A fingerprint is a hash already.
+/// Open addressing with the keys in place: a look-up costs one cache miss, where `HashSet` has two.
 #[derive(Default)]
-struct LowBits(u64);
+struct Set {
+    slots: Vec<Fingerprint>,
+    count: usize,
+}
 
-impl Hasher for LowBits {
-    fn finish(&self) -> u64 {
-        self.0
+impl Set {
+    const EMPTY: Fingerprint = 0;
+
+    /// The slot that holds the key, or would. There is always an empty one.
+    #[inline]
+    fn find(&self, key: Fingerprint) -> usize {
+        // This keeps the keys nearly in order, so growing reads and writes memory in sequence.
+        let mut at = ((u128::from(key as u64) * self.slots.len() as u128) >> 64) as usize;
+        while self.slots[at] != key && self.slots[at] != Set::EMPTY {
+            at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
+        }
+        at
     }
 
-    fn write(&mut self, _: &[u8]) {
-        unreachable!("only fingerprints are hashed");
+    #[inline]
+    fn insert(&mut self, key: Fingerprint) -> bool {
+        if 5 * self.count >= 4 * self.slots.len() {
+            self.grow();
+        }
+        let at = self.find(key);
+        let is_new = self.slots[at] == Set::EMPTY;
+        self.slots[at] = key;
+        self.count += usize::from(is_new);
+        is_new
     }
 
-    fn write_u128(&mut self, fingerprint: u128) {
-        self.0 = fingerprint as u64;
+    #[cold]
+    fn grow(&mut self) {
+        let larger = vec![Set::EMPTY; (self.slots.len() * 3 / 2).max(8)];
+        for key in std::mem::replace(&mut self.slots, larger).into_iter().filter(|&key| key != Set::EMPTY) {
+            let at = self.find(key);
+            self.slots[at] = key;
+        }
     }
+}
+
+/// One fingerprint has to share another's key, since it marks the empty slots.
+#[inline]
+fn key(state: Fingerprint) -> Fingerprint {
+    state.max(Set::EMPTY + 1)
 }
 
 impl Default for Table {
@@ -43,7 +70,7 @@ impl Default for Table {
 }
 
 impl Table {
-    /// The shards' shares span a factor of two. So they double one after another, and memory grows smoothly.
+    /// The shards' shares span a factor of two. So they grow one after another, and memory grows smoothly.
     #[inline]
     fn shard(&self, state: Fingerprint) -> MutexGuard<'_, Set> {
         const ONE: u64 = 1 << 24;
@@ -55,11 +82,32 @@ impl Table {
     /// Whether the state is new.
     #[inline]
     pub fn insert(&self, state: Fingerprint) -> bool {
-        self.shard(state).insert(state)
+        self.shard(state).insert(key(state))
     }
 
     #[inline]
     pub fn contains(&self, state: Fingerprint) -> bool {
-        self.shard(state).contains(&state)
+        let set = self.shard(state);
+        set.count > 0 && set.slots[set.find(key(state))] != Set::EMPTY
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn agrees_with_a_hash_set() {
+        let (mut random, table, mut twin) = (fastrand::Rng::with_seed(1), Table::default(), HashSet::new());
+        let mut states: Vec<Fingerprint> = (0..50_000).map(|_| random.u128(..)).collect();
+        // These crowd the first and the last slots of one shard.
+        states.extend((0..200).flat_map(|index| [index << 64, index << 64 | u128::from(u64::MAX)]));
+        for _ in 0..200_000 {
+            let state = states[random.usize(..states.len())];
+            assert_eq!(table.contains(state), twin.contains(&state));
+            assert_eq!(table.insert(state), twin.insert(state));
+        }
     }
 }

@@ -24,7 +24,7 @@ impl System for Graph {
     }
 
     fn fingerprint(&mut self) -> Fingerprint {
-        self.state.into()
+        xxhash_rust::xxh3::xxh3_128(&self.state.to_le_bytes())
     }
 
     fn moves(&mut self, moves: &mut Vec<Move>) -> Prospect {
