@@ -21,6 +21,8 @@ pub enum Error {
     NoMainMethod { class: String },
     #[error("cannot use {}: {cause}", .file.display())]
     File { file: std::path::PathBuf, cause: String },
+    #[error("no JUnit test matches {name}{}", listed(.candidates))]
+    NoSuchTest { name: String, candidates: Vec<String> },
     #[error("{0}")]
     Usage(String),
     #[error("no class in the input has a main method")]
@@ -33,4 +35,12 @@ pub enum Error {
 
 fn needed(by: &Option<String>) -> String {
     by.as_ref().map(|place| format!(", and {place} needs it")).unwrap_or_default()
+}
+
+fn listed(tests: &[String]) -> String {
+    const MOST: usize = 20;
+    match tests {
+        [] => "; is its class among the inputs?".to_owned(),
+        _ => format!("; there are:\n  {}", tests[..tests.len().min(MOST)].join("\n  ")),
+    }
 }

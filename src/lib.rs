@@ -17,6 +17,7 @@ mod classpath;
 #[doc(hidden)]
 pub mod cli;
 mod error;
+mod junit;
 mod limit;
 mod natives;
 mod program;

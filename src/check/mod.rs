@@ -1,5 +1,6 @@
 //! A whole check: run to the base, search in passes until one learns nothing, and report.
 
+mod entry;
 mod interludes;
 mod model;
 mod options;
@@ -22,6 +23,7 @@ use crate::report::{Report, Stats, Verdict};
 use crate::search::{Bounds, Ending, Statistics, minimise};
 use crate::trace::Explainer;
 use crate::vm::{Console, Halt, Recorder, Settings, Vm};
+use entry::Entry;
 use model::Model;
 
 /// References are 32 bits wide and count words, and the collector copies, so a heap takes a part of the memory.
@@ -66,11 +68,18 @@ impl Program {
 
     /// Explores the program's schedules. An error is the input's fault; the program's own faults are in the report.
     pub fn check(&self, options: &Options) -> Result<Report, Error> {
+        let entry = self.main_entry(options)?;
+        let mut report = self.check_from(&entry, options)?;
+        report.entry = Some(self.explainer().entry(entry.main));
+        Ok(report)
+    }
+
+    fn check_from(&self, entry: &Entry, options: &Options) -> Result<Report, Error> {
         if options.delta && options.search != Search::Bfs {
             return Err(Error::Usage("--delta needs --search bfs".into()));
         }
         let started = Instant::now();
-        let (mut settings, bounds) = self.settings(options, options.console(), started)?;
+        let (mut settings, bounds) = self.settings(entry, options, options.console(), started);
         let mut statistics = Statistics::default();
         let mut report = loop {
             match self.explore(&settings, options, &bounds, &mut statistics)? {
@@ -95,7 +104,7 @@ impl Program {
         let mut vm = Vm::new(self.linker, settings.clone())?;
         match vm.run_prefix() {
             Ok(()) => self.search(Model::new(vm.into(), options), options, bounds, statistics),
-            Err(Halt::Uncaught(_) | Halt::Exit(_)) => {
+            Err(Halt::Uncaught(..) | Halt::Exit(_)) => {
                 let mut report = self.replay_prefix(settings.clone())?;
                 report.saved = Some(self.save(&vm, options, None));
                 Ok(Some(report))
@@ -108,14 +117,14 @@ impl Program {
         if matches!(halt, Halt::NeedsRealLocks) { Ok(None) } else { self.explainer().stopped(vm, halt).map(Some) }
     }
 
-    fn settings(&self, options: &Options, console: Console, started: Instant) -> Result<(Settings, Bounds), Error> {
-        let (main_class, main) = self.linker.entry_point(options.main.as_deref())?;
+    fn settings(&self, entry: &Entry, options: &Options, console: Console, started: Instant) -> (Settings, Bounds) {
         let (deadline, memory) =
             (options.time_limit.and_then(|limit| started.checked_add(limit)), options.memory_bytes());
         let settings = Settings {
-            main_class,
-            main,
-            arguments: options.arguments.clone(),
+            main_class: entry.class,
+            main: entry.main,
+            arguments: entry.arguments.clone(),
+            test: entry.test.clone(),
             properties: options.properties.clone(),
             find_native: natives::find,
             reduction: options.reduction,
@@ -131,7 +140,7 @@ impl Program {
             is_replay: false,
             heap_bytes: (memory / 8).min(MAX_HEAP_BYTES),
         };
-        Ok((
+        (
             settings,
             Bounds {
                 deadline,
@@ -140,7 +149,7 @@ impl Program {
                 depth: options.max_depth,
                 preemptions: options.max_preemptions,
             },
-        ))
+        )
     }
 
     fn explainer(&self) -> Explainer {
@@ -192,7 +201,8 @@ impl Program {
 
     /// Runs one schedule, with the program's output going to this process's own.
     pub(crate) fn run(&self, options: &Options) -> Result<RunEnd, Error> {
-        let mut vm = Vm::new(self.linker, self.settings(options, Console::Host, Instant::now())?.0)?;
+        let mut vm =
+            Vm::new(self.linker, self.settings(&self.main_entry(options)?, options, Console::Host, Instant::now()).0)?;
         Ok(match vm.run_round_robin() {
             Ok(true) => RunEnd::Exit(i32::from(vm.main_failed)),
             Err(Halt::Exit(status)) => RunEnd::Exit(status),

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Options, Races};
-use crate::program::Origin;
 use crate::reduction::{Access, Learned};
 use crate::report::{Report, Verdict};
 use crate::schedule::{End, Expansions, Move, Prospect, Step};
@@ -50,7 +49,7 @@ impl StepEnds {
         self.steps += 1;
         if self.steps.is_multiple_of(STEPS_IN_SAMPLE) {
             let mut places = frames().iter().rev().map(|frame| frame.place());
-            if let Some(place) = places.find(|place| place.class().origin == Origin::Application) {
+            if let Some(place) = places.find(|place| place.class().is_own()) {
                 *self.by_site.entry(place.site()).or_default() += 1;
             }
         }
@@ -273,9 +272,9 @@ impl System for Model {
 
     fn failure_signature(&mut self) -> u64 {
         match self.vm.halt.take() {
-            Halt::Uncaught(exception) => {
-                let origin =
-                    crate::natives::stack_traces::recorded(&self.vm, exception).first().map_or(0, |place| place.site());
+            Halt::Uncaught(exception, _) => {
+                let stack = crate::natives::stack_traces::recorded(&self.vm, exception);
+                let origin = stack.iter().find(|place| !place.class().is_test_library).map_or(0, |place| place.site());
                 u64::from(self.vm.state.heap.class_id(exception)) << 32 | u64::from(origin)
             }
             _ => u64::MAX,

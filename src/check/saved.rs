@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::entry::Entry;
 use super::model::Model;
 use super::{Inputs, Options, Program, Races};
 use crate::error::Error;
@@ -17,6 +18,7 @@ use crate::search::follow::follow;
 use crate::vm::{Halt, Vm};
 
 const FORMAT: u64 = 1;
+const NO_LONGER_FAILS: &str = "only the saved schedule was run, which no longer fails; check the program again";
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Saved {
@@ -31,6 +33,8 @@ pub struct Saved {
     /// A hash of each application class that was loaded.
     classes: BTreeMap<String, String>,
     main: String,
+    /// `CLASS#METHOD`, if `main` is a test's harness.
+    test: Option<String>,
     arguments: Vec<String>,
     properties: Vec<(String, String)>,
     reduction: Reduction,
@@ -68,6 +72,7 @@ impl Program {
                 .map(|name| (name.to_owned(), self.class_hash(name)))
                 .collect(),
             main: vm.settings.main_class.java_name(),
+            test: vm.settings.test.as_ref().map(|(name, _)| name.clone()),
             arguments: options.arguments.clone(),
             properties: options.properties.clone(),
             reduction: options.reduction,
@@ -158,13 +163,15 @@ impl Saved {
             patience,
             ..Options::default()
         };
-        let failure = program.follow(&options, &self.facts, self.counterexample, changes.is_empty())?;
-        let mut report = failure.unwrap_or_else(|| {
-            let mut report = Report::new(Verdict::Incomplete);
-            report.reason =
-                Some("only the saved schedule was run, which no longer fails; check the program again".to_owned());
-            report
-        });
+        let test = self.test.map(|name| program.test_named(&name)).transpose()?;
+        let entry = test.as_ref().map_or_else(|| program.main_entry(&options).map(Ok), |it| program.test_entry(it))?;
+        let mut report = match entry {
+            Ok(entry) => program
+                .follow(&entry, &options, &self.facts, self.counterexample, changes.is_empty())?
+                .unwrap_or_else(|| Report::unchecked(Verdict::Incomplete, NO_LONGER_FAILS.to_owned())),
+            Err(report) => report,
+        };
+        test.iter().for_each(|test| program.label(&mut report, test));
         (report.changes, report.stats.seconds) = (Some(changes), started.elapsed().as_secs_f64());
         Ok(report)
     }
@@ -173,16 +180,17 @@ impl Saved {
 impl Program {
     fn follow(
         &self,
+        entry: &Entry,
         options: &Options,
         facts: &Facts,
         saved: Option<Counterexample>,
         is_unchanged: bool,
     ) -> Result<Option<Report>, Error> {
-        let settings = self.settings(options, options.console(), Instant::now())?.0;
+        let settings = self.settings(entry, options, options.console(), Instant::now()).0;
         let mut vm = Vm::new(self.linker, settings.clone())?;
         match vm.run_prefix() {
             Ok(()) => {}
-            Err(Halt::Uncaught(_) | Halt::Exit(_)) => return self.replay_prefix(settings).map(Some),
+            Err(Halt::Uncaught(..) | Halt::Exit(_)) => return self.replay_prefix(settings).map(Some),
             Err(halt) => return self.stopped(&vm, halt),
         }
         let mut model = Model::new(vm.into(), options);

@@ -42,7 +42,8 @@ fn along_random_runs(mut visit: impl FnMut(&mut Model, &[crate::schedule::Move],
     for (name, reduction) in PROGRAMS.into_iter().flat_map(|name| [(name, Reduction::Full), (name, Reduction::Static)])
     {
         let options = Options { reduction, outcomes: true, ..options(name) };
-        let settings = program.settings(&options, Console::Captured, Instant::now()).unwrap().0;
+        let settings =
+            program.settings(&program.main_entry(&options).unwrap(), &options, Console::Captured, Instant::now()).0;
         let mut vm = Vm::new(program.linker, settings).unwrap();
         vm.run_prefix().unwrap();
         let (mut model, mut visited) = (Model::new(vm.into(), &options), 0);

@@ -3,6 +3,7 @@
 //! A class is indexed, not parsed: constants, attributes and bytecode are read when first needed, because a check
 //! loads hundreds of JDK classes and runs a few methods of each. [`validate`] checks a whole file at once.
 
+mod annotations;
 mod code;
 pub mod descriptor;
 pub mod op;
@@ -11,6 +12,7 @@ mod reader;
 mod source_map;
 mod text;
 
+pub use annotations::{Annotation, Element};
 pub use code::{Catch, Code, Instruction, Operation};
 pub use pool::{Constant, Dynamic, Handle, Member, Pool};
 pub use reader::{Attributes, Malformed, Reader};

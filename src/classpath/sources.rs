@@ -15,8 +15,22 @@ pub(crate) struct Sources {
     source_path: Vec<PathBuf>,
     inputs: Vec<PathBuf>,
     roots: OnceLock<Vec<Store>>,
-    /// By package and file name. A file that was not found has no lines.
-    files: Mutex<HashMap<(String, String), Vec<String>>>,
+    files: Mutex<HashMap<PackageAndName, Option<Arc<SourceFile>>>>,
+}
+
+type PackageAndName = (String, String);
+
+pub(crate) struct SourceFile {
+    /// None if it is in a jar.
+    pub path: Option<PathBuf>,
+    lines: Vec<String>,
+}
+
+impl SourceFile {
+    /// The line with this number, counted from 1, with its indentation and without trailing space.
+    pub fn line(&self, line: u32) -> Option<String> {
+        self.lines.get(line.checked_sub(1)? as usize).cloned()
+    }
 }
 
 impl Sources {
@@ -26,24 +40,23 @@ impl Sources {
         Self { source_path, inputs, roots: OnceLock::new(), files: Mutex::default() }
     }
 
-    /// The line with this number, counted from 1, with its indentation and without trailing space.
-    pub(crate) fn line(&self, class_internal_name: &str, source_file: &str, line: u32) -> Option<String> {
+    pub(crate) fn file(&self, class_internal_name: &str, source_file: &str) -> Option<Arc<SourceFile>> {
         let package = package_of(class_internal_name);
         // Some compilers record a whole path.
         let file = source_file.rsplit(['/', '\\']).next()?;
         let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
-        let lines =
-            files.entry((package.into(), file.into())).or_insert_with(|| self.find(package, file).unwrap_or_default());
-        lines.get(line.checked_sub(1)? as usize).cloned()
+        files.entry((package.into(), file.into())).or_insert_with(|| self.find(package, file).map(Arc::new)).clone()
     }
 
-    fn find(&self, package: &str, file: &str) -> Option<Vec<String>> {
+    fn find(&self, package: &str, file: &str) -> Option<SourceFile> {
         if !EXTENSIONS.iter().any(|extension| has_extension(Path::new(file), extension)) {
             return None;
         }
         let named = self.inputs.iter().filter(|input| input.ends_with(file) && input.is_file());
-        let mut texts = named.filter_map(|input| folder::read_file(input).ok()).map(|bytes| lines_of(&bytes));
-        texts.find(|lines| declares(lines, package)).or_else(|| {
+        let read = |input: &PathBuf| {
+            Some(SourceFile { lines: lines_of(&folder::read_file(input).ok()?), path: Some(input.clone()) })
+        };
+        named.filter_map(read).find(|found| declares(&found.lines, package)).or_else(|| {
             self.roots.get_or_init(|| self.open_roots()).iter().find_map(|root| find_below(root, package, file))
         })
     }
@@ -85,12 +98,15 @@ fn layout_roots(project: &Path) -> Vec<PathBuf> {
     roots.filter(|root| root.is_dir()).chain([top]).collect()
 }
 
-fn find_below(root: &Store, package: &str, file: &str) -> Option<Vec<String>> {
-    let read = |path: &str| Some(lines_of(&root.read(path).ok()??));
+fn find_below(root: &Store, package: &str, file: &str) -> Option<SourceFile> {
+    let read = |name: &str| {
+        let path = if let Store::Folder(folder) = root { Some(folder.join(name)) } else { None };
+        Some(SourceFile { lines: lines_of(&root.read(name).ok()??), path })
+    };
     let path = format!("{package}/{file}");
     // Kotlin projects and loose files leave out leading folders. There the name alone proves nothing.
     let shortened = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]);
-    read(&path).or_else(|| shortened.filter_map(read).find(|lines| declares(lines, package)))
+    read(&path).or_else(|| shortened.filter_map(read).find(|found| declares(&found.lines, package)))
 }
 
 fn declares(lines: &[String], package: &str) -> bool {
@@ -113,6 +129,12 @@ mod tests {
     use super::*;
 
     const SOURCE: &str = "package p.q;\n  class A {}\n";
+
+    impl Sources {
+        fn line(&self, class: &str, file: &str, line: u32) -> Option<String> {
+            self.file(class, file)?.line(line)
+        }
+    }
 
     fn second_line(sources: &Sources) -> Option<String> {
         sources.line("p/q/A$1", "A.java", 2)

@@ -1,11 +1,13 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{ArgGroup, Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
+use crate::junit::Selection;
 use crate::{Heuristic, Inputs, Options, Races, Reduction, Search};
 
 /// Proves that no thread schedule of a Java program fails, or shows one that does.
@@ -97,9 +99,12 @@ pub struct Check {
     pub launch: Launch,
     #[arg(long, value_enum, default_value = "text")]
     pub format: Format,
-    /// Store the counterexample, if there is one, for `bogorvm replay`
-    #[arg(long, value_name = "FILE")]
-    pub save: Option<PathBuf>,
+    /// Exit with 0 if a bound leaves the search incomplete
+    #[arg(long)]
+    pub accept_incomplete: bool,
+    /// End when standard input closes, so that a check does not outlive the tool that started it
+    #[arg(long)]
+    pub end_with_stdin: bool,
     /// The order in which schedules are explored
     #[arg(long, value_enum, default_value = "auto")]
     search: Search,
@@ -157,6 +162,55 @@ pub struct Check {
     /// Seeds the random runs
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    #[command(flatten, next_help_heading = "JUnit tests")]
+    pub tests: Tests,
+    #[command(flatten, next_help_heading = "Files")]
+    pub outputs: Outputs,
+    /// The command line that gave all this.
+    #[arg(skip)]
+    words: Vec<OsString>,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("selection").multiple(true).conflicts_with_all(["main", "arguments"])))]
+pub struct Tests {
+    /// Check a test, or all those of a class, in place of a main; takes * and may be repeated
+    #[arg(long, value_name = "CLASS[#METHOD]", group = "selection")]
+    test: Vec<String>,
+    /// Check every test of the inputs that has @ModelCheck
+    #[arg(long, group = "selection")]
+    annotated: bool,
+    /// Of those tests, check only the ones that match such a pattern
+    #[arg(long, value_name = "PATTERN", requires = "selection")]
+    include: Vec<String>,
+    /// Of those tests, leave out the ones that match
+    #[arg(long, value_name = "PATTERN", requires = "selection")]
+    exclude: Vec<String>,
+    /// Check tests in spite of @Disabled, @Ignore and conditions such as @EnabledOnOs
+    #[arg(long, requires = "selection")]
+    ignore_conditions: bool,
+}
+
+#[derive(Args)]
+pub struct Outputs {
+    /// Store the first counterexample, if there is one, for `bogorvm replay`
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Store each counterexample as NAME.trace.json, and remove those of what is now verified
+    #[arg(long, value_name = "DIR")]
+    pub save_dir: Option<PathBuf>,
+    /// Also write the JSON report
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+    /// Also write a report in JUnit's XML format
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Also write a SARIF 2.1.0 report
+    #[arg(long, value_name = "FILE")]
+    pub sarif: Option<PathBuf>,
+    /// The folder that the paths in SARIF are relative to
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    pub project_root: PathBuf,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -175,12 +229,45 @@ fn size(text: &str) -> Result<u64, parse_size::Error> {
 }
 
 impl CommandLine {
-    /// Like `parse`, but takes `java`'s spellings of `--class-path` too, which clap has no form for.
+    /// Like `parse`, but takes argument files and `java`'s spellings of `--class-path`, which clap has no form for.
     pub fn read() -> CommandLine {
-        let mut words: Vec<_> = std::env::args_os().collect();
+        let (mut words, mut given) = (Vec::new(), std::env::args_os().peekable());
+        while let Some(word) = given.next_if(|word| word != "--") {
+            match word.to_str().and_then(|word| word.strip_prefix('@')).filter(|_| !words.is_empty()) {
+                Some(file) => words.extend(lines_of(file).unwrap_or_else(|error| {
+                    let message = format!("cannot read the arguments in {file}: {error}");
+                    CommandLine::command().error(clap::error::ErrorKind::Io, message).exit()
+                })),
+                None => words.push(word),
+            }
+        }
+        words.extend(given);
         let ours = words.iter_mut().take_while(|word| *word != "--");
         ours.filter(|word| *word == "-cp" || *word == "-classpath").for_each(|word| *word = "--class-path".into());
-        CommandLine::parse_from(words)
+        let mut line = CommandLine::parse_from(&words);
+        if let Command::Check(check) = &mut line.command {
+            check.words = words;
+        }
+        line
+    }
+}
+
+/// Each line that is not empty is one argument, as it stands.
+fn lines_of(file: &str) -> std::io::Result<Vec<OsString>> {
+    let bytes = std::fs::read(file)?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.lines().filter(|line| !line.is_empty()).map(OsString::from).collect())
+}
+
+impl Tests {
+    /// None if a `main` is to be checked.
+    pub fn selection(&self) -> Option<Selection> {
+        (self.annotated || !self.test.is_empty()).then(|| Selection {
+            patterns: self.test.clone(),
+            annotated: self.annotated,
+            includes: self.include.clone(),
+            excludes: self.exclude.clone(),
+            ignores_conditions: self.ignore_conditions,
+        })
     }
 }
 
@@ -221,6 +308,16 @@ impl Launch {
 }
 
 impl Check {
+    /// The same command with more flags, which take precedence. An error is the first line of clap's.
+    pub fn with_flags(&self, flags: impl Iterator<Item = String>) -> Result<Check, String> {
+        let words = self.words.iter().take_while(|word| *word != "--").cloned().chain(flags.map(OsString::from));
+        match CommandLine::try_parse_from(words).map(|line| line.command) {
+            Ok(Command::Check(check)) => Ok(*check),
+            Ok(_) => unreachable!("the words before the flags name this command"),
+            Err(error) => Err(error.to_string().lines().next().unwrap_or_default().replace("error: ", "")),
+        }
+    }
+
     pub fn options(&self) -> Options {
         Options {
             search: self.search,

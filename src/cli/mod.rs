@@ -1,6 +1,7 @@
 //! The `bogorvm` command: reports go to standard output, everything else to standard error.
 
 mod arguments;
+mod check;
 mod jpf;
 mod progress;
 
@@ -12,11 +13,12 @@ use std::process::ExitCode;
 use tracing::Level;
 
 use crate::check::{RunEnd, Saved};
-use crate::report::printable;
+use crate::report::{Suite, printable};
 use crate::{Error, Inputs, Options, Program, Report, Verdict};
 use arguments::{Command, CommandLine, Format};
 
 const BAD_INPUT: u8 = 2;
+const INCOMPLETE: u8 = 3;
 
 pub fn main() -> ExitCode {
     let CommandLine { command, verbose } = CommandLine::read();
@@ -39,21 +41,22 @@ pub fn main() -> ExitCode {
     ExitCode::from(BAD_INPUT)
 }
 
-fn status(verdict: Verdict) -> u8 {
-    match verdict {
-        Verdict::Verified => 0,
+fn status(report: &Report) -> u8 {
+    match report.verdict() {
+        Verdict::Verified | Verdict::Skipped => 0,
         Verdict::Violation => 1,
-        Verdict::Incomplete => 3,
+        Verdict::Incomplete if report.accepted => 0,
+        Verdict::Incomplete => INCOMPLETE,
         Verdict::Unsupported => 4,
     }
 }
 
-fn present(report: &Report, format: Format) -> (String, u8) {
+fn present(suite: &Suite, format: Format) -> (String, u8) {
     let text = match format {
-        Format::Text => report.to_string(),
-        Format::Json => serde_json::to_string_pretty(report).expect("a report is plain data") + "\n",
+        Format::Text => suite.to_string(),
+        Format::Json => serde_json::to_string_pretty(suite).expect("a report is plain data") + "\n",
     };
-    (text, status(report.verdict()))
+    (text, status(suite.worst()))
 }
 
 /// Opens the program, with the settings of any `.jpf` files among its inputs.
@@ -75,7 +78,8 @@ fn open(mut inputs: Inputs, mut options: Options) -> Result<(Program, Options), 
 fn write_whole(file: &Path, content: io::Result<Vec<u8>>) -> Result<(), Error> {
     let mut partial = file.as_os_str().to_owned();
     partial.push(".partial");
-    let written = content.and_then(|content| fs::write(&partial, content)).and_then(|()| fs::rename(&partial, file));
+    let written = file.parent().map_or(Ok(()), fs::create_dir_all).and(content);
+    let written = written.and_then(|content| fs::write(&partial, content)).and_then(|()| fs::rename(&partial, file));
     written.map_err(|error| {
         _ = fs::remove_file(&partial);
         Error::File { file: file.to_owned(), cause: error.to_string() }
@@ -85,22 +89,15 @@ fn write_whole(file: &Path, content: io::Result<Vec<u8>>) -> Result<(), Error> {
 /// What to print, and the exit status.
 fn execute(command: Command) -> Result<(String, u8), Error> {
     Ok(match command {
-        Command::Check(check) => {
-            let (program, options) = open(check.launch.inputs(), check.options())?;
-            let report = progress::while_running(|| program.check(&options))?;
-            if let (Some(file), Some(saved)) = (&check.save, &report.saved) {
-                write_whole(file, serde_json::to_vec(saved).map_err(io::Error::from))?;
-            }
-            present(&report, check.format)
-        }
-        Command::Replay { file, format } => present(&Saved::read(&file)?.replay()?, format),
+        Command::Check(check) => present(&check::run(&check)?, check.format),
+        Command::Replay { file, format } => present(&Suite(vec![Saved::read(&file)?.replay()?]), format),
         Command::Api { out } => write_whole(&out, crate::api::jar()).map(|()| (String::new(), 0))?,
         Command::Run(launch) => {
             match open(launch.inputs(), launch.options()).and_then(|(program, options)| program.run(&options))? {
                 RunEnd::Exit(status) => (String::new(), status as u8),
                 RunEnd::Stuck(report) => {
                     _ = write!(io::stderr(), "{report}");
-                    (String::new(), status(report.verdict()))
+                    (String::new(), status(&report))
                 }
             }
         }

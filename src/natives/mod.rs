@@ -37,7 +37,9 @@ pub fn find(method: &Method) -> Option<Native> {
         var_handles::find,
         verify::find,
     ];
-    if method.model().is_some() {
+    if method.model().is_some() && method.class.name == "java/util/concurrent/FutureTask" {
+        return Some(|vm, it| if vm.settings.test.is_some() { vm.call_model(it) } else { vm.call_original(it) });
+    } else if method.model().is_some() {
         return Some(|vm, it| if vm.settings.real_pools { vm.call_original(it) } else { vm.call_model(it) });
     }
     let (class, name, descriptor) = (method.class.name, method.def.name, method.def.descriptor);

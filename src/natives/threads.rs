@@ -60,8 +60,11 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
                 vm.main_failed = true;
                 Ok(0)
             }
-            Console::Captured | Console::Discarded => Err(vm.stop(Halt::Uncaught(it.object(0)))),
+            Console::Captured | Console::Discarded => {
+                Err(vm.stop(Halt::Uncaught(it.object(0), text(vm, it.object(1)))))
+            }
         },
+        (VM, "endTest") => end_test,
         ("java/lang/Runtime", "availableProcessors") => processors,
         // Without continuations, the JDK backs each virtual thread with an ordinary one.
         ("jdk/internal/vm/ContinuationSupport", "isSupported0") => NOTHING,
@@ -171,4 +174,17 @@ fn run_main(vm: &mut Vm, _: &Arguments) -> Outcome<u64> {
     let launcher =
         vm.linker.launcher(vm.settings.main_class, vm.settings.main).map_err(|error| vm.link_failure(error))?;
     Err(vm.call(launcher, Resume::After, &[arguments.word()]))
+}
+
+fn text(vm: &Vm, string: Ref) -> Option<String> {
+    (!string.is_null()).then(|| vm.rust_string(string))
+}
+
+fn end_test(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
+    let Some((_, endings)) = &vm.settings.test else { return Err(vm.unsupported("a test's harness outside a test")) };
+    match text(vm, it.object(0)) {
+        Some(abort) => _ = endings.abort.set(abort),
+        None => endings.has_passed.store(true, std::sync::atomic::Ordering::Relaxed),
+    }
+    void(vm.exit_program(0))
 }

@@ -25,6 +25,8 @@ pub struct Class {
     pub has_modelled_monitor: bool,
     /// It is a thread-safe class of the JDK, whose data races are deliberate.
     pub races_on_purpose: bool,
+    /// It is JUnit's or an assertion library's. Like the JDK, that is initialised early and folded in reports.
+    pub is_test_library: bool,
     pub parent: Option<&'static Class>,
     pub interfaces: Vec<&'static Class>,
     /// Every proper supertype: superclasses from the nearest, then interfaces.
@@ -123,6 +125,12 @@ impl Class {
     /// This class and its superclasses.
     pub fn ancestry(&'static self) -> impl Iterator<Item = &'static Class> {
         std::iter::successors(Some(self), |class| class.parent)
+    }
+
+    /// Whether a reader would take it for the program's own code.
+    #[inline]
+    pub fn is_own(&self) -> bool {
+        self.origin == Origin::Application && !self.is_test_library
     }
 
     pub fn is_interface(&self) -> bool {

@@ -16,6 +16,15 @@ const RUNTIME_PACKAGE: &str = "bogorvm/runtime/";
 /// Every name that starts with this is an empty class, which stands for a request to `WarmUp`.
 pub const WARM_UP_PREFIX: &str = "bogorvm/runtime/WarmUp$$";
 const MODELLED_MONITORS: [&str; 2] = ["java/lang/Thread", "bogorvm/runtime/Console"];
+const TEST_LIBRARIES: [&str; 7] = [
+    "org/junit/",
+    "junit/",
+    "org/opentest4j/",
+    "org/assertj/",
+    "org/hamcrest/",
+    "kotlin/test/",
+    "com/google/common/truth/",
+];
 const THREAD_SAFE_PREFIXES: [&str; 17] = [
     "java/util/concurrent/",
     "java/util/logging/",
@@ -198,6 +207,7 @@ impl Linker {
                 || MODELLED_MONITORS.contains(&def.name),
             races_on_purpose: origin == Origin::Jdk
                 && THREAD_SAFE_PREFIXES.iter().any(|prefix| def.name.starts_with(prefix)),
+            is_test_library: TEST_LIBRARIES.iter().any(|prefix| def.name.starts_with(prefix)),
             def,
             origin,
             parent,

@@ -24,7 +24,7 @@ use std::sync::{Mutex, MutexGuard};
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
-pub use class::{Class, Field, HEADER_WORDS, Layout, Method, Origin, Shape, Variable};
+pub use class::{Class, Field, HEADER_WORDS, InnerClass, Layout, Method, Origin, Shape, Variable};
 pub use liveness::Live;
 pub use load::WARM_UP_PREFIX;
 

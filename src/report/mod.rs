@@ -1,10 +1,14 @@
 //! The result of a check, as plain data. Serialising it gives the JSON report; displaying it, the text report.
 
+mod junit;
+mod sarif;
+mod suite;
 mod text;
 
 use serde::Serialize;
 
 use crate::limit::Limit;
+pub(crate) use suite::Suite;
 
 /// The version of the JSON report's layout.
 const FORMAT: u32 = 1;
@@ -12,6 +16,7 @@ const FORMAT: u32 = 1;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[must_use]
+#[non_exhaustive]
 pub enum Verdict {
     /// Every schedule was covered, under the report's assumptions.
     Verified,
@@ -21,12 +26,35 @@ pub enum Verdict {
     Incomplete,
     /// The program needs something that has no model.
     Unsupported,
+    /// The test is disabled, or its assumptions never hold. Nothing is promised.
+    Skipped,
+}
+
+impl Verdict {
+    fn name(self) -> &'static str {
+        match self {
+            Verdict::Verified => "verified",
+            Verdict::Violation => "violation",
+            Verdict::Incomplete => "incomplete",
+            Verdict::Unsupported => "unsupported",
+            Verdict::Skipped => "skipped",
+        }
+    }
 }
 
 #[derive(Debug, Serialize)]
 pub struct Report {
     format: u32,
+    /// `CLASS#METHOD`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) test: Option<String>,
+    /// The first line of the `main` or the test.
+    #[serde(skip)]
+    pub(crate) entry: Option<Frame>,
     pub(crate) verdict: Verdict,
+    /// It is incomplete, and the user has said that this will do.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) accepted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) reason: Option<String>,
     /// The Java stack that reached what is unsupported.
@@ -114,7 +142,10 @@ pub(crate) struct Frame {
     /// The text of that line, if the source was found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
-    /// It is in the JDK.
+    /// Where that source is, unless it is in a jar.
+    #[serde(skip)]
+    pub path: Option<std::path::PathBuf>,
+    /// It is in the JDK or in a test library.
     pub library: bool,
 }
 
@@ -183,7 +214,10 @@ impl Report {
     pub(crate) fn new(verdict: Verdict) -> Report {
         Report {
             format: FORMAT,
+            test: None,
+            entry: None,
             verdict,
+            accepted: false,
             reason: None,
             stack: Vec::new(),
             violation: None,
@@ -200,7 +234,25 @@ impl Report {
     }
 
     pub(crate) fn incomplete(limit: Limit) -> Report {
-        Report { reason: Some(limit.to_string()), ..Report::new(Verdict::Incomplete) }
+        Report::unchecked(Verdict::Incomplete, limit.to_string())
+    }
+
+    pub(crate) fn unchecked(verdict: Verdict, reason: String) -> Report {
+        Report { reason: Some(reason), ..Report::new(verdict) }
+    }
+
+    /// What it comes to. That may quote several lines of the program's text.
+    fn headline(&self) -> String {
+        let reason = self.reason.as_deref().unwrap_or_default();
+        match (&self.violation, self.verdict) {
+            (Some(violation), _) => violation.summary.clone(),
+            (None, Verdict::Incomplete) if self.accepted => {
+                format!("incomplete, which is accepted: no failure was found, but {reason}")
+            }
+            (None, Verdict::Incomplete) => format!("incomplete: no failure was found, but {reason}"),
+            (None, Verdict::Verified) => "verified: no schedule fails".to_owned(),
+            (None, other) => format!("{}: {reason}", other.name()),
+        }
     }
 
     pub(crate) fn violation(kind: Kind, summary: String, threads: Vec<ThreadReport>) -> Report {
@@ -212,6 +264,19 @@ impl Report {
 
     pub fn verdict(&self) -> Verdict {
         self.verdict
+    }
+}
+
+impl Kind {
+    fn name(&self) -> &'static str {
+        match self {
+            Kind::Deadlock => "deadlock",
+            Kind::Livelock { .. } => "livelock",
+            Kind::Assertion(_) => "assertion",
+            Kind::Exception(_) => "exception",
+            Kind::Race { .. } => "race",
+            Kind::Exit { .. } => "exit",
+        }
     }
 }
 
@@ -235,8 +300,10 @@ pub(crate) fn count(number: impl TryInto<u64>, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// Text from the checked program, without the characters that would steer a terminal.
+/// Text from the checked program, without the characters that would steer a terminal or that XML cannot hold.
 pub(crate) fn printable(text: &str) -> String {
-    let steers = |each: char| each.is_control() || matches!(each, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    let steers = |each: char| {
+        each.is_control() || matches!(each, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
+    };
     text.chars().map(|each| if steers(each) { each.escape_default().to_string() } else { each.to_string() }).collect()
 }

@@ -19,19 +19,19 @@ macro_rules! line {
 
 impl Display for Report {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let reason = self.reason.as_deref().unwrap_or_default();
+        self.test.iter().try_for_each(|test| line!(out, "test {test}"))?;
         self.changes
             .iter()
             .flatten()
             .try_for_each(|change| line!(out, "note: {change} since this schedule was saved"))?;
-        match (&self.violation, self.verdict) {
-            (Some(violation), _) => write_violation(out, violation, &self.trace)?,
-            (None, Verdict::Incomplete) => line!(out, "incomplete: no failure was found, but {reason}")?,
-            (None, Verdict::Unsupported) => {
-                line!(out, "unsupported: {reason}")?;
-                write_place(out, &self.stack, true)?;
-            }
-            (None, _) => line!(out, "verified: no schedule fails")?,
+        let headline = self.headline();
+        let mut lines = headline.lines();
+        line!(out, "{}{}", if self.violation.is_some() { "error: " } else { "" }, lines.next().unwrap_or_default())?;
+        // The margin keeps the program's text from passing for the report's.
+        lines.try_for_each(|more| line!(out, "     | {more}"))?;
+        match &self.violation {
+            Some(violation) => write_violation(out, violation, &self.trace)?,
+            None => write_place(out, &self.stack, true)?,
         }
         if let Some(outcomes) = self.outcomes.as_ref().filter(|_| self.violation.is_none()) {
             line!(out)?;
@@ -66,7 +66,6 @@ impl Display for Report {
 }
 
 fn write_violation(out: &mut Formatter, violation: &Violation, trace: &[TraceLine]) -> fmt::Result {
-    line!(out, "error: {}", violation.summary)?;
     let is_thrown = matches!(violation.kind, Kind::Assertion(_) | Kind::Exception(_));
     for ThreadReport { name, activity, stack, .. } in violation.threads.iter().filter(|thread| thread.involved) {
         line!(out)?;

@@ -2,8 +2,8 @@
 
 use super::Ref;
 use crate::classfile::flag;
+use crate::program::Live;
 use crate::program::code::{Code, Pc, Place};
-use crate::program::{Live, Origin};
 
 #[derive(Default)]
 pub struct Stack {
@@ -96,7 +96,7 @@ impl Stack {
     ///
     /// For reports only. The register may be dead, and then holds null if a collection has run since.
     pub fn library_receiver(&self) -> Option<Ref> {
-        let own = self.frames.iter().rposition(|frame| frame.code.method.class.origin == Origin::Application);
+        let own = self.frames.iter().rposition(|frame| frame.code.method.class.is_own());
         let callee = self.frames.get(own.map_or(0, |own| own + 1))?;
         let has_receiver = !callee.code.method.def.has(flag::STATIC);
         Some(if has_receiver { Ref::of(self.slots[callee.base as usize]) } else { Ref::NULL })

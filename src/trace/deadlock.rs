@@ -1,7 +1,6 @@
 //! Who holds what, and who waits for whom.
 
 use super::{Explainer, by_age};
-use crate::program::Origin;
 use crate::report::{Kind, Report};
 use crate::state::{HoldKind, Ref, Status, Thread, ThreadId, Timer, Wish};
 use crate::vm::Vm;
@@ -17,9 +16,8 @@ impl Explainer {
             _ => format!("deadlock: {} threads wait for each other", cycle.len()),
         };
         // An idle daemon, such as a pool's worker, is no part of the story.
-        let in_own_code = |id: ThreadId| {
-            vm.state.threads.stack(id).frames.iter().any(|frame| frame.place().class().origin == Origin::Application)
-        };
+        let in_own_code =
+            |id: ThreadId| vm.state.threads.stack(id).frames.iter().any(|frame| frame.place().class().is_own());
         let is_blocked = |id: ThreadId| !vm.can_run(&vm.state.threads[id]) && vm.state.threads[id].timer == Timer::None;
         let rest = threads
             .iter()
@@ -43,7 +41,7 @@ impl Explainer {
             .iter()
             .filter(|hold| hold.kind == HoldKind::ReadLock || vm.state.heap.owner(hold.monitor) == Some(id))
         {
-            let is_own = hold.taken_at.class().origin == Origin::Application;
+            let is_own = hold.taken_at.class().is_own();
             let taken =
                 if is_own { format!(" (taken at {})", self.frame(hold.taken_at).location()) } else { String::new() };
             let mode = if hold.kind == HoldKind::ReadLock { " for reading" } else { "" };
@@ -98,7 +96,7 @@ impl Explainer {
     /// The call into the JDK that the thread is inside, such as `queue.take()`.
     fn library_call(&mut self, vm: &Vm, id: ThreadId) -> Option<String> {
         let stack = vm.state.threads.stack(id);
-        let own = stack.frames.iter().rposition(|frame| frame.place().class().origin == Origin::Application);
+        let own = stack.frames.iter().rposition(|frame| frame.place().class().is_own());
         let Some(own) = own else {
             let outermost = stack
                 .frames

@@ -81,9 +81,7 @@ impl Explainer {
 fn is_visible_variable(vm: &Vm, event: &Event) -> bool {
     let class = vm.state.heap.class(event.object);
     event.via.is_none()
-        || class.origin == Origin::Application
-            && class.component().is_none()
-            && class.parent.is_none_or(|parent| !parent.races_on_purpose)
+        || class.is_own() && class.component().is_none() && class.parent.is_none_or(|parent| !parent.races_on_purpose)
         || event.via == Some(event.object) && class.name.starts_with("java/util/concurrent/atomic/Atomic")
 }
 

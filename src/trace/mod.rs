@@ -5,27 +5,26 @@ mod effects;
 mod names;
 mod profile;
 mod races;
+mod thrown;
 
 pub use profile::Profiler;
 pub use races::FoundRace;
 
 use crate::classpath::Sources;
 use crate::error::Error;
-use crate::natives::stack_traces;
-use crate::program::Origin;
+use crate::program::Method;
 use crate::program::code::Place;
 use crate::reduction::Feature;
-use crate::report::{Branching, Cause, Frame, Kind, Report, ThreadReport, Thrown, TraceLine, Verdict};
+use crate::report::{Branching, Frame, Kind, Report, ThreadReport, TraceLine, Verdict};
 use crate::schedule::{self, End, Move, Prospect};
 use crate::search::minimise::preempts;
 use crate::search::{Counterexample, Failure};
-use crate::state::{Ref, Stack, ThreadId};
+use crate::state::{Stack, ThreadId};
 use crate::vm::{Halt, Recorder, Vm};
 use names::Names;
 
 const MAX_SETTLING_STEPS: usize = 200;
 const MAX_BRANCHING_LINES: usize = 5;
-const MAX_CAUSES: usize = 8;
 const DOES_NOT_REPLAY: &str = "a counterexample replays as the search ran it";
 
 pub struct Explainer {
@@ -122,11 +121,11 @@ impl Explainer {
             Halt::Input(error) => return Err(error),
             Halt::Limit(limit) => Report::incomplete(limit),
             Halt::Unsupported(reason) => {
-                let mut report = Report::new(Verdict::Unsupported);
-                (report.reason, report.stack) = (Some(reason), stack);
+                let mut report = Report::unchecked(Verdict::Unsupported, reason);
+                report.stack = stack;
                 report
             }
-            Halt::Uncaught(exception) => self.uncaught(vm, exception),
+            Halt::Uncaught(exception, message) => self.uncaught(vm, exception, message),
             Halt::Exit(status) => {
                 let threads = self.threads(vm, vec![(vm.current, format!("exits with status {status}"), stack)]);
                 Report::violation(Kind::Exit { status }, format!("the program exits with status {status}"), threads)
@@ -168,46 +167,6 @@ impl Explainer {
         lines
     }
 
-    fn uncaught(&mut self, vm: &Vm, exception: Ref) -> Report {
-        let stack_of = |exception: Ref| {
-            let thrown =
-                vm.recorder.as_ref().and_then(|recorder| recorder.first_throw(exception)).map(<[Place]>::to_vec);
-            thrown
-                .unwrap_or_else(|| stack_traces::recorded(vm, exception))
-                .into_iter()
-                .map(|place| self.frame(place))
-                .collect()
-        };
-        let class_of = |exception| vm.state.heap.class(exception);
-        // A throwable with no cause names itself.
-        let cause_of = |&effect: &Ref| {
-            Some(Ref::of(vm.peek(effect, vm.known.throwable, "cause")))
-                .filter(|&cause| !cause.is_null() && cause != effect)
-        };
-        let causes = std::iter::successors(cause_of(&exception), cause_of).take(MAX_CAUSES);
-        let causes = causes.map(|cause| Cause {
-            exception: class_of(cause).java_name(),
-            message: vm.exception_message(cause),
-            stack: stack_of(cause),
-        });
-        let thrown = Thrown {
-            exception: class_of(exception).java_name(),
-            message: vm.exception_message(exception),
-            causes: causes.collect(),
-        };
-        let stack = stack_of(exception);
-        let (summary, activity, kind) = if class_of(exception).extends("java/lang/AssertionError") {
-            let summary = thrown
-                .message
-                .as_ref()
-                .map_or("assertion failed".to_owned(), |message| format!("assertion failed: {message}"));
-            (summary, "fails here", Kind::Assertion(thrown))
-        } else {
-            (format!("uncaught {}", vm.describe_exception(exception)), "throws it here", Kind::Exception(thrown))
-        };
-        Report::violation(kind, summary, self.threads(vm, vec![(vm.current, activity.to_owned(), stack)]))
-    }
-
     /// The involved threads, each with its activity and stack, then all the others.
     fn threads(&mut self, vm: &Vm, involved: Vec<(ThreadId, String, Vec<Frame>)>) -> Vec<ThreadReport> {
         let others: Vec<ThreadId> =
@@ -229,7 +188,7 @@ impl Explainer {
 
     fn stack(&self, stack: &Stack) -> Vec<Frame> {
         let places = || stack.frames.iter().rev().map(|frame| frame.place());
-        let is_own = |place: &Place| place.class().origin == Origin::Application;
+        let is_own = |place: &Place| place.class().is_own();
         // A method reference has a hidden frame and no other, and it is better than no line of the user's at all.
         let has_own = places().any(|place| is_own(&place) && !place.class().hidden);
         places()
@@ -239,16 +198,27 @@ impl Explainer {
     }
 
     fn frame(&self, place: Place) -> Frame {
-        let (class, line) = (place.class(), Some(u32::from(place.origin().line)).filter(|&line| line > 0));
-        let line = line.map(|line| class.def.source_line(line));
-        let (library, file) = (class.origin == Origin::Jdk, class.def.source_file);
+        self.frame_at(place.code.method, place.origin().line)
+    }
+
+    /// The first line of a method.
+    pub fn entry(&self, method: &Method) -> Frame {
+        let code = method.def.code().ok().flatten();
+        self.frame_at(method, code.and_then(|code| Some(code.instructions.first()?.line)).unwrap_or(0))
+    }
+
+    fn frame_at(&self, method: &Method, line: u16) -> Frame {
+        let (class, library, file) = (method.class, !method.class.is_own(), method.class.def.source_file);
+        let line = (line > 0).then(|| class.def.source_line(line.into()));
         let host = class.name.split_once("$$").filter(|_| class.hidden).map_or(class.name, |(host, _)| host);
+        let found = file.filter(|_| !library).and_then(|file| self.sources.file(host, file));
         Frame {
             class: host.replace('/', "."),
-            method: place.code.method.def.name.to_owned(),
+            method: method.def.name.to_owned(),
             file: file.map(str::to_owned),
             line,
-            source: file.zip(line).filter(|_| !library).and_then(|(file, line)| self.sources.line(host, file, line)),
+            source: found.as_ref().zip(line).and_then(|(found, line)| found.line(line)),
+            path: found.and_then(|found| found.path.clone()),
             library,
         }
     }

@@ -133,8 +133,7 @@ fn path_to(vm: &Vm, target: Ref) -> Option<Name> {
     let mut tiers = [static_roots(vm), Vec::new(), Vec::new()];
     for id in by_age(vm) {
         let stack = vm.state.threads.stack(id);
-        let own =
-            stack.frames.iter().enumerate().filter(|(_, frame)| frame.place().class().origin == Origin::Application);
+        let own = stack.frames.iter().enumerate().filter(|(_, frame)| frame.place().class().is_own());
         for (nth, (depth, frame)) in own.enumerate() {
             let mut live = Vec::new();
             stack.live(depth).for_each(|reg, is_ref| live.extend(is_ref.then_some(reg)));
@@ -196,9 +195,7 @@ fn this_name(vm: &Vm, object: Ref) -> Name {
 fn step_to(vm: &Vm, object: Ref, offset: u32) -> Option<String> {
     match vm.state.heap.class(object).field_at(offset, false) {
         None => Some(format!("[{}]", offset - HEADER_WORDS)),
-        Some(field)
-            if field.class.origin == Origin::Application && !field.class.hidden && !field.def.has(flag::SYNTHETIC) =>
-        {
+        Some(field) if field.class.is_own() && !field.class.hidden && !field.def.has(flag::SYNTHETIC) => {
             Some(format!(".{}", field.def.name))
         }
         // A modelled lock, semaphore or latch is the synchroniser inside the object that the user knows.

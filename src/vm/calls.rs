@@ -251,7 +251,7 @@ impl Vm {
 
     /// The innermost operation of the running thread that is in the application's own code.
     pub fn application_place(&self) -> Option<Place> {
-        let own = |place: &Place| place.class().origin == Origin::Application;
+        let own = |place: &Place| place.class().is_own();
         // A method reference has a hidden frame and no other.
         self.visible_places().find(own).or_else(|| self.stack.frames.iter().rev().map(|frame| frame.place()).find(own))
     }

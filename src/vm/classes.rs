@@ -1,7 +1,7 @@
 //! Class initialisation (JVMS 5.5). The thread that runs an initialiser owns the monitor of the class's statics.
 
 use super::{Effect, Outcome, Role, Trap, Vm};
-use crate::program::{Class, HEADER_WORDS, Origin};
+use crate::program::{Class, HEADER_WORDS};
 use crate::state::{Heap, Kind, Ref, Resume, Status, Timer};
 
 /// The word of the statics that says how far initialisation has come, and its values.
@@ -60,12 +60,12 @@ impl Vm {
             _ if self.settle(class)? => Ok(()),
             _ => {
                 self.gate(Role::Blocking)?;
-                if self.is_searching() && class.origin == Origin::Jdk {
+                if self.is_searching() && !class.is_own() {
                     self.lessons.add_preinitialised(class);
                 }
                 self.state.heap.store(statics, PROGRESS, RUNNING, Kind::Number);
                 self.state.heap.set_owner(statics, Some(self.current));
-                if class.origin == Origin::Application && !class.hidden {
+                if class.is_own() && !class.hidden {
                     self.record(statics, Effect::Initialises);
                 }
                 let mirror = self.mirror(class)?;

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 
 use super::Vm;
 use crate::classfile::descriptor::Type;
-use crate::program::Origin;
 use crate::program::code::Place;
 use crate::schedule::Cause;
 use crate::state::Ref;
@@ -15,8 +14,8 @@ const REMEMBERED_THROWS: usize = 256;
 #[derive(Clone, Default)]
 pub struct Recorder {
     pub events: Vec<Event>,
-    /// Recent exceptions, each with the stack at its first throw.
-    throws: VecDeque<(Ref, Vec<Place>)>,
+    /// Recent exceptions, each with the thread and stack of its first throw.
+    throws: VecDeque<(Ref, Ref, Vec<Place>)>,
 }
 
 #[derive(Clone)]
@@ -71,11 +70,11 @@ impl Recorder {
         let events = self.events.iter_mut();
         let named =
             events.flat_map(|event| event.references.iter_mut().chain(&mut event.via).chain([&mut event.object]));
-        named.chain(self.throws.iter_mut().map(|(exception, _)| exception))
+        named.chain(self.throws.iter_mut().flat_map(|(exception, thread, _)| [exception, thread]))
     }
 
-    pub fn first_throw(&self, exception: Ref) -> Option<&[Place]> {
-        self.throws.iter().find(|(thrown, _)| *thrown == exception).map(|(_, stack)| &stack[..])
+    pub fn first_throw(&self, exception: Ref) -> Option<(Ref, &[Place])> {
+        self.throws.iter().find(|(thrown, ..)| *thrown == exception).map(|(_, thread, stack)| (*thread, &stack[..]))
     }
 }
 
@@ -112,12 +111,13 @@ impl Vm {
             return;
         }
         let stack: Vec<Place> = self.visible_places().collect();
-        if stack.iter().any(|place| place.class().origin == Origin::Application) {
+        if stack.iter().any(|place| place.class().is_own()) {
             self.record(exception, Effect::Throws);
         }
+        let thread = self.thread().object;
         if let Some(Recorder { throws, .. }) = &mut self.recorder {
             throws.truncate(REMEMBERED_THROWS);
-            throws.push_front((exception, stack));
+            throws.push_front((exception, thread, stack));
         }
     }
 }

@@ -79,6 +79,8 @@ pub struct Settings {
     pub main_class: &'static Class,
     pub main: &'static Method,
     pub arguments: Vec<String>,
+    /// If `main` is a test's harness: the test's name, and where its runs tell how they end.
+    pub test: Option<(String, std::sync::Arc<crate::junit::Endings>)>,
     pub properties: Vec<(String, String)>,
     pub find_native: fn(&Method) -> Option<Native>,
     pub reduction: Reduction,
@@ -174,7 +176,8 @@ pub enum Halt {
     NeedsRealLocks,
     /// One of the program's assumptions does not hold.
     Discarded,
-    Uncaught(Ref),
+    /// With the message that it gives, if it was asked.
+    Uncaught(Ref, Option<String>),
     Exit(i32),
     Unsupported(String),
     Limit(Limit),

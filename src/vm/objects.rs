@@ -237,6 +237,6 @@ impl Vm {
     /// The statics of the application's classes that have been used.
     pub fn application_statics(&self) -> impl Iterator<Item = Ref> {
         let used = self.permanents.statics.iter().copied().filter(|statics| !statics.is_null());
-        used.filter(|&statics| self.state.heap.class(statics).origin == Origin::Application)
+        used.filter(|&statics| self.state.heap.class(statics).is_own())
     }
 }

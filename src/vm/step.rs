@@ -160,7 +160,7 @@ impl Vm {
         let end = match &self.halt.0 {
             _ if trap != Trap::Halt => End::State,
             Some(Halt::Unforeseen | Halt::Discarded) => End::Abandoned,
-            Some(Halt::Uncaught(_) | Halt::Exit(_)) => End::Violation,
+            Some(Halt::Uncaught(..) | Halt::Exit(_)) => End::Violation,
             _ => End::Stopped,
         };
         let lock = self.step.lock.map(|lock| lock.0);

@@ -4,7 +4,7 @@ import patch.java.lang.Shutdown_;
 import patch.java.lang.Thread_;
 
 /** What a JVM does around a thread's run method. */
-final class Threads {
+public final class Threads {
     private Threads() { }
 
     static void run(Thread_ thread) {
@@ -21,8 +21,13 @@ final class Threads {
         try {
             thread.dispatchUncaughtException(exception);
         } catch (Throwable fromHandler) {
-            VM.uncaught(fromHandler);
+            fail(fromHandler);
         }
+    }
+
+    /** The errors of assertion libraries put their messages together only when they are asked. */
+    public static void fail(Throwable exception) {
+        VM.uncaught(exception, exception instanceof AssertionError ? exception.getMessage() : null);
     }
 
     /** Called by the last thread that is not a daemon, if there may be shutdown hooks. */

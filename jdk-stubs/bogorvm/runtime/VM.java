@@ -75,8 +75,11 @@ public final class VM {
 
     public static native Thread[] liveThreads();
 
-    /** A violation, unless only one schedule is being run. */
-    public static native void uncaught(Throwable exception);
+    /** A violation, unless only one schedule is being run. A message takes the place of the exception's own. */
+    static native void uncaught(Throwable exception, String message);
+
+    /** Ends the run of a test, with the message of the assumption that failed, or null. Never returns. */
+    static native void endTest(String abort);
 
     /** Never returns. */
     static native void endThread();

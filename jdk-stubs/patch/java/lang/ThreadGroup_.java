@@ -1,5 +1,6 @@
 package patch.java.lang;
 
+import bogorvm.runtime.Threads;
 import bogorvm.runtime.VM;
 
 /** Before Java 21 a group lists its threads, in an order that would tell equal states apart. The VM knows them instead. */
@@ -61,7 +62,7 @@ public final class ThreadGroup_ {
             handler.uncaughtException(thread, exception);
             return;
         }
-        VM.uncaught(exception);
+        Threads.fail(exception);
         System.err.print("Exception in thread \"" + thread.getName() + "\" ");
         exception.printStackTrace();
     }

@@ -1,0 +1,94 @@
+package bogorvm.gradle;
+
+import bogorvm.launcher.Settings;
+import java.io.File;
+import java.util.List;
+import java.util.Map;
+import org.gradle.api.Plugin;
+import org.gradle.api.Project;
+import org.gradle.api.file.Directory;
+import org.gradle.api.plugins.JavaPlugin;
+import org.gradle.api.plugins.JavaPluginExtension;
+import org.gradle.api.provider.Provider;
+import org.gradle.api.tasks.Input;
+import org.gradle.api.tasks.SourceSet;
+import org.gradle.api.tasks.TaskProvider;
+import org.gradle.api.tasks.testing.Test;
+import org.gradle.jvm.toolchain.JavaToolchainService;
+import org.gradle.language.base.plugins.LifecycleBasePlugin;
+import org.gradle.process.CommandLineArgumentProvider;
+
+/** Adds the task {@code bogorvmCheck}, and hands the same settings to the ModelCheck tests that test tasks run. */
+public final class BogorvmPlugin implements Plugin<Project> {
+    @Override
+    public void apply(Project project) {
+        BogorvmExtension extension = project.getExtensions().create("bogorvm", BogorvmExtension.class);
+        project.getPlugins().withType(JavaPlugin.class, java -> configure(project, extension));
+    }
+
+    private static void configure(Project project, BogorvmExtension extension) {
+        Provider<Directory> reports = project.getLayout().getBuildDirectory().dir("reports/bogorvm");
+        Provider<Map<String, String>> settings = project.provider(() -> settings(project, extension, reports.get()));
+        JavaPluginExtension java = project.getExtensions().getByType(JavaPluginExtension.class);
+        JavaToolchainService toolchains = project.getExtensions().getByType(JavaToolchainService.class);
+
+        TaskProvider<BogorvmCheck> check = project.getTasks().register("bogorvmCheck", BogorvmCheck.class, task -> {
+            SourceSet main = java.getSourceSets().getByName(SourceSet.MAIN_SOURCE_SET_NAME);
+            SourceSet test = java.getSourceSets().getByName(SourceSet.TEST_SOURCE_SET_NAME);
+            task.setGroup(LifecycleBasePlugin.VERIFICATION_GROUP);
+            task.setDescription("Checks every thread schedule of the selected tests and main classes.");
+            task.getSettings().set(settings);
+            task.getMainClasses().set(extension.getMainClasses());
+            task.getTests().set(extension.getTests());
+            task.getClasses().from(main.getOutput().getClassesDirs());
+            task.getTestClasses().from(test.getOutput().getClassesDirs());
+            task.getClassPath().from(project.provider(test::getRuntimeClasspath));
+            task.getSources().from(test.getAllSource().getSourceDirectories(), main.getAllSource().getSourceDirectories());
+            task.getLauncher().convention(toolchains.launcherFor(java.getToolchain()));
+            task.getReports().convention(reports.map(folder -> folder.dir("check")));
+        });
+        project.getTasks().named(LifecycleBasePlugin.CHECK_TASK_NAME, task -> task.dependsOn(check));
+        project.getTasks().withType(Test.class).configureEach(test -> {
+            test.getJvmArgumentProviders().add(new SettingsForTests(settings));
+            // A test task shows only the line of a failure, and this one shows the schedule.
+            test.shouldRunAfter(check);
+        });
+    }
+
+    private static Map<String, String> settings(Project project, BogorvmExtension extension, Directory reports) {
+        return new Settings(name -> {
+            String given = project.getProviders().gradleProperty(Settings.PREFIX + name).getOrNull();
+            Object value = given == null ? extension.setting(name) : given.isEmpty() ? "true" : given;
+            return switch (name) {
+                case "reports" -> reports.getAsFile();
+                case "projectRoot" -> project.getRootDir();
+                // The daemon's working folder is not the project's.
+                case "jdk", "executable" -> value != null && (name.equals("jdk") || new File(value.toString()).getParent() != null)
+                        ? (given == null ? project.getProjectDir() : project.getRootDir()).toPath().resolve(value.toString())
+                        : value;
+                default -> value;
+            };
+        }).toMap();
+    }
+
+    /** System properties that are worked out only once the build script has been read. */
+    public static final class SettingsForTests implements CommandLineArgumentProvider {
+        private final Provider<Map<String, String>> settings;
+
+        SettingsForTests(Provider<Map<String, String>> settings) {
+            this.settings = settings;
+        }
+
+        @Input
+        public List<String> getArguments() {
+            return settings.get().entrySet().stream()
+                    .map(setting -> "-D" + Settings.PREFIX + setting.getKey() + "=" + setting.getValue())
+                    .toList();
+        }
+
+        @Override
+        public Iterable<String> asArguments() {
+            return getArguments();
+        }
+    }
+}

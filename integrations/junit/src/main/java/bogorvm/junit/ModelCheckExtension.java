@@ -1,0 +1,100 @@
+package bogorvm.junit;
+
+import bogorvm.launcher.Checker;
+import bogorvm.launcher.Settings;
+import java.io.File;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.extension.BeforeTestExecutionCallback;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
+import org.junit.jupiter.api.extension.ExecutionCondition;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.InvocationInterceptor;
+import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
+
+/** Checks a test in place of running it. Its before and after methods run in the checker too, and not here. */
+final class ModelCheckExtension implements ExecutionCondition, BeforeTestExecutionCallback, InvocationInterceptor {
+    private static final ExtensionContext.Namespace RESULTS = ExtensionContext.Namespace.create(ModelCheck.class);
+
+    @Override
+    public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
+        return TestJvm.settings(context).isOn("skip")
+                ? ConditionEvaluationResult.disabled("bogorvm.skip is set")
+                : ConditionEvaluationResult.enabled("bogorvm.skip is not set");
+    }
+
+    /** Unlike an interceptor, this is outside the test's own timeout, which is meant for one run. */
+    @Override
+    public void beforeTestExecution(ExtensionContext context) throws Exception {
+        String name = className(context) + "#" + context.getRequiredTestMethod().getName();
+        // The repetitions of a test share one check.
+        ExtensionContext.Store store = context.getRoot().getStore(RESULTS);
+        Outcome outcome = store.get(name, Outcome.class);
+        if (outcome == null) {
+            outcome = check(name, context);
+            store.put(name, outcome);
+            outcome.printWarnings();
+        }
+        outcome.throwUnlessPassed();
+    }
+
+    private static Outcome check(String name, ExtensionContext context) throws Exception {
+        Class<?> type = context.getRequiredTestClass();
+        Settings settings = TestJvm.settings(context);
+        File classes = TestJvm.location(type);
+        Checker checker = new Checker(
+                settings, TestJvm.classPath(type), List.of(), TestJvm.reports(settings, classes), System.err::println);
+        // JUnit has already evaluated the conditions.
+        List<String> flags = new ArrayList<>(List.of("--test=" + name, "--ignore-conditions"));
+        flags.addAll(TestJvm.propertyFlags());
+        return new Outcome(checker.checkTests(name.replace('#', '.').replace('$', '.'), List.of(classes), flags));
+    }
+
+    /** A nested class may be inherited, so it is named after the class that it is run in. */
+    private static String className(ExtensionContext context) {
+        Class<?> type = context.getRequiredTestClass();
+        ExtensionContext outer = context;
+        while (outer != null && outer.getTestClass().orElse(null) == type) {
+            outer = outer.getParent().orElse(null);
+        }
+        boolean isNested = outer != null && outer.getTestClass().isPresent();
+        return isNested ? className(outer) + "$" + type.getSimpleName() : type.getName();
+    }
+
+    @Override
+    public void interceptTestMethod(
+            Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context) {
+        invocation.skip();
+    }
+
+    @Override
+    public void interceptTestTemplateMethod(
+            Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context) {
+        invocation.skip();
+    }
+
+    @Override
+    public void interceptBeforeAllMethod(
+            Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context) {
+        invocation.skip();
+    }
+
+    @Override
+    public void interceptBeforeEachMethod(
+            Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context) {
+        invocation.skip();
+    }
+
+    @Override
+    public void interceptAfterEachMethod(
+            Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context) {
+        invocation.skip();
+    }
+
+    @Override
+    public void interceptAfterAllMethod(
+            Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context) {
+        invocation.skip();
+    }
+}

@@ -1,0 +1,91 @@
+package bogorvm.junit;
+
+import bogorvm.launcher.Settings;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** What a check takes over from the JVM that runs the tests. */
+final class TestJvm {
+    /** The properties that describe this machine and its tools. The checker has a machine of its own. */
+    private static final Pattern HOST_PROPERTY = Pattern.compile("(java|jdk|sun|os|user|file|path|line|native|stdin"
+            + "|stdout|stderr|surefire|maven|org\\.gradle|idea|env|bogorvm)\\..*");
+
+    private TestJvm() { }
+
+    /** JUnit's configuration parameters, which include system properties; then the Maven plugin's. */
+    static Settings settings(ExtensionContext context) {
+        Properties defaults = new Properties();
+        defaults.setProperty("jdk", System.getProperty("java.home"));
+        try (InputStream written = context.getRequiredTestClass().getResourceAsStream("/" + Settings.RESOURCE)) {
+            if (written != null) {
+                defaults.load(written);
+            }
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+        return new Settings(
+                name -> context.getConfigurationParameter(Settings.PREFIX + name).orElse(defaults.getProperty(name)));
+    }
+
+    static File location(Class<?> type) throws URISyntaxException {
+        return new File(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+    }
+
+    /** Launchers put the test's classes in a loader of their own, on the class path or on the module path. */
+    static Set<File> classPath(Class<?> type) throws URISyntaxException {
+        Set<File> entries = new LinkedHashSet<>();
+        for (ClassLoader loader = type.getClassLoader(); loader != null; loader = loader.getParent()) {
+            for (URL url : loader instanceof URLClassLoader known ? known.getURLs() : new URL[0]) {
+                if (url.getProtocol().equals("file")) {
+                    entries.add(new File(url.toURI()));
+                }
+            }
+        }
+        for (String property : List.of("jdk.module.path", "java.class.path")) {
+            for (String entry : System.getProperty(property, "").split(File.pathSeparator)) {
+                if (!entry.isEmpty()) {
+                    entries.add(new File(entry));
+                }
+            }
+        }
+        return entries;
+    }
+
+    /** Below the build folder that holds the test's classes, else beside them. */
+    static Path reports(Settings settings, File classes) {
+        if (settings.get("reports") != null) {
+            return Path.of(settings.get("reports"), "junit");
+        }
+        for (Path folder = classes.toPath(); folder != null; folder = folder.getParent()) {
+            if (folder.endsWith("classes") && folder.getParent().endsWith("build")) {
+                return folder.resolveSibling("reports/bogorvm/junit");
+            }
+        }
+        return classes.toPath().resolveSibling("bogorvm/junit");
+    }
+
+    static List<String> propertyFlags() {
+        List<String> flags = new ArrayList<>();
+        for (String name : new TreeSet<>(System.getProperties().stringPropertyNames())) {
+            String flag = "-D" + name + "=" + System.getProperty(name);
+            if (!HOST_PROPERTY.matcher(name).matches() && flag.lines().count() == 1) {
+                flags.add(flag);
+            }
+        }
+        return flags;
+    }
+}

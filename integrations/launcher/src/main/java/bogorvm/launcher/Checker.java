@@ -1,0 +1,104 @@
+package bogorvm.launcher;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Checks the classes of one module. */
+public final class Checker {
+    private static final List<Integer> VERDICT_STATUSES = List.of(0, 1, 3, 4);
+
+    private final Executable executable;
+    private final Settings settings;
+    private final Path reports;
+    private final Consumer<String> progress;
+    private final List<String> common;
+
+    /**
+     * @param passed whether the build may go on
+     * @param text the report
+     * @param json where the JSON report is
+     */
+    public record Result(boolean passed, String text, Path json) { }
+
+    /** Files that do not exist are left out, as a JVM leaves them out. */
+    public Checker(Settings settings, Collection<File> classPath, Collection<File> sources, Path reports,
+            Consumer<String> progress) throws InterruptedException {
+        this.executable = new Executable(settings.get("executable"));
+        this.settings = settings;
+        this.reports = reports.toAbsolutePath();
+        this.progress = progress;
+        common = settings.flags();
+        existing(classPath).forEach(entry -> common.add("--class-path=" + entry));
+        existing(sources).forEach(folder -> common.add("--source-path=" + folder));
+    }
+
+    private static List<String> existing(Collection<File> files) {
+        return files.stream().filter(File::exists).map(File::getAbsolutePath).toList();
+    }
+
+    /** Checks the tests with {@code @ModelCheck}, those that match a pattern, and main classes with their arguments. */
+    public List<Result> checkModule(Collection<File> classes, Collection<File> testClasses, List<String> tests,
+            List<String> mainClasses) throws IOException, InterruptedException {
+        List<Result> results = new ArrayList<>();
+        if (!existing(testClasses).isEmpty()) {
+            List<String> flags = new ArrayList<>(List.of("--annotated"));
+            tests.forEach(pattern -> flags.add("--test=" + pattern));
+            results.add(checkTests("tests", testClasses, flags));
+        }
+        List<String> inputs = new ArrayList<>(existing(testClasses));
+        inputs.addAll(existing(classes));
+        for (String main : inputs.isEmpty() ? List.<String>of() : mainClasses) {
+            List<String> words = List.of(main.strip().split("\\s+"));
+            List<String> arguments = new ArrayList<>(inputs);
+            arguments.addAll(List.of("--main=" + words.get(0), "--"));
+            arguments.addAll(words.subList(1, words.size()));
+            Result result = check(String.join("-", words), arguments);
+            results.add(new Result(result.passed, "main " + main.strip() + "\n" + result.text, result.json));
+        }
+        return results;
+    }
+
+    /** The reports are named after {@code name}. */
+    public Result checkTests(String name, Collection<File> inputs, List<String> flags)
+            throws IOException, InterruptedException {
+        List<String> arguments = new ArrayList<>(existing(inputs));
+        arguments.addAll(settings.filters());
+        arguments.addAll(flags);
+        return check(name, arguments);
+    }
+
+    private Result check(String name, List<String> particulars) throws IOException, InterruptedException {
+        Path folder = Files.createDirectories(reports.resolve(fileName(name)));
+        List<String> arguments = new ArrayList<>(common);
+        for (String[] report : new String[][] {{"json", "json"}, {"junit", "xml"}, {"sarif", "sarif"}}) {
+            Path file = folder.resolve("report." + report[1]);
+            Files.deleteIfExists(file);
+            arguments.add("--" + report[0] + "=" + file);
+        }
+        arguments.add("--save-dir=" + folder);
+        arguments.addAll(particulars);
+
+        Path text = folder.resolve("report.txt");
+        StringBuffer errors = new StringBuffer();
+        int status = executable.check(arguments, text, progress.andThen(line -> errors.append('\n').append(line)));
+        Path json = folder.resolve("report.json");
+        if (!VERDICT_STATUSES.contains(status) || !Files.exists(json)) {
+            throw new LaunchException("bogorvm gave no verdict on " + name + " (exit status " + status + ")" + errors);
+        }
+        String hint = status == 1 ? "\nthe reports, and traces for `bogorvm replay`, are in " + folder : "";
+        return new Result(status == 0, (Files.readString(text) + hint).stripTrailing(), json);
+    }
+
+    /** Short, and safe on any file system and in any locale. */
+    private static String fileName(String name) {
+        String plain = name.replaceAll("[^\\w.-]", "-");
+        boolean fits = plain.equals(name) && name.length() <= 150;
+        return fits ? name : plain.substring(0, Math.min(plain.length(), 150)) + "-" + Integer.toHexString(name.hashCode());
+    }
+}

@@ -1,0 +1,79 @@
+package bogorvm.launcher;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** The settings of a build, by their names without the prefix {@code bogorvm.}. A list has commas between its items. */
+public final class Settings {
+    public static final String PREFIX = "bogorvm.";
+    /** The resource in which the Maven plugin hands them to the extension. */
+    public static final String RESOURCE = "bogorvm.properties";
+
+    private static final List<String> VALUES = List.of(
+            "timeLimit", "memoryLimit", "maxStates", "maxDepth", "preemptions", "search", "races", "jobs", "jdk",
+            "projectRoot");
+    private static final List<String> SWITCHES = List.of("livelocks", "acceptIncomplete");
+    private static final List<String> OTHERS = List.of("executable", "skip", "reports", "includes", "excludes");
+
+    private final Map<String, String> values = new TreeMap<>();
+
+    /** The function gives null, or something blank, for a setting that is not set. */
+    public Settings(Function<String, Object> lookup) {
+        // A build must end even if the state space does not.
+        values.put("timeLimit", "1m");
+        for (List<String> names : List.of(VALUES, SWITCHES, OTHERS)) {
+            for (String name : names) {
+                Object value = lookup.apply(name);
+                if (value instanceof List<?> list) {
+                    value = String.join(",", list.stream().map(String::valueOf).toList());
+                }
+                if (value != null && !value.toString().isBlank()) {
+                    values.put(name, value.toString().strip());
+                }
+            }
+        }
+    }
+
+    public Map<String, String> toMap() {
+        return new TreeMap<>(values);
+    }
+
+    /** Null if it is not set. */
+    public String get(String name) {
+        return values.get(name);
+    }
+
+    public boolean isOn(String name) {
+        return Boolean.parseBoolean(values.get(name));
+    }
+
+    List<String> flags() {
+        List<String> flags = new ArrayList<>();
+        values.forEach((name, value) -> {
+            String flag = "--" + name.replaceAll("\\p{Upper}", "-$0").toLowerCase(Locale.ROOT);
+            if (VALUES.contains(name)) {
+                flags.add(flag + "=" + value);
+            } else if (SWITCHES.contains(name) && isOn(name)) {
+                flags.add(flag);
+            }
+        });
+        return flags;
+    }
+
+    /** The flags that only a check of tests takes. */
+    List<String> filters() {
+        List<String> flags = new ArrayList<>();
+        for (String kind : List.of("include", "exclude")) {
+            for (String pattern : values.getOrDefault(kind + "s", "").split(",")) {
+                if (!pattern.isBlank()) {
+                    flags.add("--" + kind + "=" + pattern.strip());
+                }
+            }
+        }
+        return flags;
+    }
+}

@@ -1,0 +1,5 @@
+package org.junit.runners.model;
+
+public class FrameworkMethod {
+    public native String getName();
+}

@@ -1,0 +1,86 @@
+//! Where a check starts: a `main`, or the harness of a test.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use super::{Options, Program};
+use crate::error::Error;
+use crate::junit::{self, Endings, Plan, Selection, Test};
+use crate::program::{Class, Method};
+use crate::report::{Kind, Report, Verdict};
+
+pub(super) struct Entry {
+    pub class: &'static Class,
+    pub main: &'static Method,
+    pub arguments: Vec<String>,
+    pub test: Option<(String, Arc<Endings>)>,
+}
+
+impl Program {
+    pub(super) fn main_entry(&self, options: &Options) -> Result<Entry, Error> {
+        let (class, main) = self.linker.entry_point(options.main.as_deref())?;
+        Ok(Entry { class, main, arguments: options.arguments.clone(), test: None })
+    }
+
+    /// Where the test is not to be run, its report instead.
+    pub(super) fn test_entry(&self, test: &Test) -> Result<Result<Entry, Report>, Error> {
+        Ok(match &test.plan {
+            Plan::Skip(reason) => Err(Report::unchecked(Verdict::Skipped, reason.clone())),
+            Plan::Refuse(reason) => Err(Report::unchecked(Verdict::Unsupported, reason.clone())),
+            Plan::Run { harness, arguments } => {
+                let (class, main) = self.linker.entry_point(Some(&format!("bogorvm.runtime.{harness}")))?;
+                Ok(Entry { class, main, arguments: arguments.clone(), test: Some((test.name(), Arc::default())) })
+            }
+        })
+    }
+
+    /// The tests, and a sentence for each part of the selection that found none.
+    pub(crate) fn tests(&self, selection: &Selection) -> Result<(Vec<Test>, Vec<String>), Error> {
+        junit::select(self.linker, selection)
+    }
+
+    pub(super) fn test_named(&self, name: &str) -> Result<Test, Error> {
+        let selection = Selection { patterns: vec![name.to_owned()], ignores_conditions: true, ..Selection::default() };
+        let found = self.tests(&selection)?.0.into_iter().find(|test| test.name() == name);
+        found.ok_or_else(|| Error::NoSuchTest { name: name.to_owned(), candidates: Vec::new() })
+    }
+
+    pub(crate) fn check_test(&self, test: &Test, options: &Options) -> Result<Report, Error> {
+        let mut report = match self.test_entry(test)? {
+            Ok(entry) => {
+                // No time passes in a check, so all that a timeout can demand is that the test ends.
+                let options = Options { livelocks: options.livelocks || test.has_timeout, ..options.clone() };
+                let mut report = self.check_from(&entry, &options)?;
+                entry.test.iter().for_each(|(_, endings)| add_endings(&mut report, endings));
+                let timeout = "the test's timeout only demands that it ends, however late";
+                report.assumptions.extend(test.has_timeout.then(|| timeout.to_owned()));
+                report
+            }
+            Err(report) => report,
+        };
+        self.label(&mut report, test);
+        Ok(report)
+    }
+
+    /// What JUnit itself throws, as for an expected exception that never came, is shown at the test's first line.
+    pub(super) fn label(&self, report: &mut Report, test: &Test) {
+        let entry = self.explainer().entry(test.method);
+        let thrown = report.violation.as_mut().filter(|it| matches!(it.kind, Kind::Assertion(_) | Kind::Exception(_)));
+        if let Some(thread) = thrown.and_then(|violation| violation.threads.first_mut())
+            && thread.stack.iter().all(|frame| frame.library)
+        {
+            thread.stack.push(entry.clone());
+        }
+        (report.test, report.entry) = (Some(test.name()), Some(entry));
+    }
+}
+
+fn add_endings(report: &mut Report, endings: &Endings) {
+    let Some(abort) = endings.abort.get() else { return };
+    if report.verdict == Verdict::Verified && !endings.has_passed.load(Ordering::Relaxed) {
+        (report.verdict, report.reason) =
+            (Verdict::Skipped, Some(format!("an assumption fails on every schedule: {abort}")));
+    } else {
+        report.assumptions.push(format!("schedules on which the test gives up do not count: {abort}"));
+    }
+}

@@ -1,0 +1,61 @@
+//! Finds JUnit tests in class files, and works out how each is run. Nothing here runs Java.
+
+mod discovery;
+mod jupiter;
+mod marks;
+mod pattern;
+mod vintage;
+
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+
+pub use discovery::{Selection, select};
+
+use crate::classfile::Annotation;
+use crate::program::{Class, Method};
+
+pub struct Test {
+    /// The class that JUnit would name, with `$` before a nested one.
+    pub class: String,
+    pub method: &'static Method,
+    pub plan: Plan,
+    /// Its `@ModelCheck`, or the nearest class's.
+    pub model_check: Option<Annotation>,
+    pub has_timeout: bool,
+}
+
+pub enum Plan {
+    /// Runs a `main` of `bogorvm.runtime`.
+    Run { harness: &'static str, arguments: Vec<String> },
+    /// JUnit would not run it, for this reason.
+    Skip(String),
+    /// It needs this, which has no model.
+    Refuse(String),
+}
+
+/// How the runs of a test have ended, on any schedule. No run can see this.
+#[derive(Default)]
+pub struct Endings {
+    pub has_passed: AtomicBool,
+    /// The message of an assumption that failed.
+    pub abort: OnceLock<String>,
+}
+
+/// A test method, with its class and the classes that enclose that one's instances, outermost first.
+struct Candidate<'a> {
+    classes: &'a [&'static Class],
+    method: &'static Method,
+    ignores_conditions: bool,
+}
+
+impl Test {
+    pub fn name(&self) -> String {
+        format!("{}#{}", self.class, self.method.def.name)
+    }
+}
+
+impl Candidate<'_> {
+    fn class(&self) -> &'static Class {
+        self.classes[self.classes.len() - 1]
+    }
+}
