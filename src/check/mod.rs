@@ -153,7 +153,9 @@ impl Program {
     }
 
     fn explainer(&self) -> Explainer {
-        Explainer::new(Sources::new(&self.inputs.source_path, &self.inputs.paths))
+        Explainer::new(
+            Sources::new(&self.inputs.source_path, &self.inputs.paths).with_class_path(&self.inputs.class_path),
+        )
     }
 
     /// The program failed before it could branch. Like any counterexample, that is run again before it is shown.

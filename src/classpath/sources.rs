@@ -11,10 +11,14 @@ use super::{folder, has_extension, package_of};
 /// A class file may name any file as its source; only these are ever quoted.
 const EXTENSIONS: [&str; 6] = ["java", "kt", "kts", "scala", "groovy", "clj"];
 
+#[derive(Default)]
 pub(crate) struct Sources {
     source_path: Vec<PathBuf>,
     inputs: Vec<PathBuf>,
     roots: OnceLock<Vec<Store>>,
+    /// The class path, which may hold the other modules of a build. It is searched last, since it can be long.
+    libraries: Vec<PathBuf>,
+    library_roots: OnceLock<Vec<Store>>,
     files: Mutex<HashMap<PackageAndName, Option<Arc<SourceFile>>>>,
 }
 
@@ -37,7 +41,11 @@ impl Sources {
     /// Touches no file until a line is asked for.
     pub(crate) fn new(source_path: &[PathBuf], inputs: &[PathBuf]) -> Self {
         let (source_path, inputs) = (source_path.to_vec(), inputs.to_vec());
-        Self { source_path, inputs, roots: OnceLock::new(), files: Mutex::default() }
+        Self { source_path, inputs, ..Self::default() }
+    }
+
+    pub(crate) fn with_class_path(self, class_path: &[String]) -> Self {
+        Self { libraries: class_path.iter().flat_map(std::env::split_paths).collect(), ..self }
     }
 
     pub(crate) fn file(&self, class_internal_name: &str, source_file: &str) -> Option<Arc<SourceFile>> {
@@ -56,36 +64,42 @@ impl Sources {
         let read = |input: &PathBuf| {
             Some(SourceFile { lines: lines_of(&folder::read_file(input).ok()?), path: Some(input.clone()) })
         };
-        named.filter_map(read).find(|found| declares(&found.lines, package)).or_else(|| {
-            self.roots.get_or_init(|| self.open_roots()).iter().find_map(|root| find_below(root, package, file))
-        })
+        let below = |roots: &Vec<Store>| roots.iter().find_map(|root| find_below(root, package, file));
+        (named.filter_map(read).find(|found| declares(&found.lines, package)))
+            .or_else(|| below(self.roots.get_or_init(|| self.open_roots())))
+            .or_else(|| below(self.library_roots.get_or_init(|| open(places_around(&self.libraries)))))
     }
 
     /// The places to search, the most trustworthy first.
     fn open_roots(&self) -> Vec<Store> {
-        let mut paths = self.source_path.clone();
-        for input in self.inputs.iter().filter_map(|input| input.canonicalize().ok()) {
-            if let Some(stem) = input.file_stem() {
-                paths.push(input.with_file_name(format!("{}-sources.jar", stem.display())));
-            }
-            paths.push(input.clone());
-            paths.extend(input.parent().map(Path::to_owned));
-            paths.extend(input.ancestors().map(layout_roots).find(|roots| !roots.is_empty()).unwrap_or_default());
-        }
-        paths.push(".".into());
-        paths.extend(layout_roots(Path::new(".")));
-
-        let mut seen = HashSet::new();
-        paths.retain(|path| seen.insert(path.clone()));
-        let open = |path: PathBuf| {
-            if path.is_file() {
-                Some(Store::whole(Arc::new(Jar::open(&path).ok()?)))
-            } else {
-                Some(Store::Folder(path))
-            }
-        };
-        paths.into_iter().filter_map(open).collect()
+        open(
+            [self.source_path.clone(), places_around(&self.inputs), vec![".".into()], layout_roots(Path::new("."))]
+                .concat(),
+        )
     }
+}
+
+/// Where the sources of these jars, folders or files may be.
+fn places_around(inputs: &[PathBuf]) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for input in inputs.iter().filter_map(|input| input.canonicalize().ok()) {
+        if let Some(stem) = input.file_stem() {
+            paths.push(input.with_file_name(format!("{}-sources.jar", stem.display())));
+        }
+        paths.push(input.clone());
+        paths.extend(input.parent().map(Path::to_owned));
+        paths.extend(input.ancestors().map(layout_roots).find(|roots| !roots.is_empty()).unwrap_or_default());
+    }
+    paths
+}
+
+fn open(mut paths: Vec<PathBuf>) -> Vec<Store> {
+    let mut seen = HashSet::new();
+    paths.retain(|path| seen.insert(path.clone()));
+    let open = |path: PathBuf| {
+        if path.is_file() { Some(Store::whole(Arc::new(Jar::open(&path).ok()?))) } else { Some(Store::Folder(path)) }
+    };
+    paths.into_iter().filter_map(open).collect()
 }
 
 /// The source folders of a Maven, Gradle or plain project; none if `project` is not one.
@@ -157,6 +171,14 @@ mod tests {
             tree.file(source, SOURCE);
             assert_eq!(second_line(&sources).as_deref(), Some("  class A {}"), "{source} from {input}");
         }
+    }
+
+    #[test]
+    fn finds_the_sources_of_another_module() {
+        let tree = Tree::new();
+        let jar = tree.jar("other/build/libs/other.jar", &[]).display().to_string();
+        tree.file("other/src/main/java/p/q/A.java", SOURCE);
+        assert_eq!(second_line(&Sources::new(&[], &[]).with_class_path(&[jar])).as_deref(), Some("  class A {}"));
     }
 
     #[test]

@@ -5,6 +5,7 @@
 mod bad_input;
 mod bounds;
 mod delta;
+mod files;
 mod jpf;
 mod replay;
 mod reports;

@@ -1,0 +1,70 @@
+use std::fs;
+use std::io::Read;
+use std::process::Stdio;
+use std::time::Duration;
+
+use serde_json::Value;
+use wait_timeout::ChildExt;
+
+use crate::{bogorvm, classes, json, on, support};
+
+const DEADLOCK: &str = "java-samples/Deadlock";
+
+#[test]
+fn a_main_gets_reports_for_ci() {
+    let folder = tempfile::tempdir().unwrap();
+    let [sarif, junit, copy] =
+        ["a.sarif", "new/a.xml", "a.json"].map(|name| folder.path().join(name).display().to_string());
+    let flags =
+        ["--sarif", &sarif, "--junit", &junit, "--json", &copy, "--project-root", support::ROOT, "--format", "json"];
+    let report = json(&on("check", DEADLOCK, &flags));
+    let read = |file| serde_json::from_slice::<Value>(&fs::read(file).unwrap()).unwrap();
+    assert_eq!(read(&copy), report);
+
+    let result = &read(&sarif)["runs"][0]["results"][0];
+    let place = &result["locations"][0]["physicalLocation"];
+    assert_eq!(result["ruleId"], "deadlock");
+    assert_eq!(place["artifactLocation"]["uri"], "java-samples/Deadlock.java");
+    assert_eq!(place["region"]["startLine"], 29);
+    assert_eq!(result["codeFlows"][0]["threadFlows"].as_array().unwrap().len(), 3);
+    let xml = fs::read_to_string(junit).unwrap();
+    assert!(
+        xml.contains(r#"<testcase classname="Deadlock" name="main""#) && xml.contains(r#"type="deadlock""#),
+        "{xml}"
+    );
+}
+
+#[test]
+fn an_argument_file_may_come_from_any_editor() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, format!("\u{FEFF}{}\r\n\r\n--format\r\njson\r\n", classes(DEADLOCK).display())).unwrap();
+    assert_eq!(json(&bogorvm(["check", &format!("@{}", file.path().display())]))["verdict"], "violation");
+    let missing = bogorvm(["check", "@absent"]);
+    assert!(missing.code == Some(2) && missing.stderr.contains("cannot read the arguments in absent"));
+}
+
+#[test]
+fn a_bound_passes_only_if_it_is_accepted() {
+    let flags = ["--accept-incomplete", "--max-states", "2", "--format", "json", "--", "4"];
+    let accepted = on("check", "tests/cases/drivers/LinkedStack", &flags);
+    assert_eq!((accepted.code, &json(&accepted)["verdict"]), (Some(0), &"incomplete".into()));
+    assert_eq!(on("check", "tests/cases/drivers/LinkedStack", &flags[1..]).code, Some(3));
+    assert_eq!(on("check", DEADLOCK, &flags[..1]).code, Some(1));
+}
+
+#[test]
+fn a_check_ends_when_its_caller_is_gone() {
+    let mut command = support::bogorvm();
+    command.arg("check").arg(classes("tests/cases/drivers/LinkedStack")).args([
+        "--end-with-stdin",
+        "--time-limit=100s",
+        "--",
+        "12",
+    ]);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    drop(child.stdin.take());
+    let status = child.wait_timeout(Duration::from_secs(200)).unwrap().unwrap();
+    let mut report = String::new();
+    child.stdout.unwrap().read_to_string(&mut report).unwrap();
+    assert_eq!((status.code(), &*report), (Some(3), ""));
+}
