@@ -26,6 +26,15 @@ impl Program {
     pub(super) fn test_entry(&self, test: &Test) -> Result<Result<Entry, Report>, Error> {
         Ok(match &test.plan {
             Plan::Skip(reason) => Err(Report::unchecked(Verdict::Skipped, reason.clone())),
+            Plan::Conditional(condition) if test.model_check.is_some() => {
+                let reason = format!("it has {condition}, so it is checked only when JUnit runs it");
+                Err(Report::unchecked(Verdict::Skipped, reason))
+            }
+            Plan::Conditional(condition) => {
+                let reason =
+                    format!("{condition} is for JUnit to evaluate; add @ModelCheck, or pass --ignore-conditions");
+                Err(Report::unchecked(Verdict::Unsupported, reason))
+            }
             Plan::Refuse(reason) => Err(Report::unchecked(Verdict::Unsupported, reason.clone())),
             Plan::Run { harness, arguments } => {
                 let (class, main) = self.linker.entry_point(Some(&format!("bogorvm.runtime.{harness}")))?;
@@ -48,12 +57,10 @@ impl Program {
     pub(crate) fn check_test(&self, test: &Test, options: &Options) -> Result<Report, Error> {
         let mut report = match self.test_entry(test)? {
             Ok(entry) => {
-                // No time passes in a check, so all that a timeout can demand is that the test ends.
-                let options = Options { livelocks: options.livelocks || test.has_timeout, ..options.clone() };
-                let mut report = self.check_from(&entry, &options)?;
+                // A test that never ends does not pass.
+                let mut report = self.check_from(&entry, &Options { livelocks: true, ..options.clone() })?;
                 entry.test.iter().for_each(|(_, endings)| add_endings(&mut report, endings));
-                let timeout = "the test's timeout only demands that it ends, however late";
-                report.assumptions.extend(test.has_timeout.then(|| timeout.to_owned()));
+                report.assumptions.push("the test has to end, but JUnit's timeouts do not say how soon".to_owned());
                 report
             }
             Err(report) => report,
@@ -76,8 +83,13 @@ impl Program {
 }
 
 fn add_endings(report: &mut Report, endings: &Endings) {
-    let Some(abort) = endings.abort.get() else { return };
-    if report.verdict == Verdict::Verified && !endings.has_passed.load(Ordering::Relaxed) {
+    let never_passes = report.verdict == Verdict::Verified && !endings.has_passed.load(Ordering::Relaxed);
+    let Some(abort) = endings.abort.get() else {
+        return report
+            .assumptions
+            .extend(never_passes.then(|| "Verify drops every run before the test's end".to_owned()));
+    };
+    if never_passes {
         (report.verdict, report.reason) =
             (Verdict::Skipped, Some(format!("an assumption fails on every schedule: {abort}")));
     } else {

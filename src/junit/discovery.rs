@@ -28,6 +28,9 @@ pub fn select(linker: &'static Linker, selection: &Selection) -> Result<(Vec<Tes
         (parse(&selection.patterns), parse(&selection.includes), parse(&selection.excludes));
     let mut classes = linker.class_path.input_classes()?;
     classes.retain(|class| selection.annotated || patterns.iter().any(|pattern| pattern.may_reach(class)));
+    // Local and anonymous classes hold no tests, so it does not matter if they cannot be loaded.
+    classes
+        .retain(|class| !class.split('$').skip(1).any(|part| part.starts_with(|first: char| first.is_ascii_digit())));
     for pattern in &mut patterns {
         let named = outermost_class(linker, &pattern.class)?;
         pattern.is_qualified = named.is_some();
@@ -100,10 +103,10 @@ fn tests_of(
         for (index, &method) in old.iter().chain(&new).enumerate() {
             let candidate = Candidate { classes: &classes, method, ignores_conditions };
             let plan = if index < old.len() { vintage::plan } else { jupiter::plan };
-            let (plan, has_timeout) = plan(linker, &candidate)?;
+            let plan = plan(linker, &candidate)?;
             let own = Marks::of(linker, method.class, &method.def.attributes)?.get(MODEL_CHECK).cloned();
             let (class, model_check) = (name.replace('/', "."), own.or_else(|| model_check.clone()));
-            tests.push((names.clone(), Test { class, method, plan, model_check, has_timeout }));
+            tests.push((names.clone(), Test { class, method, plan, model_check }));
         }
         for holder in hierarchy(class) {
             for inner in holder.inner_classes().iter().filter(|it| it.outer == Some(holder.name) && is_enclosed(it)) {

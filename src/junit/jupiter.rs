@@ -85,20 +85,20 @@ fn overrides(lower: &Method, upper: &Method) -> bool {
         && (upper.def.has(flag::PUBLIC | flag::PROTECTED) || lower.class.package() == upper.class.package())
 }
 
-/// The plan, and whether the test has a timeout.
-pub fn plan(linker: &'static Linker, test: &Candidate) -> Result<(Plan, bool), Error> {
+pub fn plan(linker: &'static Linker, test: &Candidate) -> Result<Plan, Error> {
     let mut script = Script { linker, test, words: Vec::new(), instances: 0, marks: Marks::default(), refusal: None };
     script.write()?;
-    let has_timeout = script.marks.has(api!("Timeout"));
-    if let Some(disabled) = disabling(linker, test)?.filter(|_| !test.ignores_conditions) {
-        return Ok((Plan::Skip(format!("it has {}", spelled(&disabled))), has_timeout));
+    if !test.ignores_conditions {
+        if let Some(disabled) = disabling(linker, test)? {
+            return Ok(Plan::Skip(format!("it has {}", spelled(&disabled))));
+        } else if let Some(condition) = script.marks.0.iter().find(|it| it.class.starts_with(api!("condition/"))) {
+            return Ok(Plan::Conditional(spelled(condition)));
+        }
     }
-    let foreign = script.marks.0.iter().find_map(|annotation| refusal(annotation, test.ignores_conditions));
-    let plan = match foreign.or(script.refusal).or(global_extensions(linker)?) {
+    Ok(match script.marks.0.iter().find_map(refusal).or(script.refusal).or(global_extensions(linker)?) {
         Some(reason) => Plan::Refuse(reason),
         None => Plan::Run { harness: "Jupiter", arguments: script.words },
-    };
-    Ok((plan, has_timeout))
+    })
 }
 
 /// Unlike the other annotations, `@Disabled` is not inherited.
@@ -112,14 +112,12 @@ fn disabling(linker: &'static Linker, test: &Candidate) -> Result<Option<Annotat
     Ok(None)
 }
 
-fn refusal(annotation: &Annotation, ignores_conditions: bool) -> Option<String> {
-    let (name, shown) = (annotation.class.strip_prefix("org/junit/jupiter/")?, spelled(annotation));
-    match name.strip_prefix("api/") {
-        Some(name) if UNDERSTOOD.contains(&name) || name.starts_with("parallel/") => None,
-        Some(name) if name.starts_with("condition/") => (!ignores_conditions)
-            .then(|| format!("{shown} cannot be evaluated here; --ignore-conditions checks the test anyway")),
-        _ => Some(format!("JUnit's {shown} has no model")),
-    }
+fn refusal(annotation: &Annotation) -> Option<String> {
+    let is_understood =
+        |name: &str| UNDERSTOOD.contains(&name) || name.starts_with("parallel/") || name.starts_with("condition/");
+    let name = annotation.class.strip_prefix("org/junit/jupiter/")?;
+    (!name.strip_prefix("api/").is_some_and(is_understood))
+        .then(|| format!("JUnit's {} has no model", spelled(annotation)))
 }
 
 fn global_extensions(linker: &Linker) -> Result<Option<String>, Error> {
@@ -169,6 +167,8 @@ impl Script<'_> {
             self.surround(level, api!("BeforeAll"), api!("AfterAll"))?;
         }
         self.instantiate(classes.len());
+        // Jupiter clears the interrupt flag between a test and the methods that come after all tests.
+        self.words.extend(["defer", "0", "java.lang.Thread", "interrupted"].map(String::from));
         // All the after methods run, even if the first before method gives up.
         (0..classes.len()).try_for_each(|level| self.defer(level, api!("AfterEach")))?;
         (0..classes.len()).try_for_each(|level| self.call(level, api!("BeforeEach")))?;

@@ -21,7 +21,6 @@ pub struct Test {
     pub plan: Plan,
     /// Its `@ModelCheck`, or the nearest class's.
     pub model_check: Option<Annotation>,
-    pub has_timeout: bool,
 }
 
 pub enum Plan {
@@ -29,6 +28,8 @@ pub enum Plan {
     Run { harness: &'static str, arguments: Vec<String> },
     /// JUnit would not run it, for this reason.
     Skip(String),
+    /// It runs only under this condition, which JUnit alone can evaluate.
+    Conditional(String),
     /// It needs this, which has no model.
     Refuse(String),
 }

@@ -21,22 +21,18 @@ pub fn methods(linker: &'static Linker, class: &'static Class) -> Result<Vec<&'s
     Ok(found)
 }
 
-/// The plan, and whether the test has a timeout.
-pub fn plan(linker: &'static Linker, test: &Candidate) -> Result<(Plan, bool), Error> {
+pub fn plan(linker: &'static Linker, test: &Candidate) -> Result<Plan, Error> {
     let (class, method) = (test.class(), test.method);
     let (own, inherited) = (Marks::of(linker, method.class, &method.def.attributes)?, Marks::inherited(linker, class)?);
     let of_class = Marks::of(linker, class, &class.def.attributes)?;
-    let has_timeout = matches!(own.get(TEST).and_then(|test| test.get("timeout")), Some(Element::Integer(1..)))
-        || hierarchy(class).flat_map(Class::fields).any(|field| field.def.descriptor == "Lorg/junit/rules/Timeout;");
     let ignore = [&own, &of_class].into_iter().find_map(|marks| marks.get("org/junit/Ignore"));
     let runner = inherited.get("org/junit/runner/RunWith").filter(
         |runner| !matches!(runner.get("value"), Some(Element::Class(class)) if STANDARD_RUNNERS.contains(class)),
     );
-    let plan = match (ignore.filter(|_| !test.ignores_conditions), runner) {
+    Ok(match (ignore.filter(|_| !test.ignores_conditions), runner) {
         (Some(ignore), _) => Plan::Skip(format!("it has {}", spelled(ignore))),
         (_, Some(runner)) => Plan::Refuse(format!("JUnit's {} has no model", spelled(runner))),
         _ if class.extends(TEST_CASE) => Plan::Refuse("JUnit 3's TestCase has no model".to_owned()),
         _ => Plan::Run { harness: "Vintage", arguments: vec![class.java_name(), method.def.name.to_owned()] },
-    };
-    Ok((plan, has_timeout))
+    })
 }

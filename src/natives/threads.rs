@@ -77,7 +77,10 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         },
         (VM, "runMain") => run_main,
         (VM, "preinitialised") => |vm, _| Err(vm.stop(Halt::Base)),
-        ("java/lang/Shutdown", "halt0") => |vm, it| void(vm.exit_program(it.int(0))),
+        // A test that exits has not passed, whatever the status.
+        ("java/lang/Shutdown", "halt0") => {
+            |vm, it| void(vm.exit_program(it.int(0), it.int(0) != 0 || vm.settings.test.is_some()))
+        }
         ("java/lang/Shutdown", "beforeHalt" | "logRuntimeExit") => NOTHING,
         // Weak references never clear, so the threads that would deal with them never start.
         ("java/lang/ref/Finalizer", "isFinalizationEnabled") => NOTHING,
@@ -186,5 +189,5 @@ fn end_test(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
         Some(abort) => _ = endings.abort.set(abort),
         None => endings.has_passed.store(true, std::sync::atomic::Ordering::Relaxed),
     }
-    void(vm.exit_program(0))
+    void(vm.exit_program(0, false))
 }

@@ -16,12 +16,13 @@ const RUNTIME_PACKAGE: &str = "bogorvm/runtime/";
 /// Every name that starts with this is an empty class, which stands for a request to `WarmUp`.
 pub const WARM_UP_PREFIX: &str = "bogorvm/runtime/WarmUp$$";
 const MODELLED_MONITORS: [&str; 2] = ["java/lang/Thread", "bogorvm/runtime/Console"];
-const TEST_LIBRARIES: [&str; 7] = [
+const TEST_LIBRARIES: [&str; 8] = [
     "org/junit/",
     "junit/",
     "org/opentest4j/",
     "org/assertj/",
     "org/hamcrest/",
+    "org/awaitility/",
     "kotlin/test/",
     "com/google/common/truth/",
 ];

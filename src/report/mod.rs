@@ -12,6 +12,8 @@ pub(crate) use suite::Suite;
 
 /// The version of the JSON report's layout.
 const FORMAT: u32 = 1;
+/// The effect of a timeout in a trace.
+pub(crate) const TIME_IS_UP: &str = "its time is up";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -3,7 +3,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{
-    Branching, Frame, Kind, Profile, Race, Report, ThreadReport, TraceLine, Verdict, Violation, count, printable,
+    Branching, Frame, Kind, Profile, Race, Report, TIME_IS_UP, ThreadReport, TraceLine, Verdict, Violation, count,
+    printable,
 };
 
 /// A longer trace loses its middle; the JSON report keeps all of it.
@@ -54,6 +55,12 @@ impl Display for Report {
                 .iter()
                 .filter(is_suspect)
                 .try_for_each(|assumption| line!(out, "note: this assumes {assumption}"))?;
+        }
+        if self.trace.iter().flat_map(|line| &line.effects).any(|effect| effect == TIME_IS_UP) {
+            line!(
+                out,
+                "note: a timeout or sleep that is shorter than --patience may end before other threads get to run"
+            )?;
         }
         if self.stats.states > 0 && matches!(self.verdict, Verdict::Verified | Verdict::Incomplete) {
             let (states, transitions) =

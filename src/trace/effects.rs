@@ -29,7 +29,7 @@ impl Explainer {
             (Effect::Notifies | Effect::Unparks, _) => format!("wakes {}", name(event.object)),
             (Effect::IsInterrupted, _) => "is interrupted".to_owned(),
             (Effect::Wakes(Cause::Spurious), _) => "wakes for no reason".to_owned(),
-            (Effect::Wakes(_), _) => "its time is up".to_owned(),
+            (Effect::Wakes(_), _) => crate::report::TIME_IS_UP.to_owned(),
             (Effect::Initialises, _) => format!("initialises {}", vm.state.heap.class(event.object).simple_name()),
             (Effect::Throws, _) => format!("throws {}", vm.state.heap.class(event.object).simple_name()),
             (Effect::Prints(text), _) => format!("prints {}", quoted(text.trim_end())),

@@ -141,10 +141,10 @@ impl Vm {
     }
 
     /// `Runtime.halt`, where `System.exit` ends too.
-    pub fn exit_program(&mut self, status: i32) -> Outcome {
+    pub fn exit_program(&mut self, status: i32, is_failure: bool) -> Outcome {
         self.gate(Role::Blocking)?;
         self.state.world.exited = true;
-        Err(if status == 0 { Trap::Pause } else { self.stop(Halt::Exit(status)) })
+        Err(if is_failure { self.stop(Halt::Exit(status)) } else { Trap::Pause })
     }
 
     /// The next thread id (0) or the number for a default name (1).

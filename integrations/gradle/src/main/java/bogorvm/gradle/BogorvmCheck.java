@@ -39,6 +39,10 @@ public abstract class BogorvmCheck extends DefaultTask {
     @Input
     public abstract MapProperty<String, String> getSettings();
 
+    /** For the checked code. By default those of the {@code test} task. */
+    @Input
+    public abstract MapProperty<String, String> getSystemProperties();
+
     @Input
     public abstract ListProperty<String> getMainClasses();
 
@@ -84,6 +88,7 @@ public abstract class BogorvmCheck extends DefaultTask {
         values.putIfAbsent("jdk", getLauncher().get().getMetadata().getInstallationPath().getAsFile().getPath());
         Checker checker = new Checker(new Settings(values::get), getClassPath().getFiles(), getSources().getFiles(),
                 getReports().get().getAsFile().toPath(), getLogger()::lifecycle);
+        checker.setProperties(getSystemProperties().get());
         List<Checker.Result> results = checker.checkModule(
                 getClasses().getFiles(), getTestClasses().getFiles(), getTests().get(), getMainClasses().get());
         results.stream().filter(Checker.Result::passed).forEach(result -> getLogger().lifecycle("{}", result.text()));

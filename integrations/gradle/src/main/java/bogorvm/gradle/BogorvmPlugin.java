@@ -4,6 +4,8 @@ import bogorvm.launcher.Settings;
 import java.io.File;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import org.gradle.api.Plugin;
 import org.gradle.api.Project;
 import org.gradle.api.file.Directory;
@@ -38,6 +40,7 @@ public final class BogorvmPlugin implements Plugin<Project> {
             task.setGroup(LifecycleBasePlugin.VERIFICATION_GROUP);
             task.setDescription("Checks every thread schedule of the selected tests and main classes.");
             task.getSettings().set(settings);
+            task.getSystemProperties().set(project.provider(() -> testProperties(project)));
             task.getMainClasses().set(extension.getMainClasses());
             task.getTests().set(extension.getTests());
             task.getClasses().from(main.getOutput().getClassesDirs());
@@ -53,6 +56,13 @@ public final class BogorvmPlugin implements Plugin<Project> {
             // A test task shows only the line of a failure, and this one shows the schedule.
             test.shouldRunAfter(check);
         });
+    }
+
+    private static Map<String, String> testProperties(Project project) {
+        Map<String, String> properties = new TreeMap<>();
+        Test test = project.getTasks().named(JavaPlugin.TEST_TASK_NAME, Test.class).get();
+        test.getSystemProperties().forEach((name, value) -> properties.put(name, Objects.toString(value, "")));
+        return properties;
     }
 
     private static Map<String, String> settings(Project project, BogorvmExtension extension, Directory reports) {

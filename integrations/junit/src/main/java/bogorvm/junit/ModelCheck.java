@@ -51,9 +51,6 @@ public @interface ModelCheck {
 
     Races races() default Races.WARN;
 
-    /** Also looks for runs that never end. A test with a timeout always does. */
-    boolean livelocks() default false;
-
     boolean spuriousWakeups() default false;
 
     /** Shorter timeouts may fire at any moment, longer ones only when nothing else can run. One second by default. */

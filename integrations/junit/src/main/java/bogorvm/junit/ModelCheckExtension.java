@@ -4,7 +4,6 @@ import bogorvm.launcher.Checker;
 import bogorvm.launcher.Settings;
 import java.io.File;
 import java.lang.reflect.Method;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.extension.BeforeTestExecutionCallback;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
@@ -46,8 +45,8 @@ final class ModelCheckExtension implements ExecutionCondition, BeforeTestExecuti
         Checker checker = new Checker(
                 settings, TestJvm.classPath(type), List.of(), TestJvm.reports(settings, classes), System.err::println);
         // JUnit has already evaluated the conditions.
-        List<String> flags = new ArrayList<>(List.of("--test=" + name, "--ignore-conditions"));
-        flags.addAll(TestJvm.propertyFlags());
+        List<String> flags = List.of("--test=" + name, "--ignore-conditions");
+        checker.setProperties(System.getProperties());
         return new Outcome(checker.checkTests(name.replace('#', '.').replace('$', '.'), List.of(classes), flags));
     }
 

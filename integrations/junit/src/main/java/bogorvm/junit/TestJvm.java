@@ -9,21 +9,14 @@ import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** What a check takes over from the JVM that runs the tests. */
 final class TestJvm {
-    /** The properties that describe this machine and its tools. The checker has a machine of its own. */
-    private static final Pattern HOST_PROPERTY = Pattern.compile("(java|jdk|sun|os|user|file|path|line|native|stdin"
-            + "|stdout|stderr|surefire|maven|org\\.gradle|idea|env|bogorvm)\\..*");
-
     private TestJvm() { }
 
     /** JUnit's configuration parameters, which include system properties; then the Maven plugin's. */
@@ -76,16 +69,5 @@ final class TestJvm {
             }
         }
         return classes.toPath().resolveSibling("bogorvm/junit");
-    }
-
-    static List<String> propertyFlags() {
-        List<String> flags = new ArrayList<>();
-        for (String name : new TreeSet<>(System.getProperties().stringPropertyNames())) {
-            String flag = "-D" + name + "=" + System.getProperty(name);
-            if (!HOST_PROPERTY.matcher(name).matches() && flag.lines().count() == 1) {
-                flags.add(flag);
-            }
-        }
-        return flags;
     }
 }

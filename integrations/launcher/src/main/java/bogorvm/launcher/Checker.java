@@ -7,11 +7,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Checks the classes of one module. */
 public final class Checker {
     private static final List<Integer> VERDICT_STATUSES = List.of(0, 1, 3, 4);
+    /** The properties that describe this machine and its tools. The checker has a machine of its own. */
+    private static final Pattern HOST_PROPERTY = Pattern.compile("(java|jdk|sun|os|user|file|path|line|native|stdin"
+            + "|stdout|stderr|surefire|maven|org\\.gradle|idea|env|bogorvm)\\..*");
 
     private final Executable executable;
     private final Settings settings;
@@ -36,6 +41,16 @@ public final class Checker {
         common = settings.flags();
         existing(classPath).forEach(entry -> common.add("--class-path=" + entry));
         existing(sources).forEach(folder -> common.add("--source-path=" + folder));
+    }
+
+    /** System properties for the checked code. Later ones take precedence. */
+    public void setProperties(Map<?, ?> properties) {
+        properties.forEach((name, value) -> {
+            String flag = "-D" + name + "=" + value;
+            if (!HOST_PROPERTY.matcher(name.toString()).matches() && flag.lines().count() == 1) {
+                common.add(flag);
+            }
+        });
     }
 
     private static List<String> existing(Collection<File> files) {

@@ -96,6 +96,26 @@ class BuildToolsTest {
     }
 
     @Test
+    void bothPluginsKeepTheTestsPropertiesAndConditions() throws Exception {
+        write("src/test/java/SettingsTest.java", """
+                class SettingsTest {
+                    @bogorvm.junit.ModelCheck
+                    void reads() { assert Integer.getInteger("size") + Integer.getInteger("more") == 3; }
+
+                    @bogorvm.junit.ModelCheck
+                    @org.junit.jupiter.api.condition.EnabledIfSystemProperty(named = "size", matches = "2")
+                    void isLeftOut() { assert false; }
+                }""");
+        String version = "<version>3.5.4</version>";
+        write("pom.xml", snippet("```xml\n").replace(version, version + "<configuration><argLine>-Dmore=2</argLine>"
+                + "<systemPropertyVariables><size>1</size></systemPropertyVariables></configuration>"));
+        passes(maven("verify"), "1 of 2 tests verified", "checked only when JUnit runs it");
+        write("settings.gradle.kts", snippet("// settings.gradle.kts\n"));
+        write("build.gradle.kts", snippet("// build.gradle.kts\n") + "tasks.test { systemProperty(\"size\", 1); jvmArgs(\"-Dmore=2\") }");
+        passes(gradle("check"), "1 of 2 tests verified");
+    }
+
+    @Test
     void aCheckDoesNotOutliveMaven() throws Exception {
         write("pom.xml", snippet("```xml\n"));
         write("src/main/java/Endless.java", ENDLESS);
