@@ -25,6 +25,9 @@ pub enum Error {
     NoSuchTest { name: String, candidates: Vec<String> },
     #[error("{0}")]
     Usage(String),
+    /// What is wrong with a BIR file, with the lines in question.
+    #[error("{0}")]
+    Model(String),
     #[error("no class in the input has a main method")]
     NoMainClass,
     #[error("several classes have a main method; choose one with --main: {}", .candidates.join(", "))]

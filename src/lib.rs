@@ -19,6 +19,7 @@ pub mod cli;
 mod error;
 mod junit;
 mod limit;
+pub mod model;
 mod natives;
 mod program;
 mod reduction;

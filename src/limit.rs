@@ -37,9 +37,15 @@ pub enum Limit {
     Threads,
     Constants,
     Output,
+    Recursion,
+    Choices,
+    DroppedStates,
+    LossyStore,
 }
 
 pub const MAX_THREADS: usize = 2000;
+/// In a thread of a model.
+pub const MAX_FRAMES: usize = 2000;
 pub const MAX_CAPTURED_OUTPUT: usize = 1 << 20;
 
 impl fmt::Display for Limit {
@@ -65,6 +71,10 @@ impl fmt::Display for Limit {
             Limit::Heap => out.write_str("the program's heap outgrew its share of the memory limit (--memory-limit)"),
             Limit::Threads => write!(out, "the program has more than {MAX_THREADS} live threads"),
             Limit::Constants => out.write_str("the program's classes and interned strings fill their 32 MiB"),
+            Limit::Recursion => write!(out, "functions nest more than {MAX_FRAMES} calls deep, or funs more than 60,000 operators"),
+            Limit::Choices => out.write_str("one transition can choose in more than 2^32 ways"),
+            Limit::DroppedStates => out.write_str("the search left some of the states that it reached unexpanded"),
+            Limit::LossyStore => out.write_str("the state store may have taken new states for old ones"),
             Limit::Output => {
                 write!(out, "a run printed more than the {MAX_CAPTURED_OUTPUT} bytes that --outcomes keeps")
             }

@@ -33,8 +33,7 @@ pub enum Prospect {
 #[derive(Debug, Clone, Copy)]
 pub struct Step {
     pub end: End,
-    /// How many ways its choice can go; 1 if it made none.
-    pub choices: u32,
+    pub choices: Choices,
     /// The exclusive lock that it opened with.
     pub lock: Option<u32>,
     pub read_clock: bool,
@@ -44,6 +43,15 @@ pub struct Step {
     pub is_foreground: bool,
     /// No fair schedule has to take it: it ends a long sleep early, or is a spurious wake-up.
     pub is_optional: bool,
+}
+
+/// The other ways that a step could have gone.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Choices {
+    /// So many in all; 1 if it made no choice.
+    Among(u32),
+    /// They are found one after the other, and this is the next. Any number stands for some way.
+    Before(Option<u32>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

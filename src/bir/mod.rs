@@ -3,10 +3,25 @@
 //! A function works on a frame of the `VM` extension, a boolean `test` and an integer `key`.
 
 mod print;
+pub mod syntax;
 
 use std::ops::Range;
+use std::path::Path;
 
 use crate::classfile::{Member, Text};
+use crate::error::Error;
+
+/// What the `extension` block of a Java program's translation names.
+const VM: &str = "bogorvm.VM";
+
+pub fn is_bir(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bir")) && !path.is_dir()
+}
+
+/// Whether the file is a Java program's translation, and not a model.
+pub fn is_translation(path: &Path) -> Result<bool, Error> {
+    Ok(syntax::implements(&syntax::Source::read(path)?.text, VM))
+}
 
 pub struct System<'a> {
     pub name: String,

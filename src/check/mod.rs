@@ -4,16 +4,19 @@ mod entry;
 mod interludes;
 mod model;
 mod options;
-mod passes;
-mod saved;
+pub(crate) mod passes;
+pub(crate) mod saved;
+mod subject;
 #[cfg(test)]
 mod tests;
-mod workers;
+pub(crate) mod workers;
 
 use std::time::Instant;
 
 pub use options::{Heuristic, Inputs, Options, Races, Search};
 pub(crate) use saved::Saved;
+pub(crate) use subject::Subject;
+pub(crate) use workers::on_deep_stack;
 
 use crate::classpath::{ClassPath, Jdk, Sources};
 use crate::error::Error;
@@ -77,6 +80,9 @@ impl Program {
     fn check_from(&self, entry: &Entry, options: &Options) -> Result<Report, Error> {
         if options.delta && options.search != Search::Bfs {
             return Err(Error::Usage("--delta needs --search bfs".into()));
+        } else if options.search == Search::QuasiCyclic || options.boundary.is_some() || !options.invariants.is_empty()
+        {
+            return Err(Error::Usage("--invariant, --boundary and quasi-cyclic search are for BIR models".into()));
         }
         let started = Instant::now();
         let (mut settings, bounds) = self.settings(entry, options, options.console(), started);
@@ -89,7 +95,7 @@ impl Program {
             tracing::debug!("starting again with real locks");
         };
         let Statistics { states, transitions, depth } = statistics;
-        report.stats = Stats { states, transitions, depth, seconds: started.elapsed().as_secs_f64() };
+        report.stats = Stats { states, transitions, depth, regions: None, seconds: started.elapsed().as_secs_f64() };
         Ok(report)
     }
 
@@ -118,8 +124,7 @@ impl Program {
     }
 
     fn settings(&self, entry: &Entry, options: &Options, console: Console, started: Instant) -> (Settings, Bounds) {
-        let (deadline, memory) =
-            (options.time_limit.and_then(|limit| started.checked_add(limit)), options.memory_bytes());
+        let bounds = options.bounds(started);
         let settings = Settings {
             main_class: entry.class,
             main: entry.main,
@@ -136,20 +141,11 @@ impl Program {
             real_pools: options.real_pools || console == Console::Host,
             processors: options.processors.get(),
             patience: i64::try_from(options.patience.as_nanos()).unwrap_or(i64::MAX),
-            deadline,
+            deadline: bounds.deadline,
             is_replay: false,
-            heap_bytes: (memory / 8).min(MAX_HEAP_BYTES),
+            heap_bytes: (bounds.memory_bytes.unwrap_or(u64::MAX) / 8).min(MAX_HEAP_BYTES),
         };
-        (
-            settings,
-            Bounds {
-                deadline,
-                memory_bytes: Some(memory),
-                states: options.max_states,
-                depth: options.max_depth,
-                preemptions: options.max_preemptions,
-            },
-        )
+        (settings, bounds)
     }
 
     fn explainer(&self) -> Explainer {

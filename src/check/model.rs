@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Options, Races};
+use super::{Options, Races, Subject};
 use crate::reduction::{Access, Learned};
 use crate::report::{Report, Verdict};
 use crate::schedule::{End, Expansions, Move, Prospect, Step};
 use crate::search::System;
 use crate::search::frontier::Merger;
-use crate::state::{Fingerprint, Frame, Image, Mark, ThreadId, Timer};
+use crate::state::{Fingerprint, Frame, Image, Mark, Status, ThreadId, Timer};
 use crate::trace::{Explainer, FoundRace, Profiler};
 use crate::vm::{Delta, Halt, Vm};
 
@@ -56,22 +56,10 @@ impl StepEnds {
     }
 }
 
-/// All that another model of the same pass is made from.
 pub struct Blueprint {
     prefix: Arc<Vm>,
     preinitialised: usize,
     learned: Learned,
-}
-
-impl Blueprint {
-    /// The model is at its base state.
-    pub fn build(&self, options: &Options) -> Model {
-        let mut model =
-            Model { preinitialised: self.preinitialised, profiler: None, ..Model::new(self.prefix.clone(), options) };
-        model.vm.lessons = self.learned.clone();
-        model.restart().expect("nothing is left to preinitialise");
-        model
-    }
 }
 
 impl Model {
@@ -90,8 +78,48 @@ impl Model {
         }
     }
 
-    /// Begins a pass that assumes all that has been learned so far.
-    pub fn restart(&mut self) -> Result<(), Halt> {
+    /// Begins a pass that assumes exactly these facts.
+    pub fn assume(&mut self, facts: Learned) -> Result<(), Halt> {
+        // The first restart runs the initialisers, and then forgets the accesses.
+        for _ in 0..2 {
+            self.vm.lessons = facts.clone();
+            self.restart()?;
+        }
+        Ok(())
+    }
+
+    /// Adds what the passes found besides the verdict.
+    pub fn complete(&self, report: &mut Report, explainer: &Explainer) {
+        report.assumptions = explainer.assumptions(&self.vm, !self.races.is_empty());
+        report.profile = self.profiler.as_ref().map(|profiler| explainer.profile(&self.vm, profiler));
+        if report.verdict == Verdict::Incomplete {
+            report.branching =
+                explainer.branching(&self.vm, self.step_ends.by_site.iter().map(|(&site, &steps)| (site, steps)));
+        }
+        if self.policy == Races::Warn {
+            report.races = explainer.races(&self.vm, &self.races);
+        }
+        if let Some(outcomes) = self.outcomes.as_ref().filter(|_| report.verdict != Verdict::Unsupported) {
+            report.outcomes =
+                Some(outcomes.iter().map(|output| String::from_utf8_lossy(output).into_owned()).collect());
+        }
+    }
+}
+
+impl Subject for Model {
+    type Blueprint = Blueprint;
+    type Halt = Halt;
+    type Merger = Delta;
+
+    fn build(Blueprint { prefix, preinitialised, learned }: &Blueprint, options: &Options) -> Model {
+        let mut model =
+            Model { preinitialised: *preinitialised, profiler: None, ..Model::new(prefix.clone(), options) };
+        model.vm.lessons = learned.clone();
+        model.restart().expect("nothing is left to preinitialise");
+        model
+    }
+
+    fn restart(&mut self) -> Result<(), Halt> {
         let (mut lessons, assumed) = (self.vm.lessons.clone(), self.vm.assumed);
         let classes = lessons.preinitialised()[self.preinitialised..].to_vec();
         if !classes.is_empty() {
@@ -122,27 +150,15 @@ impl Model {
         Ok(())
     }
 
-    /// Begins a pass that assumes exactly these facts.
-    pub fn assume(&mut self, facts: Learned) -> Result<(), Halt> {
-        // The first restart runs the initialisers, and then forgets the accesses.
-        for _ in 0..2 {
-            self.vm.lessons = facts.clone();
-            self.restart()?;
-        }
-        Ok(())
-    }
-
-    pub fn blueprint(&self) -> Blueprint {
+    fn blueprint(&self) -> Blueprint {
         Blueprint { prefix: self.prefix.clone(), preinitialised: self.preinitialised, learned: self.vm.learned.clone() }
     }
 
-    /// Adds what another model has learned, for the next pass.
-    pub fn learn_from(&mut self, other: &Model) {
+    fn learn_from(&mut self, other: &Model) {
         self.vm.lessons.add_all_of(&other.vm.lessons);
     }
 
-    /// Adds all that another model has found.
-    pub fn absorb(&mut self, other: Model) {
+    fn absorb(&mut self, other: Model) {
         self.learn_from(&other);
         self.vm.assumed.add_all_of(other.vm.assumed);
         self.races.extend(other.races);
@@ -155,28 +171,22 @@ impl Model {
         }
     }
 
-    /// Goes back to the base state, within the same pass.
-    pub fn rewind(&mut self) {
+    fn rewind(&mut self) {
         self.vm.state.undo(self.root.as_ref().expect("a pass has begun"));
         // Set by another schedule, it would stop one that uses no lock and has already run to its end.
         self.vm.modelled_locks = self.prefix.modelled_locks;
     }
 
-    /// Adds what the passes found besides the verdict.
-    pub fn complete(&self, report: &mut Report, explainer: &Explainer) {
-        report.assumptions = explainer.assumptions(&self.vm, !self.races.is_empty());
-        report.profile = self.profiler.as_ref().map(|profiler| explainer.profile(&self.vm, profiler));
-        if report.verdict == Verdict::Incomplete {
-            report.branching =
-                explainer.branching(&self.vm, self.step_ends.by_site.iter().map(|(&site, &steps)| (site, steps)));
-        }
-        if self.policy == Races::Warn {
-            report.races = explainer.races(&self.vm, &self.races);
-        }
-        if let Some(outcomes) = self.outcomes.as_ref().filter(|_| report.verdict != Verdict::Unsupported) {
-            report.outcomes =
-                Some(outcomes.iter().map(|output| String::from_utf8_lossy(output).into_owned()).collect());
-        }
+    fn runnable_threads(&mut self) -> i64 {
+        self.vm.state.threads.live().filter(|(_, thread)| thread.status == Status::Runnable).count() as i64
+    }
+
+    fn estimate(&mut self) -> i64 {
+        self.vm.state.world.heuristic.into()
+    }
+
+    fn merger(&mut self) -> Option<Delta> {
+        Delta::new(&mut self.vm)
     }
 }
 
@@ -238,7 +248,7 @@ impl System for Model {
         self.vm.state.threads.live().find(|(_, thread)| thread.number == key).map_or(0, |(id, _)| id.0)
     }
 
-    fn threads_owed_a_turn(&self) -> Vec<u32> {
+    fn threads_owed_a_turn(&mut self) -> Vec<u32> {
         let owed =
             self.vm.state.threads.live().filter(|(_, thread)| self.vm.can_run(thread) || thread.timer != Timer::None);
         let exclusive = self.vm.exclusive_thread();
@@ -284,6 +294,10 @@ impl System for Model {
 
 impl Merger<Model> for Delta {
     const BATCH: usize = Delta::BATCH;
+
+    fn is_gaining(&self, transitions: u64) -> bool {
+        self.is_gaining(transitions)
+    }
 
     fn identify(&mut self, model: &mut Model, image: &mut Vec<u64>) -> Fingerprint {
         self.identify(&mut model.vm, image)

@@ -2,9 +2,10 @@
 
 use std::num::NonZero;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::reduction::Reduction;
+use crate::search::Bounds;
 use crate::vm::Console;
 
 /// Where a program's classes and sources are.
@@ -25,7 +26,7 @@ pub struct Inputs {
 pub struct Options {
     pub main: Option<String>,
     pub arguments: Vec<String>,
-    /// System properties, as names and values.
+    /// System properties, or the constants of a model, as names and values.
     pub properties: Vec<(String, String)>,
     pub search: Search,
     /// For greedy and A* search.
@@ -63,6 +64,12 @@ pub struct Options {
     pub mixed: bool,
     /// In a breadth-first search of one thread, run each operation once for many states.
     pub delta: bool,
+    /// Funs of a model that have to hold in every state.
+    pub invariants: Vec<String>,
+    /// The fun of a model that holds between the regions of a quasi-cyclic search.
+    pub boundary: Option<String>,
+    /// In a model, take states for equal that differ only in the order of threads, or of a set's elements.
+    pub symmetry: bool,
 }
 
 /// The order in which schedules are explored.
@@ -86,6 +93,8 @@ pub enum Search {
     Pct,
     /// Random runs by partial-order sampling
     Pos,
+    /// For a periodic model: region by region, keeping only the states at --boundary
+    QuasiCyclic,
 }
 
 /// An estimate of how far a state is from a failure.
@@ -97,7 +106,7 @@ pub enum Heuristic {
     MostBlocked,
     /// The preemptions on the way to it
     FewestPreemptions,
-    /// What the program last passed to Verify.heuristic
+    /// What the program last passed to Verify.heuristic, or a model's fun heuristic()
     Program,
 }
 
@@ -142,6 +151,9 @@ impl Default for Options {
             jobs: None,
             mixed: true,
             delta: false,
+            invariants: Vec::new(),
+            boundary: None,
+            symmetry: true,
         }
     }
 }
@@ -151,7 +163,17 @@ impl Options {
         if self.outcomes { Console::Captured } else { Console::Discarded }
     }
 
-    pub(super) fn memory_bytes(&self) -> u64 {
+    pub(crate) fn bounds(&self, started: Instant) -> Bounds {
+        Bounds {
+            deadline: self.time_limit.and_then(|limit| started.checked_add(limit)),
+            memory_bytes: Some(self.memory_bytes()),
+            states: self.max_states,
+            depth: self.max_depth,
+            preemptions: self.max_preemptions,
+        }
+    }
+
+    fn memory_bytes(&self) -> u64 {
         self.memory_limit.unwrap_or_else(|| {
             let Ok(mut machine) = sysinfo::System::new() else { return u64::MAX };
             machine.refresh_memory();

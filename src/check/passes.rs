@@ -3,16 +3,13 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::interludes::Interludes;
-use super::model::Model;
 use super::workers::{self, Finish, Recruit};
-use super::{Heuristic, Options, Search};
+use super::{Heuristic, Options, Search, Subject};
 use crate::limit::Limit;
-use crate::search::frontier::{self, Path};
+use crate::search::frontier::{self, Merger, Path};
 use crate::search::sampling::{Sampler, Sampling};
 use crate::search::team::Team;
-use crate::search::{Bounds, Ending, Statistics, System, dfs, livelock};
-use crate::state::Status;
-use crate::vm::Delta;
+use crate::search::{Bounds, Ending, Statistics, dfs, livelock};
 
 /// The opening burst ends once this many runs in a row have taught nothing, and its effort is spent.
 const QUIET_RUNS: u32 = 4;
@@ -28,7 +25,7 @@ const DELTA_TRIAL: u64 = 2_000;
 const DEFAULT_RUNS: u64 = 10_000;
 
 /// Leaves `model` as the one in which the search ended.
-pub fn search(model: &mut Model, options: &Options, bounds: &Bounds, statistics: &mut Statistics) -> Finish {
+pub fn search<S: Subject>(model: &mut S, options: &Options, bounds: &Bounds, statistics: &mut Statistics) -> Finish<S> {
     let sampling = match options.search {
         Search::Random => Sampling::Random,
         Search::Pct => Sampling::Pct,
@@ -37,7 +34,7 @@ pub fn search(model: &mut Model, options: &Options, bounds: &Bounds, statistics:
     };
     let runs = options.max_runs.unwrap_or(if options.time_limit.is_some() { u64::MAX } else { DEFAULT_RUNS });
     let (team, started) = (workers::team(options), AtomicU64::new(0));
-    let sample = |model: &mut Model, worker: usize, recruit: Recruit| {
+    let sample = |model: &mut S, worker: usize, recruit: Recruit| {
         let (mut sampler, mut reported) = (Sampler::new(sampling, seed_of(options, worker)), Statistics::default());
         while team.ended_by().is_none() && started.fetch_add(1, Ordering::Relaxed) < runs {
             if model.has_learned() {
@@ -55,7 +52,7 @@ pub fn search(model: &mut Model, options: &Options, bounds: &Bounds, statistics:
         Ok(Ending::Bounded(Limit::Runs(runs)))
     };
     model.restart()?;
-    let help = |model: &mut Model, worker| sample(model, worker, &mut |_| {});
+    let help = |model: &mut S, worker| sample(model, worker, &mut |_| {});
     let finish = workers::together(model, options, &team, |model, recruit| sample(model, 0, recruit), help);
     *statistics = team.statistics();
     finish
@@ -65,7 +62,7 @@ fn seed_of(options: &Options, worker: usize) -> u64 {
     options.seed.wrapping_add((worker as u64) << 32)
 }
 
-fn exhaust(model: &mut Model, options: &Options, bounds: &Bounds, statistics: &mut Statistics) -> Finish {
+fn exhaust<S: Subject>(model: &mut S, options: &Options, bounds: &Bounds, statistics: &mut Statistics) -> Finish<S> {
     let is_auto = options.search == Search::Auto && bounds.preemptions.is_none();
     let (mut sampler, mut quiet_runs) = (Sampler::new(Sampling::Mixed, options.seed), 0);
     loop {
@@ -101,7 +98,7 @@ fn exhaust(model: &mut Model, options: &Options, bounds: &Bounds, statistics: &m
             ending = livelock::search(model, bounds, statistics);
         }
         match ending {
-            Ending::Learned => tracing::debug!(?statistics, facts = model.vm.lessons.count(), "starting a new pass"),
+            Ending::Learned => tracing::debug!(?statistics, "starting a new pass"),
             last => return Ok(last),
         }
     }
@@ -109,9 +106,9 @@ fn exhaust(model: &mut Model, options: &Options, bounds: &Bounds, statistics: &m
 
 /// The first runs know of few writes and races, so their reports would say little. This looks briefly for a failure
 /// once the runs have stopped learning, and replaces `model` if it finds one.
-fn fail_again(model: &mut Model, options: &Options, bounds: &Bounds, sampler: &mut Sampler) -> Option<Ending> {
+fn fail_again<S: Subject>(model: &mut S, options: &Options, bounds: &Bounds, sampler: &mut Sampler) -> Option<Ending> {
     let (mut fork, last_effort, mut quiet_runs) =
-        (model.blueprint().build(options), sampler.effort + SECOND_FAILURE_EFFORT, 0);
+        (S::build(&model.blueprint(), options), sampler.effort + SECOND_FAILURE_EFFORT, 0);
     fork.learn_from(model);
     while sampler.effort < last_effort {
         fork.restart().ok()?;
@@ -130,18 +127,17 @@ fn fail_again(model: &mut Model, options: &Options, bounds: &Bounds, sampler: &m
 }
 
 /// With a sampler, each worker also makes random runs.
-fn depth_first(
-    model: &mut Model,
+fn depth_first<S: Subject>(
+    model: &mut S,
     options: &Options,
     bounds: &Bounds,
     statistics: &mut Statistics,
     sampler: Option<&mut Sampler>,
-) -> Finish {
+) -> Finish<S> {
     let (team, samples) = (workers::team(options), sampler.is_some());
-    let lead = |model: &mut Model, recruit: Recruit| {
-        Ok(prove_and_sample(model, options, bounds, (&team, 0), sampler, recruit))
-    };
-    let help = |model: &mut Model, worker| {
+    let lead =
+        |model: &mut S, recruit: Recruit| Ok(prove_and_sample(model, options, bounds, (&team, 0), sampler, recruit));
+    let help = |model: &mut S, worker| {
         let mut sampler = samples.then(|| Sampler::new(Sampling::Mixed, seed_of(options, worker)));
         Ok(prove_and_sample(model, options, bounds, (&team, worker), sampler.as_mut(), &mut |_| {}))
     };
@@ -150,14 +146,19 @@ fn depth_first(
     finish
 }
 
-fn by_priority(model: &mut Model, options: &Options, bounds: &Bounds, statistics: &mut Statistics) -> Finish {
+fn by_priority<S: Subject>(
+    model: &mut S,
+    options: &Options,
+    bounds: &Bounds,
+    statistics: &mut Statistics,
+) -> Finish<S> {
     /// More than any schedule's length, so that preemptions count before steps.
     const PREEMPTION: i64 = 1 << 32;
-    let priority = |model: &Model, path: &Path| {
+    let priority = |model: &mut S, path: &Path| {
         let estimate = match options.heuristic {
-            Heuristic::MostBlocked => runnable_threads(model),
+            Heuristic::MostBlocked => model.runnable_threads(),
             Heuristic::FewestPreemptions => PREEMPTION * i64::from(path.preemptions),
-            Heuristic::Program => i64::from(model.vm.state.world.heuristic),
+            Heuristic::Program => model.estimate(),
         };
         match options.search {
             Search::Greedy => estimate,
@@ -166,7 +167,7 @@ fn by_priority(model: &mut Model, options: &Options, bounds: &Bounds, statistics
         }
     };
     let merges = options.delta && !options.profile;
-    let merger = merges.then(|| Delta::new(&mut model.vm)).flatten();
+    let merger = merges.then(|| model.merger()).flatten();
     let mut pass =
         frontier::Search::new(model, priority, merger, options.search == Search::Astar || bounds.depth.is_some());
     *statistics = Statistics::default();
@@ -180,8 +181,8 @@ fn by_priority(model: &mut Model, options: &Options, bounds: &Bounds, statistics
 }
 
 /// Breadth-first search with delta execution, where that beats depth-first search. Else none, with `model` at its base.
-fn merge_and_sample(
-    model: &mut Model,
+fn merge_and_sample<S: Subject>(
+    model: &mut S,
     options: &Options,
     bounds: &Bounds,
     statistics: &mut Statistics,
@@ -191,7 +192,7 @@ fn merge_and_sample(
     if sampler.widest > 1 || options.profile || bounds.depth.is_some() || workers::jobs(options) > 1 {
         return None;
     }
-    let merger = Delta::new(&mut model.vm)?;
+    let merger = model.merger()?;
     // Depth-first search needs a third of the memory, so it can take over.
     let bounds = &Bounds { memory_bytes: bounds.memory_bytes.map(|bytes| bytes / 3), ..*bounds };
     let (mut pass, mut interludes) =
@@ -217,17 +218,13 @@ fn merge_and_sample(
 }
 
 /// Expanding a state finds the failures one step further on, so a deadlock at its depth must come first.
-fn breadth(model: &Model, path: &Path) -> i64 {
-    i64::from(path.steps) + runnable_threads(model).min(1)
-}
-
-fn runnable_threads(model: &Model) -> i64 {
-    model.vm.state.threads.live().filter(|(_, thread)| thread.status == Status::Runnable).count() as i64
+fn breadth<S: Subject>(model: &mut S, path: &Path) -> i64 {
+    i64::from(path.steps) + model.runnable_threads().min(1)
 }
 
 /// One worker's depth-first search, with any random runs between its slices.
-fn prove_and_sample(
-    model: &mut Model,
+fn prove_and_sample<S: Subject>(
+    model: &mut S,
     options: &Options,
     bounds: &Bounds,
     (team, worker): (&Team, usize),

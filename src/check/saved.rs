@@ -9,19 +9,26 @@ use serde::{Deserialize, Serialize};
 
 use super::entry::Entry;
 use super::model::Model;
-use super::{Inputs, Options, Program, Races};
+use super::{Inputs, Options, Program, Races, Subject};
 use crate::error::Error;
+use crate::model::SavedModel;
 use crate::reduction::{Facts, Reduction};
 use crate::report::{Report, Verdict};
 use crate::search::Counterexample;
 use crate::search::follow::follow;
 use crate::vm::{Halt, Vm};
 
-const FORMAT: u64 = 1;
-const NO_LONGER_FAILS: &str = "only the saved schedule was run, which no longer fails; check the program again";
+pub const FORMAT: u64 = 1;
+
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub enum Saved {
+    Program(Box<SavedProgram>),
+    Model(SavedModel),
+}
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Saved {
+pub struct SavedProgram {
     format: u64,
     /// Steps are this version's: another may cut a run into steps differently.
     checker: String,
@@ -50,14 +57,19 @@ pub struct Saved {
     counterexample: Option<Counterexample>,
 }
 
-fn absolute(path: &Path) -> PathBuf {
+pub fn no_longer_fails() -> Report {
+    let reason = "only the saved schedule was run, which no longer fails; check the program again";
+    Report::unchecked(Verdict::Incomplete, reason.to_owned())
+}
+
+pub fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 
 impl Program {
     pub(super) fn save(&self, vm: &Vm, options: &Options, counterexample: Option<Counterexample>) -> Saved {
         let class_path = self.inputs.class_path.iter().flat_map(std::env::split_paths);
-        Saved {
+        Saved::Program(Box::new(SavedProgram {
             format: FORMAT,
             checker: env!("CARGO_PKG_VERSION").to_owned(),
             paths: self.inputs.paths.iter().map(|path| absolute(path)).collect(),
@@ -85,7 +97,7 @@ impl Program {
             patience: options.patience,
             facts: vm.learned.facts(self.linker),
             counterexample,
-        }
+        }))
     }
 
     fn jdk_build(&self) -> String {
@@ -111,12 +123,22 @@ impl Saved {
             Some(format) if format != FORMAT => {
                 Err(fail(format!("it has format {format}, and this version reads format {FORMAT}")))
             }
-            _ => serde_json::from_value(json).map_err(damaged),
+            _ if json.get("model").is_some() => serde_json::from_value(json).map(Saved::Model).map_err(damaged),
+            _ => serde_json::from_value(json).map(Saved::Program).map_err(damaged),
         }
     }
 
     /// Runs it again: a violation if it still fails, and `incomplete` otherwise.
     pub fn replay(self) -> Result<Report, Error> {
+        match self {
+            Saved::Program(saved) => saved.replay(),
+            Saved::Model(saved) => saved.replay(),
+        }
+    }
+}
+
+impl SavedProgram {
+    fn replay(self) -> Result<Report, Error> {
         let started = Instant::now();
         // A file that has travelled names a JDK that is not there, and then the usual one will do.
         let jdk = Some(self.jdk.clone()).filter(|home| home.exists());
@@ -135,7 +157,7 @@ impl Saved {
         ] {
             changes.extend((*then != now).then(|| format!("{what} has changed from {then} to {now}")));
         }
-        let Saved {
+        let SavedProgram {
             main,
             arguments,
             properties,
@@ -168,7 +190,7 @@ impl Saved {
         let mut report = match entry {
             Ok(entry) => program
                 .follow(&entry, &options, &self.facts, self.counterexample, changes.is_empty())?
-                .unwrap_or_else(|| Report::unchecked(Verdict::Incomplete, NO_LONGER_FAILS.to_owned())),
+                .unwrap_or_else(no_longer_fails),
             Err(report) => report,
         };
         test.iter().for_each(|test| program.label(&mut report, test));

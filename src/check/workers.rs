@@ -3,20 +3,18 @@
 use std::num::NonZero;
 use std::thread;
 
-use super::Options;
-use super::model::Model;
+use super::{Options, Subject};
+use crate::Error;
 use crate::search::Ending;
 use crate::search::team::Team;
-use crate::vm::Halt;
 
 /// Unless the number of jobs is given, helpers join after this many transitions. Starting one costs a few thousand.
 const TRANSITIONS_ALONE: u64 = 20_000;
 const MAX_JOBS: usize = 1024;
-/// A main thread's usual size.
-const STACK_BYTES: usize = 8 << 20;
+/// A model's funs recurse on the host's stack. Only what they use of it is ever mapped.
+pub const STACK_BYTES: usize = 64 << 20;
 
-/// A halt is that of a class initialiser before the base.
-pub type Finish = Result<Ending, Halt>;
+pub type Finish<S> = Result<Ending, <S as Subject>::Halt>;
 
 /// The lead worker calls this now and then with the transitions so far.
 pub type Recruit<'a> = &'a mut dyn FnMut(u64);
@@ -41,16 +39,16 @@ pub fn jobs(options: &Options) -> usize {
 }
 
 /// Leaves `model` as the one in which the work ended, with the others' findings added.
-pub fn together(
-    model: &mut Model,
+pub fn together<S: Subject>(
+    model: &mut S,
     options: &Options,
     team: &Team,
-    lead: impl FnOnce(&mut Model, Recruit) -> Finish,
-    help: impl Fn(&mut Model, usize) -> Finish + Sync,
-) -> Finish {
+    lead: impl FnOnce(&mut S, Recruit) -> Finish<S>,
+    help: impl Fn(&mut S, usize) -> Finish<S> + Sync,
+) -> Finish<S> {
     let blueprint = model.blueprint();
     let helper = |worker: usize| {
-        let (_shift, mut model) = (Shift(team, worker), blueprint.build(options));
+        let (_shift, mut model) = (Shift(team, worker), S::build(&blueprint, options));
         (help(&mut model, worker), model)
     };
     let (mut finish, helpers) = thread::scope(|scope| {
@@ -72,7 +70,7 @@ pub fn together(
         };
         (finish, handles.into_iter().map(join).collect::<Vec<_>>())
     });
-    let is_failure = |finish: &Finish| matches!(finish, Ok(Ending::Failed(_)));
+    let is_failure = |finish: &Finish<S>| matches!(finish, Ok(Ending::Failed(_)));
     for (worker, (theirs, mut other)) in helpers {
         if !is_failure(&finish) && (is_failure(&theirs) || team.ended_by() == Some(worker)) {
             finish = theirs;
@@ -85,4 +83,13 @@ pub fn together(
 
 fn is_due(options: &Options, transitions: u64) -> bool {
     options.jobs.is_some() || transitions >= TRANSITIONS_ALONE
+}
+
+/// For work that recurses as deeply as BIR nests, whatever stack the caller has.
+pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+    thread::scope(|scope| {
+        let spawned = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let handle = spawned.map_err(|error| Error::Usage(format!("cannot start a thread: {error}")))?;
+        handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }

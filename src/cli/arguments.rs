@@ -55,7 +55,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Classes {
-    /// Jars, folders of classes, .class, .java or .jpf files
+    /// Jars, folders of classes, .class, .java, .jpf or .bir files
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// More classes, spelled as `java` takes them; also -cp
@@ -76,7 +76,7 @@ pub struct Launch {
     /// Where sources are; Maven and Gradle layouts are found without it
     #[arg(long, value_name = "PATH")]
     source_path: Vec<PathBuf>,
-    /// Set a system property
+    /// Set a system property, or a model's constant as BLOCK.NAME
     #[arg(short = 'D', value_name = "NAME=VALUE")]
     properties: Vec<String>,
     /// How many processors the program sees
@@ -164,6 +164,8 @@ pub struct Check {
     seed: u64,
     #[command(flatten, next_help_heading = "JUnit tests")]
     pub tests: Tests,
+    #[command(flatten, next_help_heading = "BIR models")]
+    models: Models,
     #[command(flatten, next_help_heading = "Files")]
     pub outputs: Outputs,
     /// The command line that gave all this.
@@ -189,6 +191,19 @@ pub struct Tests {
     /// Check tests in spite of @Disabled, @Ignore and conditions such as @EnabledOnOs
     #[arg(long, requires = "selection")]
     ignore_conditions: bool,
+}
+
+#[derive(Args)]
+struct Models {
+    /// A fun that has to hold in every state; may be repeated
+    #[arg(long, value_name = "FUN")]
+    invariant: Vec<String>,
+    /// With --search quasi-cyclic: the fun that holds in the states between regions
+    #[arg(long, value_name = "FUN")]
+    boundary: Option<String>,
+    /// Tell states apart that differ only in the order of threads, or of a set's elements
+    #[arg(long)]
+    no_symmetry: bool,
 }
 
 #[derive(Args)]
@@ -339,6 +354,9 @@ impl Check {
             jobs: self.jobs,
             mixed: !self.no_mixed,
             delta: self.delta,
+            invariants: self.models.invariant.clone(),
+            boundary: self.models.boundary.clone(),
+            symmetry: !self.models.no_symmetry,
             ..self.launch.options()
         }
     }

@@ -1,13 +1,14 @@
-//! `bogorvm check`: one `main` or many tests, and the files that are wanted besides the report.
+//! `bogorvm check`: a model, one `main` or many tests, and the files that are wanted besides the report.
 
 use std::fs;
 use std::io;
 use std::path::Path;
 
 use super::arguments::{Check, Outputs};
-use super::{open, progress, write_whole};
+use super::{model_of, open, progress, write_whole};
 use crate::classfile::{Annotation, Element};
 use crate::junit::Test;
+use crate::model::Checker;
 use crate::report::{Report, Suite};
 use crate::{Error, Verdict};
 
@@ -21,26 +22,34 @@ pub fn run(check: &Check) -> Result<Suite, Error> {
             std::process::exit(super::INCOMPLETE.into());
         });
     }
-    let (program, options) = open(check.launch.inputs(), check.options())?;
-    let accept = |mut report: Report, check: &Check| {
-        report.accepted = check.accept_incomplete && report.verdict == Verdict::Incomplete;
-        report
-    };
-    let suite = match check.tests.selection() {
-        None => Suite(vec![accept(progress::while_running(|| program.check(&options))?, check)]),
-        Some(selection) => {
-            let (tests, misses) = program.tests(&selection)?;
-            let settings = tests.iter().map(|test| settings_of(check, test)).collect::<Result<Vec<_>, _>>()?;
-            let mut reports: Vec<_> =
-                misses.into_iter().map(|miss| Report::unchecked(Verdict::Skipped, miss)).collect();
-            for (test, check) in tests.iter().zip(&settings) {
-                reports.push(accept(progress::while_running(|| program.check_test(test, &check.options()))?, check));
-            }
-            Suite(reports)
-        }
+    let inputs = check.launch.inputs();
+    let suite = match model_of(&inputs)? {
+        Some(_) if check.tests.selection().is_some() => return Err(Error::Usage("a model has no JUnit tests".into())),
+        Some(model) => Suite(vec![judge(check, || Checker::default().check(model, &check.options()))?]),
+        None => check_program(check)?,
     };
     write_files(&suite, &check.outputs)?;
     Ok(suite)
+}
+
+fn judge(check: &Check, search: impl FnOnce() -> Result<Report, Error>) -> Result<Report, Error> {
+    let mut report = progress::while_running(search)?;
+    report.accepted = check.accept_incomplete && report.verdict == Verdict::Incomplete;
+    Ok(report)
+}
+
+fn check_program(check: &Check) -> Result<Suite, Error> {
+    let (program, options) = open(check.launch.inputs(), check.options())?;
+    let Some(selection) = check.tests.selection() else {
+        return Ok(Suite(vec![judge(check, || program.check(&options))?]));
+    };
+    let (tests, misses) = program.tests(&selection)?;
+    let settings = tests.iter().map(|test| settings_of(check, test)).collect::<Result<Vec<_>, _>>()?;
+    let mut reports: Vec<_> = misses.into_iter().map(|miss| Report::unchecked(Verdict::Skipped, miss)).collect();
+    for (test, check) in tests.iter().zip(&settings) {
+        reports.push(judge(check, || program.check_test(test, &check.options()))?);
+    }
+    Ok(Suite(reports))
 }
 
 /// The elements of `@ModelCheck` are flags, which come after the command's own.

@@ -13,6 +13,7 @@ use std::process::ExitCode;
 use tracing::Level;
 
 use crate::check::{RunEnd, Saved};
+use crate::model::Checker;
 use crate::report::{Suite, printable};
 use crate::{Error, Inputs, Options, Program, Report, Verdict};
 use arguments::{Command, CommandLine, Format};
@@ -59,6 +60,18 @@ fn present(suite: &Suite, format: Format) -> (String, u8) {
     (text, status(suite.worst()))
 }
 
+/// The BIR model that is the input, if one is. The translation of a Java program is no model.
+fn model_of(inputs: &Inputs) -> Result<Option<&Path>, Error> {
+    for path in inputs.paths.iter().filter(|path| crate::bir::is_bir(path)) {
+        if !crate::bir::is_translation(path)? {
+            let is_alone = inputs.paths.len() == 1 && inputs.class_path.is_empty();
+            let mixed = || Error::Usage(format!("{} is a model, and is checked without other inputs", path.display()));
+            return is_alone.then_some(Some(path.as_path())).ok_or_else(mixed);
+        }
+    }
+    Ok(None)
+}
+
 /// Opens the program, with the settings of any `.jpf` files among its inputs.
 fn open(mut inputs: Inputs, mut options: Options) -> Result<(Program, Options), Error> {
     let files: Vec<_> =
@@ -92,6 +105,9 @@ fn execute(command: Command) -> Result<(String, u8), Error> {
         Command::Check(check) => present(&check::run(&check)?, check.format),
         Command::Replay { file, format } => present(&Suite(vec![Saved::read(&file)?.replay()?]), format),
         Command::Api { out } => write_whole(&out, crate::api::jar()).map(|()| (String::new(), 0))?,
+        Command::Run(launch) if model_of(&launch.inputs())?.is_some() => {
+            return Err(Error::Usage("a model has no output to run for; try `bogorvm check --search random`".into()));
+        }
         Command::Run(launch) => {
             match open(launch.inputs(), launch.options()).and_then(|(program, options)| program.run(&options))? {
                 RunEnd::Exit(status) => (String::new(), status as u8),
@@ -101,6 +117,9 @@ fn execute(command: Command) -> Result<(String, u8), Error> {
                 }
             }
         }
-        Command::Bir { classes, class } => (Program::open(&classes.inputs())?.bir(class.as_deref())?, 0),
+        Command::Bir { classes, class } => match model_of(&classes.inputs())? {
+            Some(model) => (Checker::default().listing(model)?, 0),
+            None => (Program::open(&classes.inputs())?.bir(class.as_deref())?, 0),
+        },
     })
 }

@@ -59,7 +59,7 @@ pub struct Report {
     pub(crate) accepted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) reason: Option<String>,
-    /// The Java stack that reached what is unsupported.
+    /// The Java stack that reached what is unsupported, or the line of a model that fails outside any thread.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) stack: Vec<Frame>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -108,6 +108,9 @@ pub(crate) enum Kind {
     },
     Exit {
         status: i32,
+    },
+    Invariant {
+        invariant: String,
     },
 }
 
@@ -209,6 +212,8 @@ pub(crate) struct Stats {
     pub states: u64,
     pub transitions: u64,
     pub depth: usize,
+    #[serde(flatten)]
+    pub regions: Option<crate::search::quasi_cyclic::Regions>,
     pub seconds: f64,
 }
 
@@ -264,8 +269,41 @@ impl Report {
         }
     }
 
+    /// The involved threads are those that move in the loop.
+    pub(crate) fn livelock(stem: usize, threads: Vec<ThreadReport>) -> Report {
+        let summary = match Vec::from_iter(threads.iter().filter(|thread| thread.involved))[..] {
+            [only] => format!("livelock: {} goes round in circles for ever", only.name),
+            ref circling => format!("livelock: {} threads go round in circles for ever", circling.len()),
+        };
+        Report::violation(Kind::Livelock { stem }, summary, threads)
+    }
+
     pub fn verdict(&self) -> Verdict {
         self.verdict
+    }
+}
+
+impl Profile {
+    pub const ROWS: usize = 15;
+}
+
+impl Branching {
+    const LINES: usize = 5;
+
+    /// The lines at which most steps ended.
+    pub fn ranked(counts: impl Iterator<Item = (Frame, u64)>) -> Vec<Branching> {
+        let mut lines: Vec<Branching> = Vec::new();
+        for (at, steps) in counts {
+            match lines.iter_mut().find(|line| line.at == at) {
+                Some(line) => line.share += steps as f64,
+                None => lines.push(Branching { at, share: steps as f64 }),
+            }
+        }
+        let total: f64 = lines.iter().map(|line| line.share).sum();
+        lines.iter_mut().for_each(|line| line.share /= total);
+        lines.sort_by(|a, b| b.share.total_cmp(&a.share).then(a.at.line.cmp(&b.at.line)));
+        lines.truncate(Branching::LINES);
+        lines
     }
 }
 
@@ -278,6 +316,7 @@ impl Kind {
             Kind::Exception(_) => "exception",
             Kind::Race { .. } => "race",
             Kind::Exit { .. } => "exit",
+            Kind::Invariant { .. } => "invariant",
         }
     }
 }

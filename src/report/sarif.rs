@@ -8,13 +8,14 @@ use serde_json::{Value, json};
 use super::{Frame, Race, Report, Suite, TraceLine, Verdict, Violation, printable};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
-const RULES: [(&str, &str); 8] = [
+const RULES: [(&str, &str); 9] = [
     ("assertion", "An assertion fails on some thread schedule"),
     ("exception", "An exception ends a thread on some schedule"),
     ("deadlock", "Threads wait for ever on some schedule"),
     ("livelock", "Threads run for ever on some fair schedule"),
     ("race", "Two threads access a variable side by side, and one writes it"),
     ("exit", "The program exits with a status other than 0 on some schedule"),
+    ("invariant", "An invariant of a model does not hold in some state"),
     ("incomplete", "The check left schedules uncovered"),
     ("unsupported", "The program needs something that has no model"),
 ];

@@ -6,6 +6,7 @@ use super::{
     Branching, Frame, Kind, Profile, Race, Report, TIME_IS_UP, ThreadReport, TraceLine, Verdict, Violation, count,
     printable,
 };
+use crate::search::quasi_cyclic::Regions;
 
 /// A longer trace loses its middle; the JSON report keeps all of it.
 const MAX_TRACE_LINES: usize = 80;
@@ -30,10 +31,8 @@ impl Display for Report {
         line!(out, "{}{}", if self.violation.is_some() { "error: " } else { "" }, lines.next().unwrap_or_default())?;
         // The margin keeps the program's text from passing for the report's.
         lines.try_for_each(|more| line!(out, "     | {more}"))?;
-        match &self.violation {
-            Some(violation) => write_violation(out, violation, &self.trace)?,
-            None => write_place(out, &self.stack, true)?,
-        }
+        write_place(out, &self.stack, true)?;
+        self.violation.iter().try_for_each(|violation| write_violation(out, violation, &self.trace))?;
         if let Some(outcomes) = self.outcomes.as_ref().filter(|_| self.violation.is_none()) {
             line!(out)?;
             line!(out, "{}:", count(outcomes.len(), "outcome"))?;
@@ -42,7 +41,7 @@ impl Display for Report {
         write_branching(out, &self.branching)?;
         write_races(out, &self.races)?;
         self.profile.iter().try_for_each(|profile| write_profile(out, profile))?;
-        if self.verdict == Verdict::Verified {
+        if self.verdict == Verdict::Verified && !self.assumptions.is_empty() {
             line!(out)?;
             line!(out, "assuming:")?;
             self.assumptions.iter().try_for_each(|assumption| line!(out, "  - {assumption}"))?;
@@ -67,6 +66,9 @@ impl Display for Report {
                 (count(self.stats.states, "state"), count(self.stats.transitions, "transition"));
             line!(out)?;
             line!(out, "{states} and {transitions} in {:.2} s", self.stats.seconds)?;
+            if let Some(Regions { regions, peak_states }) = self.stats.regions {
+                line!(out, "{}, and at most {} held at once", count(regions, "region"), count(peak_states, "state"))?;
+            }
         }
         Ok(())
     }

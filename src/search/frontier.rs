@@ -6,6 +6,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::convert::Infallible;
 
 use rustc_hash::FxHashSet;
 
@@ -34,6 +35,25 @@ pub trait Merger<S> {
     fn identify(&mut self, system: &mut S, image: &mut Vec<u64>) -> Fingerprint;
     /// Expands the first of the states, at least one. It leaves the system in any state.
     fn expand(&mut self, system: &mut S, images: &[&[u64]], found: &mut Expansions);
+    /// Whether merging has paid so far.
+    fn is_gaining(&self, transitions: u64) -> bool;
+}
+
+/// For a system that has no merger.
+impl<S> Merger<S> for Infallible {
+    const BATCH: usize = 1;
+
+    fn identify(&mut self, _: &mut S, _: &mut Vec<u64>) -> Fingerprint {
+        match *self {}
+    }
+
+    fn expand(&mut self, _: &mut S, _: &[&[u64]], _: &mut Expansions) {
+        match *self {}
+    }
+
+    fn is_gaining(&self, _: u64) -> bool {
+        match *self {}
+    }
 }
 
 struct Node {
@@ -59,7 +79,7 @@ pub struct Search<'a, S: System, P, M> {
     pub met_idleness: bool,
 }
 
-impl<'a, S: System, P: Fn(&S, &Path) -> i64, M: Merger<S>> Search<'a, S, P, M> {
+impl<'a, S: System, P: Fn(&mut S, &Path) -> i64, M: Merger<S>> Search<'a, S, P, M> {
     /// With `reopens`, a state is expanded again when a shorter path reaches it.
     pub fn new(system: &'a mut S, priority: P, merger: Option<M>, reopens: bool) -> Self {
         let mut search = Search {
@@ -76,7 +96,8 @@ impl<'a, S: System, P: Fn(&S, &Path) -> i64, M: Merger<S>> Search<'a, S, P, M> {
         };
         let ((root, image), path) = (search.identify(), Path { steps: 0, preemptions: 0 });
         search.visited.reach(root, 0);
-        search.add((search.priority)(search.system, &path), Node { parent: 0, by: None, path, image });
+        let priority = (search.priority)(search.system, &path);
+        search.add(priority, Node { parent: 0, by: None, path, image });
         search
     }
 
@@ -250,7 +271,8 @@ impl<'a, S: System, P: Fn(&S, &Path) -> i64, M: Merger<S>> Search<'a, S, P, M> {
             if self.reach(state, steps + 1, bounds, statistics)? {
                 let preemptions = preemptions + u32::from(preempts(self.nodes[node].by.as_ref(), next, &moves));
                 let path = Path { steps: steps + 1, preemptions };
-                self.add((self.priority)(self.system, &path), Node { parent: node, by: Some(next), path, image });
+                let priority = (self.priority)(self.system, &path);
+                self.add(priority, Node { parent: node, by: Some(next), path, image });
             }
         }
         Ok(())

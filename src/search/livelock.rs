@@ -170,7 +170,7 @@ impl<S: System> System for Mapped<'_, S> {
         self.system.thread_with_key(key)
     }
 
-    fn threads_owed_a_turn(&self) -> Vec<u32> {
+    fn threads_owed_a_turn(&mut self) -> Vec<u32> {
         self.system.threads_owed_a_turn()
     }
 

@@ -7,9 +7,10 @@ mod idle;
 pub mod livelock;
 pub mod minimise;
 mod policy;
+pub mod quasi_cyclic;
 pub mod sampling;
 mod siblings;
-mod table;
+pub mod table;
 pub mod team;
 #[cfg(test)]
 mod tests;
@@ -25,6 +26,7 @@ use crate::limit::{Limit, WATCH, time_is_up};
 use crate::reduction::Access;
 use crate::schedule::{Move, Prospect, Step};
 use crate::state::Fingerprint;
+pub use siblings::add_choices;
 
 /// Asking how much memory is used costs as much as dozens of transitions.
 const BETWEEN_MEMORY_CHECKS: Duration = Duration::from_millis(2);
@@ -47,18 +49,24 @@ pub trait System {
     fn thread_key(&self, thread: u16) -> u32;
     fn thread_with_key(&self, key: u32) -> u16;
     /// The keys of the threads that a fair scheduler would sooner or later move, if nothing else changed.
-    fn threads_owed_a_turn(&self) -> Vec<u32>;
+    fn threads_owed_a_turn(&mut self) -> Vec<u32>;
 
     /// Whether the state has moves that are allowed only once the ordinary ones can do nothing but go round in circles.
-    fn awaits_idleness(&self) -> bool;
-    fn idle_moves(&self, watch_clock: bool, moves: &mut Vec<Move>);
+    fn awaits_idleness(&self) -> bool {
+        false
+    }
+    fn idle_moves(&self, _watch_clock: bool, _moves: &mut Vec<Move>) {}
 
     /// Two volatile or atomic accesses of steps that leave the present state conflict, and one did not commit.
-    fn contend(&mut self, accesses: [&Access; 2]);
+    fn contend(&mut self, _accesses: [&Access; 2]) {}
     /// Two accesses of steps that leave the present state race. Gives true if that is a violation.
-    fn race(&mut self, first: &Access, second: &Access) -> bool;
+    fn race(&mut self, _first: &Access, _second: &Access) -> bool {
+        false
+    }
     /// Whether this pass has broken one of its assumptions.
-    fn has_learned(&self) -> bool;
+    fn has_learned(&self) -> bool {
+        false
+    }
     /// After a step that ended in a violation: a number that is equal for like failures.
     fn failure_signature(&mut self) -> u64;
 }
@@ -115,7 +123,7 @@ pub enum Failure {
 
 impl Bounds {
     /// The limit on time or memory, if one has been passed.
-    fn exceeded(&self, so_far: &Statistics) -> Option<Limit> {
+    pub fn exceeded(&self, so_far: &Statistics) -> Option<Limit> {
         WATCH.states.store(so_far.states, Ordering::Relaxed);
         WATCH.depth.store(so_far.depth as u64, Ordering::Relaxed);
         time_is_up(self.deadline).or_else(|| self.is_out_of_memory().then_some(Limit::Memory))

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::policy::Policy;
 use super::siblings::Siblings;
 use super::{Bounds, Counterexample, Ending, Failure, Statistics, System};
-use crate::schedule::{End, Move, Prospect};
+use crate::schedule::{Choices, End, Move, Prospect};
 
 const MAX_STEPS_IN_RUN: usize = 4_000;
 /// A run that keeps coming back to states that it has seen is spinning, which is slow and teaches nothing.
@@ -94,7 +94,9 @@ impl Sampler {
                 return Ending::Failed(Counterexample { schedule, failure: race });
             }
             siblings.end_family(family);
-            next.choice %= step.choices;
+            if let Choices::Among(count) = step.choices {
+                next.choice %= count;
+            }
             schedule.push(next);
             self.longest = self.longest.max(schedule.len());
             match step.end {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Failure, System};
 use crate::reduction::{Access, Footprint, conflicts};
-use crate::schedule::{Move, Step};
+use crate::schedule::{Choices, Move, Step};
 
 #[derive(Default)]
 pub struct Siblings {
@@ -87,10 +87,12 @@ impl Siblings {
     }
 }
 
-/// A step's first run tells how many ways its choice can go.
+/// Adds the other ways of a step's choice that this run of it has shown.
 #[inline]
 pub fn add_choices(moves: &mut Vec<Move>, taken: Move, step: Step) {
-    if taken.choice == 0 {
-        moves.extend((1..step.choices).map(|choice| Move { choice, ..taken }));
+    match step.choices {
+        Choices::Among(count) if taken.choice == 0 => moves.extend((1..count).map(|choice| Move { choice, ..taken })),
+        Choices::Before(Some(choice)) => moves.push(Move { choice, ..taken }),
+        Choices::Among(_) | Choices::Before(None) => {}
     }
 }

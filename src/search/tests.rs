@@ -1,6 +1,6 @@
 use super::team::Team;
 use super::*;
-use crate::schedule::{Cause, End};
+use crate::schedule::{Cause, Choices, End};
 
 /// A graph whose states are numbers, starting at 0.
 #[derive(Clone, Default)]
@@ -39,7 +39,15 @@ impl System for Graph {
             _ => self.timeout.unwrap(),
         };
         let end = if self.failing == Some(self.state) { End::Violation } else { End::State };
-        Step { end, choices: 1, lock: None, read_clock: false, visited: None, is_foreground: true, is_optional: false }
+        Step {
+            end,
+            choices: Choices::Among(1),
+            lock: None,
+            read_clock: false,
+            visited: None,
+            is_foreground: true,
+            is_optional: false,
+        }
     }
 
     fn awaits_idleness(&self) -> bool {
@@ -62,18 +70,8 @@ impl System for Graph {
         key as u16
     }
 
-    fn threads_owed_a_turn(&self) -> Vec<u32> {
+    fn threads_owed_a_turn(&mut self) -> Vec<u32> {
         (0..self.edges[self.state as usize].len() as u32).collect()
-    }
-
-    fn contend(&mut self, _: [&Access; 2]) {}
-
-    fn race(&mut self, _: &Access, _: &Access) -> bool {
-        false
-    }
-
-    fn has_learned(&self) -> bool {
-        false
     }
 
     fn failure_signature(&mut self) -> u64 {

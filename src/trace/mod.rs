@@ -24,7 +24,6 @@ use crate::vm::{Halt, Recorder, Vm};
 use names::Names;
 
 const MAX_SETTLING_STEPS: usize = 200;
-const MAX_BRANCHING_LINES: usize = 5;
 const DOES_NOT_REPLAY: &str = "a counterexample replays as the search ran it";
 
 pub struct Explainer {
@@ -139,32 +138,16 @@ impl Explainer {
     fn livelock(&mut self, vm: &Vm, cycle: &[Move]) -> Report {
         let circling: Vec<ThreadId> =
             by_age(vm).into_iter().filter(|id| cycle.iter().any(|each| each.thread == id.0)).collect();
-        let summary = match circling[..] {
-            [only] => format!("livelock: {} goes round in circles for ever", self.thread_name(vm, only)),
-            _ => format!("livelock: {} threads go round in circles for ever", circling.len()),
-        };
         let involved = circling
             .into_iter()
             .map(|id| (id, "keeps coming back here".to_owned(), self.stack(vm.state.threads.stack(id))));
         let involved = involved.collect();
-        Report::violation(Kind::Livelock { stem: self.stem.unwrap_or(0) }, summary, self.threads(vm, involved))
+        Report::livelock(self.stem.unwrap_or(0), self.threads(vm, involved))
     }
 
     /// The application's lines at which most steps ended, from counts by site.
     pub fn branching(&self, vm: &Vm, counts: impl Iterator<Item = (u32, u64)>) -> Vec<Branching> {
-        let mut lines: Vec<Branching> = Vec::new();
-        for (site, steps) in counts {
-            let at = self.frame(vm.linker.place(site));
-            match lines.iter_mut().find(|line| line.at == at) {
-                Some(line) => line.share += steps as f64,
-                None => lines.push(Branching { at, share: steps as f64 }),
-            }
-        }
-        let total: f64 = lines.iter().map(|line| line.share).sum();
-        lines.iter_mut().for_each(|line| line.share /= total);
-        lines.sort_by(|a, b| b.share.total_cmp(&a.share).then(a.at.line.cmp(&b.at.line)));
-        lines.truncate(MAX_BRANCHING_LINES);
-        lines
+        Branching::ranked(counts.map(|(site, steps)| (self.frame(vm.linker.place(site)), steps)))
     }
 
     /// The involved threads, each with its activity and stack, then all the others.

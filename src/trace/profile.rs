@@ -9,8 +9,6 @@ use crate::report::{Profile, ProfiledField, ProfiledSite};
 use crate::state::{Status, ThreadId};
 use crate::vm::{Effect, Recorder, Vm};
 
-const ROWS: usize = 15;
-
 #[derive(Default)]
 pub struct Profiler {
     /// By site and its nearest caller in another class: steps, and the distinct stacks that they ended with.
@@ -57,13 +55,13 @@ impl Explainer {
         let mut fields: Vec<_> = profiler.fields.iter().collect();
         fields.sort_by_key(|(name, (changes, values))| (std::cmp::Reverse((values.len(), *changes)), *name));
         let frame = |site| self.frame(vm.linker.place(site));
-        let sites = sites.into_iter().take(ROWS).map(|(&(site, caller), (steps, stacks))| ProfiledSite {
+        let sites = sites.into_iter().take(Profile::ROWS).map(|(&(site, caller), (steps, stacks))| ProfiledSite {
             at: frame(site),
             caller: caller.map(frame),
             steps: *steps,
             stacks: stacks.len(),
         });
-        let fields = fields.into_iter().take(ROWS);
+        let fields = fields.into_iter().take(Profile::ROWS);
         let fields = fields.map(|(name, (changes, values))| ProfiledField {
             field: name.clone(),
             changes: *changes,

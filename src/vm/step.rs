@@ -3,7 +3,7 @@
 use super::interpret::Fast;
 use super::{Halt, Outcome, Role, Trap, Vm};
 use crate::reduction::Access;
-use crate::schedule::{Cause, End, Move, Prospect, Step};
+use crate::schedule::{Cause, Choices, End, Move, Prospect, Step};
 use crate::state::{Ref, Status, Thread, ThreadId, Timer, Wait};
 
 /// How far the running step has come.
@@ -166,7 +166,7 @@ impl Vm {
         let lock = self.step.lock.map(|lock| lock.0);
         Step {
             end,
-            choices: self.step.choices.unwrap_or(1),
+            choices: Choices::Among(self.step.choices.unwrap_or(1)),
             lock,
             read_clock: self.step.read_clock,
             is_foreground,

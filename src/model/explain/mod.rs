@@ -1,0 +1,194 @@
+//! Replays a model's counterexample, and explains it in the model's own names and lines.
+
+mod changes;
+mod failures;
+mod profile;
+mod values;
+
+pub use profile::{Profiler, branching};
+pub use values::Describer;
+
+use super::code::{Action, ActionKind, Code, Expression, LockAction};
+use super::encode::Encoder;
+use super::machine::memory::{FIRST_GLOBAL, THREADS, frame, thread};
+use super::machine::{Machine, Observer, Plan};
+use crate::Error;
+use crate::bir::syntax::Span;
+use crate::report::{Frame, Report, TraceLine};
+use crate::schedule::{End, Prospect};
+use crate::search::minimise::preempts;
+use crate::search::{Counterexample, Failure};
+use changes::{Change, Paths};
+
+/// Of a longer line, a report has only the start.
+const MAX_SOURCE_CHARACTERS: usize = 400;
+/// A loop on one line goes on in a new row after this many.
+const MAX_EFFECTS_IN_LINE: usize = 8;
+
+pub struct Explainer {
+    describer: Describer,
+    trace: Vec<TraceLine>,
+    /// How many lines of the trace come before a livelock's loop.
+    stem: Option<usize>,
+    /// The length of the undo log before the present action.
+    since: usize,
+}
+
+pub fn does_not_replay() -> Error {
+    let cause = "a transient variable affects the model, or an extension or scheduler keeps state of its own";
+    Error::Model(format!("a schedule runs differently the second time: {cause}"))
+}
+
+pub fn replay(plan: &Plan, Counterexample { schedule, failure }: &Counterexample) -> Result<Report, Error> {
+    let (mut machine, mut encoder) = (Machine::start(plan), Encoder::new(plan));
+    let (mut explainer, mut moves) = (Explainer::new(&machine), Vec::new());
+    let (mut preemptions, mut end, mut loop_start) = (0, End::State, None);
+    for (index, &next) in schedule.iter().enumerate() {
+        if *failure == (Failure::Livelock { stem: index }) {
+            (loop_start, explainer.stem) = (Some(encoder.encode(&machine).to_vec()), Some(explainer.trace.len()));
+        }
+        moves.clear();
+        if end == End::State {
+            machine.moves(&mut moves);
+        }
+        moves.iter().find(|each| each.thread == next.thread).ok_or_else(does_not_replay)?;
+        preemptions += usize::from(preempts(schedule[..index].last(), next, &moves));
+        end = machine.step(next, &mut explainer).end;
+    }
+    let mut report = match (*failure, end) {
+        (Failure::Step, End::Violation) => explainer.fault(&machine),
+        (Failure::Deadlock, End::State) if machine.moves(&mut Vec::new()) == Prospect::Deadlock => {
+            explainer.deadlock(&mut machine)
+        }
+        (Failure::Livelock { stem }, End::State) if loop_start.as_deref() == Some(encoder.encode(&machine)) => {
+            explainer.livelock(&machine, &schedule[stem..])
+        }
+        _ => return Err(does_not_replay()),
+    };
+    report.trace = explainer.trace;
+    report.violation.iter_mut().for_each(|violation| violation.preemptions = preemptions);
+    Ok(report)
+}
+
+/// Adds what every report of this check says.
+pub fn complete(plan: &Plan, mut report: Report) -> Report {
+    let code = &plan.code;
+    let mut variables = code.globals.iter().chain(code.functions.iter().flat_map(|function| &function.locals));
+    let mut actions = code.transitions.iter().flat_map(|transition| &transition.actions);
+    let is_promised = |location| code.transitions_of(location).iter().any(|transition| transition.is_independent);
+    let assumptions = [
+        (variables.any(|variable| variable.is_transient), "transient variables do not affect what happens"),
+        (
+            code.locations.iter().any(|it| it.is_unobservable && is_promised(it)),
+            "what is marked independent commutes with other threads",
+        ),
+        (
+            actions.any(|it| matches!(it.kind, ActionKind::Assume(_))),
+            "schedules on which an `assume` fails do not count",
+        ),
+    ];
+    report.assumptions = plan.schedulers.iter().map(|scheduler| scheduler.assumption()).collect();
+    report.assumptions.extend(assumptions.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned()));
+    report.entry = Some(frame_in(code, &code.name, code.span));
+    report
+}
+
+/// The values of the globals.
+pub fn globals(machine: &Machine) -> String {
+    let mut describer = Describer::default();
+    let counted = (FIRST_GLOBAL..).zip(&machine.code.globals).filter(|(_, global)| !global.is_transient);
+    let shown =
+        counted.map(|(at, it)| format!("{} = {}", it.name, describer.value(machine, it.ty, machine.memory.get(at))));
+    shown.collect::<Vec<_>>().join(", ")
+}
+
+fn frame_at(code: &Code, function: usize, span: Span) -> Frame {
+    frame_in(code, &code.functions[function].name, span)
+}
+
+fn frame_in(Code { source, name, .. }: &Code, body: &str, span: Span) -> Frame {
+    let line = source.line_of(span);
+    Frame {
+        class: name.clone(),
+        method: body.to_owned(),
+        file: source.path.file_name().map(|file| file.to_string_lossy().into_owned()),
+        line: Some(line),
+        source: Some(source.line(line).chars().take(MAX_SOURCE_CHARACTERS).collect()),
+        path: Some(source.path.clone()),
+        library: false,
+    }
+}
+
+impl Explainer {
+    /// The machine is in its first state.
+    pub fn new(machine: &Machine) -> Explainer {
+        Explainer { describer: Describer::of_run(machine), trace: Vec::new(), stem: None, since: 0 }
+    }
+
+    fn add(&mut self, thread: String, at: Frame, effects: Vec<String>) {
+        let is_new_turn = self.stem == Some(self.trace.len());
+        match self.trace.last_mut().filter(|last| !is_new_turn && last.thread == thread && last.at == at) {
+            Some(last) if last.effects.len() < MAX_EFFECTS_IN_LINE => last.effects.extend(effects),
+            _ => self.trace.push(TraceLine { thread, at, effects }),
+        }
+    }
+
+    fn effects(&mut self, machine: &Machine, action: &Action) -> Vec<String> {
+        let (Machine { memory, code, .. }, mut effects) = (machine, Vec::new());
+        let written = &memory.log[self.since..];
+        let was_written = |at| written.iter().any(|&(address, _)| address == at);
+        let threads = memory.threads().map(|(_, thread)| thread);
+        match &action.kind {
+            ActionKind::Lock(action, _) if !written.is_empty() => {
+                let lock = Paths::new(machine).name(machine, &mut self.describer, machine.wanted);
+                effects.extend(match action {
+                    LockAction::Lock | LockAction::Unwait => vec![format!("takes {lock}")],
+                    LockAction::Unlock => vec![format!("releases {lock}")],
+                    LockAction::Wait => vec![format!("waits on {lock}")],
+                    LockAction::Notify | LockAction::NotifyAll => (threads
+                        .filter(|thread| was_written(thread + thread::WAIT)))
+                    .map(|thread| format!("wakes {}", self.describer.name(machine, thread)))
+                    .collect(),
+                });
+            }
+            ActionKind::Assign(
+                Expression::Local(slot),
+                Expression::Global(_) | Expression::Field(..) | Expression::Element(_),
+            ) if let local = &code.functions[machine.location().function].locals[*slot as usize]
+                && local.name.is_empty()
+                && !written.is_empty()
+                && !code.types.is_address(local.ty) =>
+            {
+                let value =
+                    self.describer.value(machine, local.ty, memory.get(machine.frame + frame::FIRST_LOCAL + slot));
+                effects.push(format!("reads {} = {value}", code.source.quote(action.span)));
+            }
+            _ if was_written(THREADS) => {
+                effects
+                    .extend(threads.max().map(|youngest| format!("starts {}", self.describer.name(machine, youngest))));
+            }
+            _ => {}
+        }
+        effects.extend(self.describer.changes(machine, self.since).into_iter().map(
+            |Change { name, old, new }| match old {
+                Some(old) => format!("{name}: {old} -> {new}"),
+                None => format!("{name}: now {new}"),
+            },
+        ));
+        effects
+    }
+}
+
+impl Observer for Explainer {
+    fn begin(&mut self, machine: &Machine, span: Span) {
+        self.since = machine.memory.log.len();
+        let thread = self.describer.name(machine, machine.thread);
+        self.add(thread, frame_at(machine.code, machine.location().function, span), Vec::new());
+    }
+
+    fn acted(&mut self, machine: &Machine, action: &Action) {
+        let (effects, thread) = (self.effects(machine, action), self.describer.name(machine, machine.thread));
+        self.since = machine.memory.log.len();
+        self.add(thread, frame_at(machine.code, machine.location().function, action.span), effects);
+    }
+}

@@ -1,0 +1,76 @@
+//! A model's counterexample in a file.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+use super::Checker;
+use super::explain::{self, Explainer};
+use super::explorer::Explorer;
+use super::machine::Plan;
+use crate::check::on_deep_stack;
+use crate::check::saved::{FORMAT, absolute, no_longer_fails};
+use crate::search::Counterexample;
+use crate::search::follow::follow;
+use crate::{Error, Options, Reduction, Report, Search};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct SavedModel {
+    format: u64,
+    checker: String,
+    model: PathBuf,
+    /// Of the model's text.
+    hash: String,
+    constants: Vec<(String, String)>,
+    /// These decide where steps end.
+    invariants: Vec<String>,
+    boundary: Option<String>,
+    reduction: Reduction,
+    /// None if the first state fails.
+    counterexample: Option<Counterexample>,
+}
+
+fn hash(plan: &Plan) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(plan.code.source.text.as_bytes()))
+}
+
+impl SavedModel {
+    pub(super) fn new(plan: &Plan, options: &Options, counterexample: Option<Counterexample>) -> SavedModel {
+        SavedModel {
+            format: FORMAT,
+            checker: env!("CARGO_PKG_VERSION").to_owned(),
+            model: absolute(&plan.code.source.path),
+            hash: hash(plan),
+            constants: options.properties.clone(),
+            invariants: options.invariants.clone(),
+            boundary: options.boundary.clone(),
+            reduction: options.reduction,
+            counterexample,
+        }
+    }
+
+    pub fn replay(self) -> Result<Report, Error> {
+        let (started, version) = (Instant::now(), env!("CARGO_PKG_VERSION"));
+        let search = if self.boundary.is_some() { Search::QuasiCyclic } else { Search::Dfs };
+        let SavedModel { constants: properties, invariants, boundary, reduction, .. } = self;
+        let options =
+            Options { properties, invariants, boundary, reduction, search, symmetry: false, ..Options::default() };
+        on_deep_stack(|| {
+            let plan = Checker::default().plan(&self.model, &options, &options.bounds(started))?;
+            let mut changes = Vec::from_iter((hash(&plan) != self.hash).then(|| "the model has changed".to_owned()));
+            changes.extend(
+                (self.checker != version).then(|| format!("bogorvm has changed from {} to {version}", self.checker)),
+            );
+            let mut explorer = Explorer::new(&plan, &options);
+            let mut report = if explorer.machine.fault.is_some() || explorer.machine.check_invariants().is_err() {
+                Explainer::new(&explorer.machine).fault(&explorer.machine)
+            } else {
+                let found = self.counterexample.and_then(|saved| follow(&mut explorer, &saved, changes.is_empty()));
+                found.map_or_else(|| Ok(no_longer_fails()), |found| explain::replay(&plan, &found))?
+            };
+            (report.changes, report.stats.seconds) = (Some(changes), started.elapsed().as_secs_f64());
+            Ok(explain::complete(&plan, report))
+        })
+    }
+}
