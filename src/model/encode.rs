@@ -15,15 +15,31 @@ const OBJECTS_IN_LOOK: u32 = 200;
 /// Up to this many members that look alike are numbered one by one, since each number may tell the others apart.
 const MAX_TIED: usize = 8;
 
+/// In a header, above the type: the object's lock is held, its cells are unordered, or the thread waits.
+const FLAG: u32 = 1 << 31;
+/// Comes before the two halves of a value that does not fit in one unit.
+const WIDE: i32 = i32::MIN;
+
 #[derive(Clone, Copy)]
 enum Word {
+    Small(u32),
     Value(u64),
     Address(Address),
 }
 
+/// The hot part of an encoder, on the stack.
+struct Writer<'a> {
+    /// What does not fit is only counted.
+    units: &'a mut [u32],
+    length: usize,
+    numbers: &'a mut [u32],
+    numbered: &'a mut Vec<Address>,
+}
+
 #[derive(Default)]
 pub struct Encoder {
-    words: Vec<u64>,
+    units: Vec<u32>,
+    length: usize,
     /// The globals that count.
     values: Vec<Address>,
     addresses: Vec<Address>,
@@ -45,109 +61,116 @@ fn mix(a: u64, b: u64) -> u64 {
     (a.rotate_left(23) ^ b).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(31)
 }
 
+fn cell_word([ty, word]: [u64; 2]) -> Word {
+    if ty == ADDRESS_CELL { Word::Address(word as Address) } else { Word::Value(word) }
+}
+
 /// All of an object that counts, but for the cells of an unordered one, for which it gives true.
 #[inline(always)]
-fn contents(Machine { memory, plan, code, .. }: &Machine, object: Address, mut visit: impl FnMut(Word)) -> bool {
-    let (value, address) = (|at| Word::Value(memory.get(at)), |at| Word::Address(memory.address(at)));
-    let shape = plan.shape(memory.type_of(object));
-    visit(value(object));
+fn contents(Machine { memory, plan, code, .. }: &Machine, object: Address, visit: &mut impl Visitor) -> bool {
+    let words = &memory.words[object as usize..];
+    let (ty, length) = (words[0] as u32, (words[0] >> 32) as u32);
+    let shape = &plan.shapes[ty as usize];
+    let header = |is_flagged: bool| Word::Small(if is_flagged { ty | FLAG } else { ty });
     match shape.kind {
         ShapeKind::Fields | ShapeKind::Values | ShapeKind::Addresses => {
-            let (owner, holds) = memory.halves(object + LOCK);
-            visit(Word::Value(holds.into()));
-            if holds != 0 {
-                visit(Word::Address(owner));
+            let lock = words[LOCK as usize];
+            visit.visit(header(lock != 0));
+            if lock != 0 {
+                visit.visit(Word::Small((lock >> 32) as u32));
+                visit.visit(Word::Address(lock as Address));
             }
-            shape.values.iter().for_each(|offset| visit(value(object + offset)));
-            shape.addresses.iter().for_each(|offset| visit(address(object + offset)));
-            let elements = || memory.run(object + plan.first_element, memory.length(object)).iter();
-            match shape.kind {
-                ShapeKind::Values => elements().for_each(|&word| visit(Word::Value(word))),
-                ShapeKind::Addresses => elements().for_each(|&word| visit(Word::Address(word as Address))),
-                _ => {}
+            visit.slots(words, &shape.values, &shape.addresses);
+            if shape.kind != ShapeKind::Fields {
+                visit.visit(Word::Small(length));
+                for &word in &words[plan.first_element as usize..][..length as usize] {
+                    visit.visit(if shape.kind == ShapeKind::Values {
+                        Word::Value(word)
+                    } else {
+                        Word::Address(word as Address)
+                    });
+                }
             }
         }
         ShapeKind::Cells => {
-            visit(Word::Value(memory.is_unordered(object).into()));
-            if plan.symmetric_sets && memory.is_unordered(object) {
+            visit.visit(header(memory.is_unordered(object)));
+            visit.visit(Word::Small(length));
+            if length > 1 && plan.symmetric_sets && memory.is_unordered(object) {
                 return true;
             }
-            for &[ty, word] in memory.cells(object) {
-                visit(Word::Value(ty));
-                visit(if ty == ADDRESS_CELL { Word::Address(word as Address) } else { Word::Value(word) });
+            for &cell in memory.cells(object) {
+                visit.visit(Word::Small(cell[0] as u32));
+                visit.visit(cell_word(cell));
             }
         }
         ShapeKind::Thread => {
-            let wait = memory.get(object + thread::WAIT);
-            visit(Word::Value(memory.get(object + thread::PRIORITY) << 1 | u64::from(wait != 0)));
-            if wait != 0 {
-                visit(Word::Value(wait));
-                visit(address(object + thread::WAITS_ON));
+            let words = &words[..thread::WORDS];
+            visit.visit(header(words[thread::WAIT as usize] != 0));
+            visit.visit(Word::Small(words[thread::PRIORITY as usize] as u32));
+            if words[thread::WAIT as usize] != 0 {
+                visit.visit(Word::Value(words[thread::WAIT as usize]));
+                visit.visit(Word::Address(words[thread::WAITS_ON as usize] as Address));
             }
-            let mut at = memory.address(object + thread::FRAME);
-            if at == 0 {
-                visit(Word::Value(0));
-            }
-            // A frame's place has its depth, which tells how many follow.
+            let mut at = words[thread::FRAME as usize] as usize;
             while at != 0 {
-                let (location, locals) = (&code.locations[memory.location(at) as usize], at + frame::FIRST_LOCAL);
-                visit(value(at + frame::PLACE));
-                location.live_values.iter().for_each(|slot| visit(value(locals + slot)));
-                location.live_addresses.iter().for_each(|slot| visit(address(locals + slot)));
-                at = memory.address(at + frame::CALLER);
+                let words = &memory.words[at..];
+                let (location, level) =
+                    (words[frame::PLACE as usize] as u32, (words[frame::PLACE as usize] >> 32) as u32);
+                visit.visit(Word::Small(2 + 2 * location + (level & 1)));
+                let location = &code.locations[location as usize];
+                visit.slots(&words[frame::FIRST_LOCAL as usize..], &location.live_values, &location.live_addresses);
+                at = words[frame::CALLER as usize] as usize;
             }
+            visit.visit(Word::Small(0));
         }
     }
     false
 }
 
-impl Encoder {
-    pub fn new(Plan { code, .. }: &Plan) -> Encoder {
-        let globals = |are_addresses: bool| {
-            let counted = (FIRST_GLOBAL..).zip(&code.globals).filter(|(_, global)| !global.is_transient);
-            counted.filter(|(_, global)| code.types.is_address(global.ty) == are_addresses).map(|(at, _)| at).collect()
+trait Visitor {
+    fn visit(&mut self, word: Word);
+
+    #[inline(always)]
+    fn slots(&mut self, words: &[u64], values: &[u32], addresses: &[u32]) {
+        for &slot in values {
+            self.visit(Word::Value(words[slot as usize]));
+        }
+        for &slot in addresses {
+            self.visit(Word::Address(words[slot as usize] as Address));
+        }
+    }
+}
+
+impl<F: FnMut(Word)> Visitor for F {
+    fn visit(&mut self, word: Word) {
+        self(word);
+    }
+}
+
+impl Visitor for Writer<'_> {
+    #[inline(always)]
+    fn visit(&mut self, word: Word) {
+        let unit = match word {
+            Word::Small(unit) => unit,
+            Word::Address(object) => self.number(object),
+            Word::Value(value) if value as i32 as u64 == value && value as i32 != WIDE => value as u32,
+            Word::Value(value) => {
+                self.push(WIDE as u32);
+                self.push((value >> 32) as u32);
+                value as u32
+            }
         };
-        Encoder { values: globals(false), addresses: globals(true), ..Encoder::default() }
+        self.push(unit);
     }
+}
 
-    pub fn encode(&mut self, machine: &Machine) -> &[u64] {
-        let memory = &machine.memory;
-        self.numbered.drain(..).for_each(|object| self.numbers[object as usize] = 0);
-        self.numbers.resize(self.numbers.len().max(memory.words.len()), 0);
-        self.words.clear();
-        self.written = 0;
-        self.words.extend(self.values.iter().map(|&at| memory.get(at)));
-        (0..self.addresses.len()).for_each(|index| self.write(Word::Address(memory.address(self.addresses[index]))));
-        self.write(Word::Address(memory.address(EXCLUSIVE)));
-        if machine.plan.symmetric_threads {
-            self.write_numbered(machine);
-            self.members.extend(memory.threads().map(|(_, thread)| (0, thread)));
-            self.number_members(machine);
-        } else {
-            self.write(Word::Value(memory.slots().len() as u64));
-            memory.slots().iter().for_each(|&thread| self.write(Word::Address(thread as Address)));
-            self.write_numbered(machine);
+impl Writer<'_> {
+    #[inline(always)]
+    fn push(&mut self, unit: u32) {
+        if let Some(place) = self.units.get_mut(self.length) {
+            *place = unit;
         }
-        while let Some(&unordered) = self.deferred.last() {
-            let (cells, position) = (memory.cells(unordered), self.deferred.len() - 1);
-            self.members.extend(
-                cells.iter().filter(|&&[ty, word]| ty == ADDRESS_CELL && word != 0).map(|cell| (0, cell[1] as Address)),
-            );
-            self.number_members(machine);
-            self.deferred.remove(position);
-            let numbered = |&[ty, word]: &[u64; 2]| {
-                [ty, if ty == ADDRESS_CELL { self.numbers[word as usize].into() } else { word }]
-            };
-            self.cells.extend(cells.iter().map(numbered));
-            self.cells.sort_unstable();
-            self.words.extend(self.cells.drain(..).flatten());
-        }
-        &self.words
-    }
-
-    /// Those of the state that was encoded last.
-    pub fn objects(&self) -> &[Address] {
-        &self.numbered
+        self.length += 1;
     }
 
     #[inline(always)]
@@ -159,23 +182,86 @@ impl Encoder {
         }
         *number
     }
+}
+
+impl Encoder {
+    pub fn new(Plan { code, .. }: &Plan) -> Encoder {
+        let globals = |are_addresses: bool| {
+            let counted = (FIRST_GLOBAL..).zip(&code.globals).filter(|(_, global)| !global.is_transient);
+            counted.filter(|(_, global)| code.types.is_address(global.ty) == are_addresses).map(|(at, _)| at).collect()
+        };
+        Encoder { values: globals(false), addresses: [globals(true), vec![EXCLUSIVE]].concat(), ..Encoder::default() }
+    }
+
+    pub fn encode(&mut self, machine: &Machine) -> &[u32] {
+        self.write_state(machine);
+        if self.length > self.units.len() {
+            self.units.resize(2 * self.length, 0);
+            self.write_state(machine);
+        }
+        &self.units[..self.length]
+    }
+
+    /// Those of the state that was encoded last.
+    pub fn objects(&self) -> &[Address] {
+        &self.numbered
+    }
 
     #[inline(always)]
-    fn write(&mut self, word: Word) {
-        let word = match word {
-            Word::Value(value) => value,
-            Word::Address(object) => self.number(object).into(),
-        };
-        self.words.push(word);
+    fn write(&mut self, write: impl FnOnce(&mut Writer)) {
+        let Encoder { units, length, numbers, numbered, .. } = self;
+        let mut writer = Writer { units, length: *length, numbers, numbered };
+        write(&mut writer);
+        *length = writer.length;
+    }
+
+    fn write_state(&mut self, machine: &Machine) {
+        let Encoder { units, numbers, numbered, values, addresses, .. } = self;
+        let (memory, is_symmetric) = (&machine.memory, machine.plan.symmetric_threads);
+        if numbers.len() < memory.words.len() {
+            numbers.resize(memory.words.len(), 0);
+        }
+        let mut writer = Writer { units, length: 0, numbers, numbered };
+        writer.numbered.iter().for_each(|&object| writer.numbers[object as usize] = 0);
+        writer.numbered.clear();
+        writer.slots(&memory.words, values, addresses);
+        if !is_symmetric {
+            writer.push(memory.slots().len() as u32);
+            memory.slots().iter().for_each(|&thread| writer.visit(Word::Address(thread as Address)));
+        }
+        (self.length, self.written) = (writer.length, 0);
+        self.write_numbered(machine);
+        if is_symmetric {
+            self.members.extend(memory.threads().map(|(_, thread)| (0, thread)));
+            self.number_members(machine);
+        }
+        while let Some(&unordered) = self.deferred.last() {
+            let (cells, position) = (memory.cells(unordered), self.deferred.len() - 1);
+            let objects = cells.iter().filter(|&&[ty, word]| ty == ADDRESS_CELL && word != 0);
+            self.members.extend(objects.map(|cell| (0, cell[1] as Address)));
+            self.number_members(machine);
+            self.deferred.remove(position);
+            let mut sorted = std::mem::take(&mut self.cells);
+            let numbered = |&[ty, word]: &[u64; 2]| {
+                [ty, if ty == ADDRESS_CELL { self.numbers[word as usize].into() } else { word }]
+            };
+            sorted.extend(cells.iter().map(numbered));
+            sorted.sort_unstable();
+            self.write(|writer| sorted.drain(..).flatten().for_each(|word| writer.visit(Word::Value(word))));
+            self.cells = sorted;
+        }
     }
 
     fn write_numbered(&mut self, machine: &Machine) {
-        while let Some(&object) = self.numbered.get(self.written) {
-            self.written += 1;
-            if contents(machine, object, |word| self.write(word)) {
-                self.deferred.push(object);
+        let Encoder { units, numbers, numbered, deferred, .. } = self;
+        let (mut writer, mut next) = (Writer { units, length: self.length, numbers, numbered }, self.written);
+        while let Some(&object) = writer.numbered.get(next) {
+            next += 1;
+            if contents(machine, object, &mut writer) {
+                deferred.push(object);
             }
         }
+        (self.length, self.written) = (writer.length, next);
     }
 
     /// Numbers and writes them, in rounds that each begin with their count. Addresses never decide the order.
@@ -187,9 +273,11 @@ impl Encoder {
                 count @ 0..=1 => count,
                 _ => self.sort(machine, &mut members),
             };
-            let before = self.numbered.len();
-            members.drain(..count).for_each(|(_, member)| _ = self.number(member));
-            self.words.push((self.numbered.len() - before) as u64);
+            self.write(|writer| {
+                let before = writer.numbered.len();
+                members.drain(..count).for_each(|(_, member)| _ = writer.number(member));
+                writer.push((writer.numbered.len() - before) as u32);
+            });
             if count == 0 {
                 break self.members = members;
             }
@@ -236,15 +324,13 @@ impl Encoder {
         self.budget -= 1;
         let mut look = self.tints.get(&object).copied().unwrap_or(0);
         let mut look_of = |word| match word {
+            Word::Small(unit) => unit.into(),
             Word::Value(value) => value,
             Word::Address(other) => self.look(machine, other, levels - 1),
         };
-        if contents(machine, object, |word| look = mix(look, look_of(word))) {
-            for &[ty, word] in machine.memory.cells(object) {
-                look = look.wrapping_add(mix(
-                    ty,
-                    look_of(if ty == ADDRESS_CELL { Word::Address(word as Address) } else { Word::Value(word) }),
-                ));
+        if contents(machine, object, &mut |word| look = mix(look, look_of(word))) {
+            for &cell in machine.memory.cells(object) {
+                look = look.wrapping_add(mix(cell[0], look_of(cell_word(cell))));
             }
         }
         look
@@ -260,7 +346,7 @@ impl Encoder {
                 self.tint(machine, other, mix(tint, position), levels - 1);
             }
         };
-        let is_unordered = contents(machine, object, |word| {
+        let is_unordered = contents(machine, object, &mut |word| {
             position += 1;
             if let Word::Address(other) = word {
                 pass_on(other, position);

@@ -21,7 +21,7 @@ pub trait Frontier: Send {
 /// The states that have been reached.
 pub trait Store: Send {
     /// Whether the state is new. The encoding is canonical, and means something only within one check.
-    fn insert(&mut self, encoding: &[u64]) -> bool;
+    fn insert(&mut self, encoding: &[u32]) -> bool;
     /// False if it may take a new state for an old one, as bit-state hashing does. No verdict is then `verified`.
     fn is_exact(&self) -> bool;
 }
@@ -57,7 +57,7 @@ impl Frontier for Vec<Pending> {
 struct Fingerprints(Table);
 
 impl Store for Fingerprints {
-    fn insert(&mut self, encoding: &[u64]) -> bool {
+    fn insert(&mut self, encoding: &[u32]) -> bool {
         self.0.insert(xxhash_rust::xxh3::xxh3_128(bytemuck::cast_slice(encoding)))
     }
 

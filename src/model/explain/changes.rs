@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Describer;
 use crate::model::code::Variable;
 use crate::model::machine::memory::{ADDRESS_CELL, FIRST_GLOBAL, ShapeKind, cells, frame};
-use crate::model::machine::{Address, Machine};
+use crate::model::machine::{Address, Machine, Mark};
 use crate::model::types::{Type, TypeId};
 
 const MAX_OBJECTS: usize = 10_000;
@@ -135,11 +135,12 @@ impl Describer {
         Change { name, old: Some(old), new }
     }
 
-    /// Since the undo log had this length.
-    pub fn changes(&mut self, machine: &Machine, since: usize) -> Vec<Change> {
+    pub fn changes(&mut self, machine: &Machine, since: Mark) -> Vec<Change> {
         let (memory, mut seen, mut paths, mut changes) =
             (&machine.memory, FxHashSet::default(), None, Vec::<Change>::new());
-        for &(at, old) in memory.log[since..].iter().filter(|&&(at, old)| seen.insert(at) && old != memory.get(at)) {
+        for &(at, old) in
+            memory.writes_since(since).iter().filter(|&&(at, old)| seen.insert(at) && old != memory.get(at))
+        {
             let change = match variables(machine).find(|variable| variable.0 == at) {
                 Some((_, Variable { name, .. })) if name.is_empty() => None,
                 Some((_, Variable { name, ty, .. })) => {

@@ -5,13 +5,15 @@ mod failures;
 mod profile;
 mod values;
 
+use std::fmt;
+
 pub use profile::{Profiler, branching};
 pub use values::Describer;
 
 use super::code::{Action, ActionKind, Code, Expression, LockAction};
 use super::encode::Encoder;
 use super::machine::memory::{FIRST_GLOBAL, THREADS, frame, thread};
-use super::machine::{Machine, Observer, Plan};
+use super::machine::{Machine, Mark, Observer, Plan};
 use crate::Error;
 use crate::bir::syntax::Span;
 use crate::report::{Frame, Report, TraceLine};
@@ -30,8 +32,17 @@ pub struct Explainer {
     trace: Vec<TraceLine>,
     /// How many lines of the trace come before a livelock's loop.
     stem: Option<usize>,
-    /// The length of the undo log before the present action.
-    since: usize,
+    /// Before the present action.
+    since: Mark,
+    is_new_step: bool,
+    /// Those of the trace's last line, and how many the present step has had.
+    row: Vec<Effect>,
+    effects_in_step: usize,
+}
+
+enum Effect {
+    Deed(String),
+    Change(Change),
 }
 
 pub fn does_not_replay() -> Error {
@@ -53,6 +64,7 @@ pub fn replay(plan: &Plan, Counterexample { schedule, failure }: &Counterexample
         }
         moves.iter().find(|each| each.thread == next.thread).ok_or_else(does_not_replay)?;
         preemptions += usize::from(preempts(schedule[..index].last(), next, &moves));
+        (explainer.is_new_step, explainer.effects_in_step) = (true, 0);
         end = machine.step(next, &mut explainer).end;
     }
     let mut report = match (*failure, end) {
@@ -122,20 +134,57 @@ fn frame_in(Code { source, name, .. }: &Code, body: &str, span: Span) -> Frame {
 impl Explainer {
     /// The machine is in its first state.
     pub fn new(machine: &Machine) -> Explainer {
-        Explainer { describer: Describer::of_run(machine), trace: Vec::new(), stem: None, since: 0 }
-    }
-
-    fn add(&mut self, thread: String, at: Frame, effects: Vec<String>) {
-        let is_new_turn = self.stem == Some(self.trace.len());
-        match self.trace.last_mut().filter(|last| !is_new_turn && last.thread == thread && last.at == at) {
-            Some(last) if last.effects.len() < MAX_EFFECTS_IN_LINE => last.effects.extend(effects),
-            _ => self.trace.push(TraceLine { thread, at, effects }),
+        Explainer {
+            describer: Describer::of_run(machine),
+            trace: Vec::new(),
+            stem: None,
+            since: machine.memory.mark(),
+            is_new_step: false,
+            row: Vec::new(),
+            effects_in_step: 0,
         }
     }
 
-    fn effects(&mut self, machine: &Machine, action: &Action) -> Vec<String> {
+    /// Inside a step, only the lines that do something get a row.
+    fn add(&mut self, machine: &Machine, span: Span, effects: Vec<Effect>) {
+        let is_first = std::mem::take(&mut self.is_new_step);
+        if effects.is_empty() && !is_first {
+            return;
+        }
+        let (thread, at) =
+            (self.describer.name(machine, machine.thread), frame_at(machine.code, machine.location().function, span));
+        let is_same_row =
+            |last: &TraceLine| last.thread == thread && last.at == at && last.effects.len() < MAX_EFFECTS_IN_LINE;
+        if self.stem == Some(self.trace.len()) || !self.trace.last().is_some_and(is_same_row) {
+            self.trace.push(TraceLine { thread, at, effects: Vec::new() });
+            self.row.clear();
+        }
+        for effect in effects {
+            // Within one step, a variable's last value is the one to know.
+            let earlier =
+                self.row.iter_mut().rev().take(self.effects_in_step).find_map(|earlier| match (earlier, &effect) {
+                    (Effect::Change(earlier), Effect::Change(change)) if earlier.name == change.name => {
+                        Some((earlier, change))
+                    }
+                    _ => None,
+                });
+            match earlier {
+                Some((earlier, change)) => earlier.new.clone_from(&change.new),
+                None => {
+                    self.row.push(effect);
+                    self.effects_in_step += 1;
+                }
+            }
+        }
+        self.trace
+            .last_mut()
+            .into_iter()
+            .for_each(|last| last.effects = self.row.iter().map(Effect::to_string).collect());
+    }
+
+    fn effects(&mut self, machine: &Machine, action: &Action) -> Vec<Effect> {
         let (Machine { memory, code, .. }, mut effects) = (machine, Vec::new());
-        let written = &memory.log[self.since..];
+        let written = memory.writes_since(self.since);
         let was_written = |at| written.iter().any(|&(address, _)| address == at);
         let threads = memory.threads().map(|(_, thread)| thread);
         match &action.kind {
@@ -169,26 +218,30 @@ impl Explainer {
             }
             _ => {}
         }
-        effects.extend(self.describer.changes(machine, self.since).into_iter().map(
-            |Change { name, old, new }| match old {
-                Some(old) => format!("{name}: {old} -> {new}"),
-                None => format!("{name}: now {new}"),
-            },
-        ));
-        effects
+        let changes = self.describer.changes(machine, self.since).into_iter().map(Effect::Change);
+        effects.into_iter().map(Effect::Deed).chain(changes).collect()
+    }
+}
+
+impl fmt::Display for Effect {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Effect::Deed(deed) => out.write_str(deed),
+            Effect::Change(Change { name, old: Some(old), new }) => write!(out, "{name}: {old} -> {new}"),
+            Effect::Change(Change { name, old: None, new }) => write!(out, "{name}: now {new}"),
+        }
     }
 }
 
 impl Observer for Explainer {
     fn begin(&mut self, machine: &Machine, span: Span) {
-        self.since = machine.memory.log.len();
-        let thread = self.describer.name(machine, machine.thread);
-        self.add(thread, frame_at(machine.code, machine.location().function, span), Vec::new());
+        self.since = machine.memory.mark();
+        self.add(machine, span, Vec::new());
     }
 
     fn acted(&mut self, machine: &Machine, action: &Action) {
-        let (effects, thread) = (self.effects(machine, action), self.describer.name(machine, machine.thread));
-        self.since = machine.memory.log.len();
-        self.add(thread, frame_at(machine.code, machine.location().function, action.span), effects);
+        let effects = self.effects(machine, action);
+        self.since = machine.memory.mark();
+        self.add(machine, action.span, effects);
     }
 }

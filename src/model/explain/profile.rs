@@ -9,7 +9,7 @@ use super::{Describer, frame_at};
 use crate::bir::syntax::Span;
 use crate::model::code::{Action, Code};
 use crate::model::machine::memory::frame;
-use crate::model::machine::{Machine, Observer};
+use crate::model::machine::{Machine, Mark, Observer};
 use crate::report::{Branching, Profile, ProfiledField, ProfiledSite};
 use crate::schedule::{End, Move, Step};
 
@@ -19,18 +19,16 @@ pub struct Profiler {
     frames: FxHashMap<u32, FxHashSet<Vec<u64>>>,
     /// By name: changes, and the distinct values written.
     variables: BTreeMap<String, (u64, FxHashSet<String>)>,
-    since: usize,
+    since: Mark,
 }
 
 impl Observer for Profiler {
     fn begin(&mut self, machine: &Machine, _: Span) {
-        self.since = machine.memory.log.len();
+        self.since = machine.memory.mark();
     }
 
     fn acted(&mut self, machine: &Machine, _: &Action) {
-        for change in
-            Describer::default().changes(machine, std::mem::replace(&mut self.since, machine.memory.log.len()))
-        {
+        for change in Describer::default().changes(machine, std::mem::replace(&mut self.since, machine.memory.mark())) {
             let (changes, values) = self.variables.entry(change.name).or_default();
             *changes += 1;
             values.insert(change.new);

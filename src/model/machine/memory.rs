@@ -55,7 +55,7 @@ pub struct Memory {
     pub log: Vec<(Address, u64)>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Mark {
     words: usize,
     log: usize,
@@ -125,6 +125,11 @@ impl Memory {
             self.words[at as usize] = word;
         }
         self.words.truncate(mark.words);
+    }
+
+    /// To what existed at the mark, each with the word before it.
+    pub fn writes_since(&self, mark: Mark) -> Vec<(Address, u64)> {
+        self.log[mark.log..].iter().copied().filter(|&(at, _)| (at as usize) < mark.words).collect()
     }
 
     #[inline]
