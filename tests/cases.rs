@@ -132,11 +132,27 @@ fn drivers_with_delta_execution() {
     check_folder_except("tests/cases/drivers", &["--search", "bfs", "--delta"], &["GuidedWalk"]);
 }
 
+#[test]
+fn printed_bir_agrees() {
+    for folder in ["monitors", "language", "drivers"] {
+        check_cases(&format!("tests/cases/{folder}"), &[], |case, classes| {
+            let printed = tempfile::NamedTempFile::with_suffix(".bir").unwrap();
+            let listing = support::run(support::bogorvm().arg("bir").arg(classes), TIME_LIMIT).unwrap();
+            fs::write(&printed, listing.stdout).unwrap();
+            case.check(printed.path(), &[])
+        });
+    }
+}
+
 fn check_folder(folder: &str, flags: &[&str]) {
     check_folder_except(folder, flags, &[]);
 }
 
 fn check_folder_except(folder: &str, flags: &[&str], left_out: &[&str]) {
+    check_cases(folder, left_out, |case, classes| case.check(classes, flags));
+}
+
+fn check_cases(folder: &str, left_out: &[&str], check: impl Fn(&Case, &Path) -> Result<(), String>) {
     let files = fs::read_dir(Path::new(support::ROOT).join(folder)).unwrap().map(|file| file.unwrap().path());
     let sources: BTreeSet<_> = files.filter(|file| file.extension().is_some_and(|name| name == "java")).collect();
     let wanted = sources.into_iter().map(Case::read).filter(|case| !left_out.contains(&case.name()));
@@ -150,7 +166,7 @@ fn check_folder_except(folder: &str, flags: &[&str], left_out: &[&str]) {
 
     let compiled = support::compile(&cases.iter().map(|case| (&*case.source, case.release())).collect::<Vec<_>>());
     let failures: Vec<String> = (cases.iter().zip(&compiled))
-        .filter_map(|(case, classes)| case.check(classes, flags).err().map(|fault| format!("{}: {fault}", case.name())))
+        .filter_map(|(case, classes)| check(case, classes).err().map(|fault| format!("{}: {fault}", case.name())))
         .collect();
     assert!(failures.is_empty(), "{} of {} cases failed:\n{}", failures.len(), cases.len(), failures.join("\n"));
 }

@@ -3,12 +3,13 @@
 //! A function works on a frame of the `VM` extension, a boolean `test` and an integer `key`.
 
 mod print;
+pub mod read;
 pub mod syntax;
 
 use std::ops::Range;
 use std::path::Path;
 
-use crate::classfile::{Member, Text};
+use crate::classfile::{ClassDef, Constant, Member, Text};
 use crate::error::Error;
 
 /// What the `extension` block of a Java program's translation names.
@@ -26,7 +27,8 @@ pub fn is_translation(path: &Path) -> Result<bool, Error> {
 pub struct System<'a> {
     pub name: String,
     pub records: Vec<Record>,
-    pub globals: Vec<Member>,
+    /// Each with its constant value, if it has one.
+    pub globals: Vec<(Member, Option<Literal>)>,
     pub tables: Vec<Table>,
     pub functions: Vec<Function<'a>>,
 }
@@ -36,6 +38,8 @@ pub struct Record {
     pub parents: Vec<&'static str>,
     pub throwable: bool,
     pub fields: Vec<Member>,
+    /// For what BIR has no words for.
+    pub class: &'static ClassDef,
 }
 
 /// Picks a function by the receiver's record.
@@ -141,6 +145,19 @@ pub struct Handler {
     pub record: &'static str,
     pub covers: Range<Label>,
     pub target: Label,
+}
+
+impl Literal {
+    pub fn of(constant: Constant) -> Option<Literal> {
+        Some(match constant {
+            Constant::Int(value) => Literal::Int(value),
+            Constant::Long(value) => Literal::Long(value),
+            Constant::Float(value) => Literal::Float(value),
+            Constant::Double(value) => Literal::Double(value),
+            Constant::Text(text) => Literal::Text(text),
+            Constant::Class(_) | Constant::MethodType(_) | Constant::Handle(_) | Constant::Dynamic(_) => return None,
+        })
+    }
 }
 
 impl Action {

@@ -1,10 +1,15 @@
-//! BIR's concrete syntax.
+//! A Java program's translation, as text that [`super::read`] takes back.
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::{Action, Dispatch, Function, Guard, Jump, Label, Literal, Record, Step, System, Work};
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::{Action, Dispatch, Function, Guard, Jump, Label, Literal, Record, Step, System, Work, syntax};
 use crate::classfile::descriptor::{self, Type};
-use crate::classfile::{Member, op};
+use crate::classfile::{ClassDef, Member, MemberDef, flag, op};
+
+/// The parser takes only so many operators in a row, so the guard of a large switch's default has brackets.
+const KEYS_IN_BRACKETS: usize = 500;
 
 const VM_EXTENSION: &str = "  extension VM for bogorvm.VM {
     typedef F;
@@ -39,8 +44,12 @@ impl Display for System<'_> {
         if !self.globals.is_empty() {
             out.write_char('\n')?;
         }
-        for global in &self.globals {
-            writeln!(out, "  {} \\|{}|/;", type_name(global.descriptor), field_name(global))?;
+        for (global, initial) in &self.globals {
+            let initial = match (initial, global.descriptor) {
+                (Some(Literal::Int(value)), "Z") => format!(" := {}", *value != 0),
+                _ => initial.map(|initial| format!(" := {initial}")).unwrap_or_default(),
+            };
+            writeln!(out, "  {} \\|{}|/{initial};", type_name(global.descriptor), field_name(global))?;
         }
         for table in &self.tables {
             writeln!(out, "\n  virtual +|{}|+ {{", method_name(&table.name))?;
@@ -50,8 +59,30 @@ impl Display for System<'_> {
             out.write_str("  }\n")?;
         }
         self.functions.iter().try_for_each(|function| write!(out, "\n{function}"))?;
+        out.write_str(
+            "\n  // What the class files say besides: access flags, and for reflection each file without its code.\n",
+        )?;
+        self.records.iter().try_for_each(|record| write_details(out, record.class))?;
         out.write_str("}\n")
     }
+}
+
+fn write_details(out: &mut Formatter, class: &ClassDef) -> fmt::Result {
+    writeln!(out, "  const .|{}|. {{", Escaped(&class.name.replace('/', ".")))?;
+    writeln!(out, "    VERSION = {};\n    FLAGS = {:#06x};", class.version, class.flags)?;
+    class.source_file.iter().try_for_each(|file| writeln!(out, "    SOURCE = {};", quoted(file.encode_utf16())))?;
+    let member = |def: &MemberDef| Member { class: class.name, name: def.name, descriptor: def.descriptor };
+    for field in &class.fields {
+        let [open, close] = if field.has(flag::STATIC) { ["\\|", "|/"] } else { ["/|", "|\\"] };
+        writeln!(out, "    {open}{}{close} = {:#06x};", field_name(&member(field)), field.flags)?;
+    }
+    for method in &class.methods {
+        writeln!(out, "    {{|{}|}} = {:#06x};", method_name(&member(method)), method.flags)?;
+    }
+    if class.version != 0 {
+        writeln!(out, "    ATTRIBUTES = \"{}\";", BASE64_STANDARD.encode(class.without_code()))?;
+    }
+    out.write_str("  }\n")
 }
 
 impl Display for Record {
@@ -113,11 +144,13 @@ impl Function<'_> {
             Guard::Test(holds) => out.write_str(if holds { "when test " } else { "when !test " })?,
             Guard::Key(key) => write!(out, "when key == {key} ")?,
             Guard::OtherKey => {
-                let mut joint = "when";
-                for sibling in siblings {
-                    if let Guard::Key(key) = sibling.guard {
-                        write!(out, "{} key != {key} ", std::mem::replace(&mut joint, "&&"))?;
-                    }
+                let key =
+                    |step: &Step| if let Guard::Key(key) = step.guard { Some(format!("key != {key}")) } else { None };
+                let tests: Vec<String> = siblings.iter().filter_map(key).collect();
+                match &Vec::from_iter(tests.chunks(KEYS_IN_BRACKETS).map(|tests| tests.join(" && ")))[..] {
+                    [] => {}
+                    [all] => write!(out, "when {all} ")?,
+                    groups => write!(out, "when ({}) ", groups.join(") && ("))?,
                 }
             }
         }
@@ -167,29 +200,18 @@ impl Display for Action {
 
 impl Display for Literal {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let real = |digits: String| match digits.as_str() {
-            "inf" => "pINF".to_owned(),
-            "-inf" => "nINF".to_owned(),
-            _ => digits,
-        };
         match *self {
             Literal::Int(value) => write!(out, "{value}"),
             Literal::Long(value) => write!(out, "{value}L"),
-            Literal::Float(value) => write!(out, "{}f", real(format!("{value:?}"))),
-            Literal::Double(value) => write!(out, "{}d", real(format!("{value:?}"))),
+            Literal::Float(value) => syntax::Literal::Float(value.to_bits()).fmt(out),
+            Literal::Double(value) => syntax::Literal::Double(value.to_bits()).fmt(out),
             Literal::Text(text) => out.write_str(&quoted(text.units())),
         }
     }
 }
 
 fn quoted(units: impl IntoIterator<Item = u16>) -> String {
-    let escape = |unit: u16| match u8::try_from(unit) {
-        Ok(special @ (b'"' | b'\\')) => format!("\\{}", char::from(special)),
-        Ok(b'\n') => "\\n".to_owned(),
-        Ok(printable @ b' '..=b'~') => char::from(printable).to_string(),
-        _ => format!("\\u{unit:04x}"),
-    };
-    format!("\"{}\"", units.into_iter().map(escape).collect::<String>())
+    syntax::Literal::Text(units.into_iter().collect()).to_string()
 }
 
 /// A name from a class file, without the characters that could end its brackets or its line.
@@ -208,7 +230,7 @@ fn record_name(class: &str) -> String {
     if class.starts_with('[') { type_name(class) } else { format!("(|{}|)", Escaped(&class.replace('/', "."))) }
 }
 
-fn type_name(descriptor: &str) -> String {
+pub(super) fn type_name(descriptor: &str) -> String {
     match Type::of(descriptor) {
         Type::Reference => match descriptor.strip_prefix('[') {
             Some(element) => type_name(element) + "[]",

@@ -64,9 +64,12 @@ impl Program {
             });
         let (api, mut class_path) = (api.transpose()?, inputs.class_path.clone());
         class_path.extend(api.iter().map(|jar| jar.path().display().to_string()));
-        let class_path = ClassPath::open(&inputs.paths, &class_path, &jdk)?;
-        let linker = Box::leak(Box::new(Linker::new(jdk, class_path, |method| natives::find(method).is_some())));
-        Ok(Program { linker, inputs: inputs.clone() })
+        let (printed, paths): (Vec<_>, Vec<_>) =
+            inputs.paths.iter().cloned().partition(|path| crate::bir::is_bir(path));
+        let class_path = ClassPath::open(&paths, &class_path, &jdk)?;
+        let mut linker = Linker::new(jdk, class_path, |method| natives::find(method).is_some());
+        printed.iter().try_for_each(|path| linker.add_printed(path))?;
+        Ok(Program { linker: Box::leak(Box::new(linker)), inputs: inputs.clone() })
     }
 
     /// Explores the program's schedules. An error is the input's fault; the program's own faults are in the report.
@@ -213,7 +216,7 @@ impl Program {
     pub(crate) fn bir(&self, class: Option<&str>) -> Result<String, Error> {
         let classes = match class {
             Some(class) => vec![class.replace('.', "/")],
-            None => self.linker.class_path.input_classes()?,
+            None => self.linker.input_classes()?,
         };
         let stem = self.inputs.paths.first().and_then(|path| path.file_stem()).map(|stem| stem.to_string_lossy());
         let name = class.map(str::to_owned).or(stem.map(String::from)).unwrap_or_else(|| "Program".to_owned());

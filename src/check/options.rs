@@ -11,7 +11,7 @@ use crate::vm::Console;
 /// Where a program's classes and sources are.
 #[derive(Debug, Clone, Default)]
 pub struct Inputs {
-    /// Jars, folders of classes, `.class` files and `.java` files.
+    /// Jars, folders of classes, `.class` and `.java` files, and what `bogorvm bir` has printed.
     pub paths: Vec<PathBuf>,
     /// More classes, spelled as `java -cp` takes them.
     pub class_path: Vec<String>,

@@ -24,7 +24,7 @@ pub const FORMAT: u64 = 1;
 #[serde(untagged)]
 pub enum Saved {
     Program(Box<SavedProgram>),
-    Model(SavedModel),
+    Model(Box<SavedModel>),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -107,8 +107,7 @@ impl Program {
 
     /// Empty if the class is gone.
     fn class_hash(&self, name: &str) -> String {
-        let found = self.linker.class_path.class(name).ok().flatten();
-        found.map(|found| format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&found.bytes))).unwrap_or_default()
+        self.linker.hash_of(name).map(|hash| format!("{hash:016x}")).unwrap_or_default()
     }
 }
 

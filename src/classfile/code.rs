@@ -43,6 +43,8 @@ pub enum Operation {
     Ret(u16),
     /// Pushes the only instance of a class without fields. Only synthetic code has it.
     Singleton(&'static str),
+    /// Ends the check as `unsupported`. Only printed code has it.
+    Refuse(&'static str),
 }
 
 #[derive(Clone)]
@@ -72,6 +74,7 @@ impl Operation {
                 | Operation::Switch { .. }
                 | Operation::Jsr(_)
                 | Operation::Ret(_)
+                | Operation::Refuse(_)
         )
     }
 }
@@ -205,7 +208,8 @@ impl MemberDef {
     /// The name, descriptor and slot of each local variable in scope at a bytecode offset.
     pub fn locals_at(&self, offset: u16) -> Result<Vec<(&'static str, &'static str, u16)>, Malformed> {
         let mut locals = Vec::new();
-        let (Body::Declared, Some(parts)) = (self.body, Parts::read(&self.attributes)?) else { return Ok(locals) };
+        let Body::Declared = self.body else { return Ok(locals) };
+        let Some(parts) = Parts::read(&self.attributes)? else { return Ok(locals) };
         let pool = self.attributes.pool;
         for mut table in parts.attributes.all("LocalVariableTable") {
             for _ in 0..table.u16()? {

@@ -101,6 +101,23 @@ impl Type {
     }
 }
 
+pub fn is_field(descriptor: &str) -> bool {
+    let element = descriptor.trim_start_matches('[');
+    let is_valid = match element.strip_prefix('L').and_then(|name| name.strip_suffix(';')) {
+        Some(class) => class.split('/').all(|part| !part.is_empty() && !part.contains(['.', ';', '['])),
+        None => element.len() == 1 && !matches!(Type::of(element), Type::Reference | Type::Void),
+    };
+    is_valid && descriptor.len() - element.len() <= u8::MAX.into()
+}
+
+pub fn is_method(method: &str) -> bool {
+    let (given, result) = (parameters(method).collect::<Vec<_>>(), result(method));
+    method == format!("({}){result}", given.concat())
+        && given.len() <= u8::MAX.into()
+        && given.into_iter().all(is_field)
+        && (result == "V" || is_field(result))
+}
+
 /// The descriptors of a method's parameters.
 pub fn parameters(method: &str) -> impl Iterator<Item = &str> {
     let mut rest = method.strip_prefix('(').unwrap_or(")");

@@ -69,6 +69,10 @@ pub enum Body {
     /// The `Code` attribute of the stub method that replaces this one.
     Patched(&'static Attributes),
     Synthetic(&'static Code),
+    /// Read from printed BIR, in which a `synchronized` method already takes its monitor.
+    Printed(&'static Code),
+    /// A field that is read from printed BIR, with its constant value.
+    Initial(Option<&'static Constant>),
 }
 
 impl ClassDef {
@@ -93,6 +97,20 @@ impl ClassDef {
         let source_file = attributes.text("SourceFile")?;
         Ok(ClassDef { name, version, flags, parent, interfaces, fields, methods, attributes, source_file })
     }
+
+    /// Its file, with every method's `Code` attribute empty. Nothing for a class that no file holds.
+    pub fn without_code(&self) -> Vec<u8> {
+        let (mut rest, mut bytes) = (self.attributes.pool.file(), Vec::new());
+        for code in self.methods.iter().filter_map(|method| method.attributes.find("Code")).map(|code| code.rest()) {
+            // A stub's method lies in another file.
+            if rest.as_ptr_range().contains(&code.as_ptr()) {
+                let start = code.as_ptr().addr() - rest.as_ptr().addr();
+                bytes.extend([&rest[..start - size_of::<u32>()], &0u32.to_be_bytes()].concat());
+                rest = &rest[start + code.len()..];
+            }
+        }
+        [&bytes, rest].concat()
+    }
 }
 
 impl MemberDef {
@@ -116,12 +134,16 @@ impl MemberDef {
         match self.body {
             Body::Declared => Code::read(&self.attributes),
             Body::Patched(attributes) => Code::read(attributes),
-            Body::Synthetic(code) => Ok(Some(code.clone())),
+            Body::Synthetic(code) | Body::Printed(code) => Ok(Some(code.clone())),
+            Body::Initial(_) => Ok(None),
         }
     }
 
     /// The value of a static field's `ConstantValue` attribute.
     pub fn constant_value(&self) -> Result<Option<Constant>, Malformed> {
+        if let Body::Initial(constant) = self.body {
+            return Ok(constant.copied());
+        }
         let Some(mut value) = self.attributes.find("ConstantValue") else { return Ok(None) };
         self.attributes.pool.constant(value.u16()?).map(Some)
     }

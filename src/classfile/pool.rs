@@ -83,6 +83,10 @@ pub struct Dynamic {
 }
 
 impl Pool {
+    pub(super) fn file(&self) -> &'static [u8] {
+        self.file
+    }
+
     pub fn empty() -> &'static Pool {
         static EMPTY: Pool = Pool { file: &[], offsets: Vec::new(), bootstraps: OnceLock::new() };
         &EMPTY

@@ -16,7 +16,7 @@ pub enum ClassPathError {
     BadImage { path: PathBuf, cause: String },
     #[error("cannot read {path}: {cause}; check the path and its permissions")]
     Unreadable { path: PathBuf, cause: io::Error },
-    #[error("{path} is not a jar, a folder of classes, a .class file or a .java file; pass one of those")]
+    #[error("{path} is not a jar, a folder of classes, or a .class, .java, .jpf or .bir file; pass one of those")]
     UnknownInput { path: PathBuf },
     #[error("{origin} cannot be unpacked: {cause}; build or download the jar again")]
     BadJarEntry { origin: String, cause: String },

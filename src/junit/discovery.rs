@@ -26,7 +26,7 @@ pub fn select(linker: &'static Linker, selection: &Selection) -> Result<(Vec<Tes
     let parse = |texts: &[String]| texts.iter().map(|text| Pattern::new(text)).collect::<Vec<_>>();
     let (mut patterns, includes, excludes) =
         (parse(&selection.patterns), parse(&selection.includes), parse(&selection.excludes));
-    let mut classes = linker.class_path.input_classes()?;
+    let mut classes = linker.input_classes()?;
     classes.retain(|class| selection.annotated || patterns.iter().any(|pattern| pattern.may_reach(class)));
     // Local and anonymous classes hold no tests, so it does not matter if they cannot be loaded.
     classes

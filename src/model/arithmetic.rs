@@ -49,7 +49,7 @@ impl Operator {
     }
 
     /// None for an integer division by zero. Booleans, enums and references count as `long`s.
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, number: Number, left: u64, right: u64) -> Option<u64> {
         use Operator::*;
         if !number.is_integral() {
@@ -81,6 +81,7 @@ impl Operator {
     }
 
     /// A `double` has more than twice a `float`'s digits, so rounding a second time changes nothing.
+    #[inline(never)]
     fn on_reals(self, number: Number, a: f64, b: f64) -> u64 {
         use Operator::*;
         match self {

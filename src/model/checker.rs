@@ -11,7 +11,7 @@ use super::machine::{Machine, Plan};
 use super::types::TypeId;
 use super::{Extension, Frontier, SavedModel, Scheduler, Store, audit, library, own_search};
 use crate::bir::syntax::{Source, parse};
-use crate::check::{Saved, Subject, on_deep_stack, passes, workers};
+use crate::check::{Subject, on_deep_stack, passes, workers};
 use crate::report::{Report, Stats, Verdict};
 use crate::search::{Bounds, Ending, Statistics, livelock, minimise, quasi_cyclic};
 use crate::{Error, Heuristic, Options, Races, Reduction, Search};
@@ -123,7 +123,7 @@ impl Checker {
         let (mut first, mut statistics, mut regions) = (Machine::start(plan), Statistics::default(), None);
         if first.fault.is_some() || first.check_invariants().is_err() {
             let mut report = Explainer::new(&first).fault(&first);
-            report.saved = report.violation.is_some().then(|| Saved::Model(SavedModel::new(plan, options, None)));
+            report.saved = report.violation.is_some().then(|| SavedModel::of(plan, options, None));
             return Ok(explain::complete(plan, report));
         }
         let mut explorer = Explorer::new(plan, options);
@@ -149,8 +149,7 @@ impl Checker {
                 let may_grow = !matches!(options.search, Search::Bfs | Search::Astar);
                 let found = minimise::minimise(&mut Explorer::new(plan, options), found, may_grow);
                 let mut report = explain::replay(plan, &found)?;
-                report.saved =
-                    report.violation.is_some().then(|| Saved::Model(SavedModel::new(plan, options, Some(found))));
+                report.saved = report.violation.is_some().then(|| SavedModel::of(plan, options, Some(found)));
                 report
             }
             // A trial run that was cut short may have taken a blocked thread for one that can move.

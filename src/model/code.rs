@@ -75,8 +75,8 @@ pub struct Transition {
     /// The same thread moves again after it.
     pub is_invisible: bool,
     pub is_independent: bool,
-    /// It takes a lock, so only a trial run shows if it is enabled.
-    pub may_block: bool,
+    /// It takes a lock, or its guard may choose or allocate. So only a run that is undone shows if it is enabled.
+    pub needs_trial: bool,
 }
 
 pub enum Guard {
@@ -249,6 +249,12 @@ impl Argument {
             Argument::Value(expression, _) | Argument::Lazy(expression, ..) => Some(expression),
             Argument::Fun(_) => None,
         }
+    }
+}
+
+impl Action {
+    pub fn may_block(&self) -> bool {
+        matches!(self.kind, ActionKind::Lock(LockAction::Lock | LockAction::Unwait, _))
     }
 }
 

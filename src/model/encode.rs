@@ -15,7 +15,7 @@ const OBJECTS_IN_LOOK: u32 = 200;
 /// Up to this many members that look alike are numbered one by one, since each number may tell the others apart.
 const MAX_TIED: usize = 8;
 
-/// In a header, above the type: the object's lock is held, its cells are unordered, or the thread waits.
+/// In a header, above the type: the object's lock is held, its cells are unordered, or the thread waits or has a priority.
 const FLAG: u32 = 1 << 31;
 /// Comes before the two halves of a value that does not fit in one unit.
 const WIDE: i32 = i32::MIN;
@@ -105,9 +105,10 @@ fn contents(Machine { memory, plan, code, .. }: &Machine, object: Address, visit
         }
         ShapeKind::Thread => {
             let words = &words[..thread::WORDS];
-            visit.visit(header(words[thread::WAIT as usize] != 0));
-            visit.visit(Word::Small(words[thread::PRIORITY as usize] as u32));
-            if words[thread::WAIT as usize] != 0 {
+            let is_plain = words[thread::WAIT as usize] == 0 && words[thread::PRIORITY as usize] == i32::MAX as u64;
+            visit.visit(header(!is_plain));
+            if !is_plain {
+                visit.visit(Word::Small(words[thread::PRIORITY as usize] as u32));
                 visit.visit(Word::Value(words[thread::WAIT as usize]));
                 visit.visit(Word::Address(words[thread::WAITS_ON as usize] as Address));
             }

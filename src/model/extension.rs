@@ -254,12 +254,9 @@ impl<'m> Call<'_, 'm> {
 
     /// What schedulers see of the calling thread. A new thread has the highest.
     pub fn set_priority(&mut self, priority: i32) -> Result<(), Fault> {
-        match self.machine.thread {
-            0 => self.fail("no thread runs here"),
-            thread => {
-                self.check(|machine| Ok(machine.memory.set(thread + thread::PRIORITY, u64::from(priority as u32))))
-            }
-        }
+        let thread @ 1.. = self.machine.thread else { return self.fail("no thread runs here") };
+        self.machine.memory.set(thread + thread::PRIORITY, u64::from(priority as u32));
+        Ok(())
     }
 
     /// A new value of the operation's result type, which is a `typedef`.

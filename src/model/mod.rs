@@ -22,6 +22,8 @@ mod machine;
 mod own_search;
 mod saved;
 mod scheduler;
+#[cfg(test)]
+mod tests;
 mod types;
 
 pub use checker::Checker;

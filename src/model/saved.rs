@@ -10,7 +10,7 @@ use super::explain::{self, Explainer};
 use super::explorer::Explorer;
 use super::machine::Plan;
 use crate::check::on_deep_stack;
-use crate::check::saved::{FORMAT, absolute, no_longer_fails};
+use crate::check::saved::{FORMAT, Saved, absolute, no_longer_fails};
 use crate::search::Counterexample;
 use crate::search::follow::follow;
 use crate::{Error, Options, Reduction, Report, Search};
@@ -36,8 +36,8 @@ fn hash(plan: &Plan) -> String {
 }
 
 impl SavedModel {
-    pub(super) fn new(plan: &Plan, options: &Options, counterexample: Option<Counterexample>) -> SavedModel {
-        SavedModel {
+    pub(super) fn of(plan: &Plan, options: &Options, counterexample: Option<Counterexample>) -> Saved {
+        Saved::Model(Box::new(SavedModel {
             format: FORMAT,
             checker: env!("CARGO_PKG_VERSION").to_owned(),
             model: absolute(&plan.code.source.path),
@@ -47,7 +47,7 @@ impl SavedModel {
             boundary: options.boundary.clone(),
             reduction: options.reduction,
             counterexample,
-        }
+        }))
     }
 
     pub fn replay(self) -> Result<Report, Error> {

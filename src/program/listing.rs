@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, VecDeque};
 
 use bumpalo::Bump;
 
-use super::{Class, Linker};
-use crate::bir::{Dispatch, Function, Record, System, Table, Work};
+use super::{Class, Field, Linker};
+use crate::bir::{Dispatch, Function, Literal, Record, System, Table, Work};
 use crate::classfile::{Member, flag};
 use crate::error::Error;
 use crate::translate::THROWABLE;
@@ -20,9 +20,13 @@ impl Linker {
     ) -> Result<System<'a>, Error> {
         let mut system =
             System { name, records: Vec::new(), globals: Vec::new(), tables: Vec::new(), functions: Vec::new() };
-        let (mut waiting, mut listed) = (VecDeque::from(classes), Vec::new());
+        let (mut waiting, mut listed, mut seen) = (VecDeque::from(classes), Vec::new(), BTreeSet::new());
         while let Some(name) = waiting.pop_front() {
             let class = self.class(&name).map_err(|error| error.into_error(&name))?;
+            // All that load one computed constant share its class.
+            if !seen.insert(name) {
+                continue;
+            }
             let fields =
                 |is_static| class.fields().iter().filter(move |field| field.def.has(flag::STATIC) == is_static);
             system.records.push(Record {
@@ -30,8 +34,10 @@ impl Linker {
                 parents: class.parent.iter().chain(&class.interfaces).map(|parent| parent.name).collect(),
                 throwable: class.extends(THROWABLE),
                 fields: fields(false).map(|field| field.member()).collect(),
+                class: &class.def,
             });
-            system.globals.extend(fields(true).map(|field| field.member()));
+            let initial = |field: &Field| field.def.constant_value().ok().flatten().and_then(Literal::of);
+            system.globals.extend(fields(true).map(|field| (field.member(), initial(field))));
             for method in class.methods() {
                 if let Some((function, made)) =
                     self.translate(method, arena).map_err(|cause| method.malformed(cause))?

@@ -12,7 +12,7 @@ use crate::classfile::{self, ClassDef, Malformed, VERSION_OF_RELEASE_ZERO, flag,
 use crate::error::Error;
 use crate::translate::assemble::{self, OBJECT};
 
-const RUNTIME_PACKAGE: &str = "bogorvm/runtime/";
+pub(super) const RUNTIME_PACKAGE: &str = "bogorvm/runtime/";
 /// Every name that starts with this is an empty class, which stands for a request to `WarmUp`.
 pub const WARM_UP_PREFIX: &str = "bogorvm/runtime/WarmUp$$";
 const MODELLED_MONITORS: [&str; 2] = ["java/lang/Thread", "bogorvm/runtime/Console"];
@@ -153,10 +153,7 @@ impl Linker {
     pub(super) fn read_application_class(&self, name: &str) -> Result<ClassDef, LinkError> {
         let found = self.class_path.class(name)?.ok_or_else(|| LinkError::MissingClass(name.to_owned()))?;
         let def = ClassDef::read(found.bytes.leak()).map_err(|cause| damaged(name, &found.origin, cause))?;
-        let (release, jdk) = (u32::from(def.version.saturating_sub(VERSION_OF_RELEASE_ZERO)), self.jdk.version());
-        if release > jdk {
-            return Err(Error::ClassTooNew { class: name.replace('/', "."), release, jdk }.into());
-        }
+        self.refuse_too_new(&def)?;
         let fault = match classfile::validate(&def) {
             Err(cause) => cause,
             Ok(()) if def.name != name => Malformed::new(format!("it holds class {}", def.name.replace('/', "."))),
@@ -164,6 +161,11 @@ impl Linker {
             Ok(()) => return Ok(def),
         };
         Err(damaged(name, &found.origin, fault))
+    }
+
+    pub(super) fn refuse_too_new(&self, def: &ClassDef) -> Result<(), Error> {
+        let (release, jdk) = (u32::from(def.version.saturating_sub(VERSION_OF_RELEASE_ZERO)), self.jdk.version());
+        if release > jdk { Err(Error::ClassTooNew { class: def.name.replace('/', "."), release, jdk }) } else { Ok(()) }
     }
 
     fn define(

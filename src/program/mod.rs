@@ -12,12 +12,14 @@ mod listing;
 mod liveness;
 mod load;
 mod lower;
+mod printed;
 mod resolve;
 mod stubs;
 #[cfg(test)]
 mod tests;
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, MutexGuard};
 
@@ -40,6 +42,8 @@ pub type HasNative = fn(&Method) -> bool;
 pub struct Linker {
     pub jdk: Jdk,
     pub class_path: ClassPath,
+    /// Each with the hash of its file.
+    printed: BTreeMap<&'static str, (ClassDef, u64)>,
     has_native: HasNative,
     natives: Counter,
     tables: Mutex<Tables>,
@@ -100,7 +104,18 @@ impl Counter {
 impl Linker {
     pub fn new(jdk: Jdk, class_path: ClassPath, has_native: HasNative) -> Linker {
         let [natives, classes, variables, sites, texts] = Default::default();
-        Linker { jdk, class_path, has_native, natives, tables: Mutex::default(), classes, variables, sites, texts }
+        Linker {
+            jdk,
+            class_path,
+            printed: BTreeMap::new(),
+            has_native,
+            natives,
+            tables: Mutex::default(),
+            classes,
+            variables,
+            sites,
+            texts,
+        }
     }
 
     fn tables(&self) -> MutexGuard<'_, Tables> {

@@ -22,7 +22,7 @@ use bumpalo::collections::Vec as ArenaVec;
 
 use crate::bir::{Action, Dispatch, Function, Guard, Handler, Jump, Label, Literal, Location, Step, Work};
 use crate::classfile::op::*;
-use crate::classfile::{ClassDef, Code, Constant, Malformed, Member, MemberDef, Operation, flag, keep};
+use crate::classfile::{Body, ClassDef, Code, Constant, Malformed, Member, MemberDef, Operation, flag, keep};
 
 pub const THROWABLE: &str = "java/lang/Throwable";
 
@@ -51,7 +51,7 @@ pub fn translate<'a>(source: Source, arena: &'a Bump) -> Result<Option<Translati
     if code.instructions.iter().any(|each| matches!(each.operation, Operation::Jsr(_) | Operation::Ret(_))) {
         code = subroutines::inline(&code)?;
     }
-    if source.method.has(flag::SYNCHRONIZED) {
+    if source.method.has(flag::SYNCHRONIZED) && !matches!(source.method.body, Body::Printed(_)) {
         synchronized::wrap(&mut code, source)?;
     }
     let labels = labels(&code);
@@ -132,6 +132,7 @@ fn work(operation: &Operation) -> Work {
         Operation::Switch { .. } => Action::Key,
         Operation::Singleton(class) => Action::Only(class),
         Operation::InvokeDynamic(site) => refuse("invokedynamic", site.bootstrap),
+        Operation::Refuse(reason) => Action::Refuse(reason),
         Operation::Goto(_) => return Work::Nothing,
         Operation::Invoke(INVOKESTATIC, method) => return Work::Invoke(Dispatch::Static, method),
         Operation::Invoke(INVOKESPECIAL, method) => return Work::Invoke(Dispatch::Special, method),
@@ -142,15 +143,8 @@ fn work(operation: &Operation) -> Work {
 
 fn load(constant: Constant) -> Action {
     match constant {
-        Constant::Int(value) => Action::Ldc(Literal::Int(value)),
-        Constant::Long(value) => Action::Ldc(Literal::Long(value)),
-        Constant::Float(value) => Action::Ldc(Literal::Float(value)),
-        Constant::Double(value) => Action::Ldc(Literal::Double(value)),
-        Constant::Text(text) => Action::Ldc(Literal::Text(text)),
         Constant::Class(class) => Action::Typ(LDC, class),
-        Constant::MethodType(_) | Constant::Handle(_) | Constant::Dynamic(_) => {
-            unreachable!("computed constants are replaced before translation")
-        }
+        _ => Action::Ldc(Literal::of(constant).expect("computed constants are replaced before translation")),
     }
 }
 

@@ -68,10 +68,13 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn add_transition(&mut self, guard: Guard, actions: Vec<Action>, jump: Jump, span: Span) -> u32 {
-        let may_block =
-            actions.iter().any(|it| matches!(it.kind, ActionKind::Lock(LockAction::Lock | LockAction::Unwait, _)));
+        let mut needs_trial = actions.iter().any(Action::may_block);
+        if let Guard::When(condition, _) = &guard {
+            use Expression::*;
+            condition.walk(&mut |part| needs_trial |= matches!(part, Operation(_) | Call(..) | New(_) | NewArray(..)));
+        }
         let transition =
-            Transition { guard, actions, jump, span, is_invisible: false, is_independent: false, may_block };
+            Transition { guard, actions, jump, span, is_invisible: false, is_independent: false, needs_trial };
         self.code.transitions.push(transition);
         self.code.transitions.len() as u32 - 1
     }

@@ -41,6 +41,11 @@ impl<'a> Compiler<'a> {
         let formal = |index: usize| {
             (formals[index.min(formals.len() - 1)], member.formals[index.min(formals.len() - 1)].is_lazy)
         };
+        if let Some((formal, wanted)) =
+            result.zip(hint).filter(|&(it, _)| !matches!(self.code.types[it], Type::Variable(_)))
+        {
+            self.unify(formal, wanted, &mut bindings);
+        }
         let mut given = Vec::new();
         for (index, argument) in call.arguments.iter().enumerate() {
             let (ty, is_lazy) = formal(index);
@@ -58,9 +63,9 @@ impl<'a> Compiler<'a> {
             given.push((ty, typed));
         }
         self.infer(&given, result.zip(hint), &mut bindings);
-        if errors < self.errors.len() || given.iter().any(|(ty, typed)| [*ty, typed.ty].contains(&TypeId::UNKNOWN)) {
-            return UNKNOWN;
-        } else if !member.type_variables.iter().all(|variable| self.is_well_bound(variable, &name, &bindings)) {
+        let has_errors =
+            errors < self.errors.len() || given.iter().any(|(ty, typed)| [*ty, typed.ty].contains(&TypeId::UNKNOWN));
+        if has_errors || !member.type_variables.iter().all(|variable| self.is_well_bound(variable, &name, &bindings)) {
             return UNKNOWN;
         }
         let mut arguments = Vec::new();
@@ -96,12 +101,8 @@ impl<'a> Compiler<'a> {
         Typed { value: Expression::Constant(index as u64), ty: self.code.types.intern(ty) }
     }
 
-    /// Binds what the arguments that must match exactly have left open: by the wanted result, by values, then by funs.
+    /// Binds what the types that must match exactly have left open: by values, by funs, then by the wanted result.
     fn infer(&mut self, given: &[(TypeId, Typed)], result: Option<(TypeId, TypeId)>, bindings: &mut Bindings) {
-        let is_variable = |compiler: &Self, ty: TypeId| matches!(compiler.code.types[ty], Type::Variable(_));
-        if let Some((formal, wanted)) = result.filter(|&(formal, _)| !is_variable(self, formal)) {
-            self.unify(formal, wanted, bindings);
-        }
         let mut joined = Bindings::default();
         for (formal, typed) in given.iter().filter(|(_, typed)| typed.ty != TypeId::NULL) {
             if let Type::Variable(name) = self.code.types[*formal].clone() {

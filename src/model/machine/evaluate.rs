@@ -23,24 +23,39 @@ impl<'m> Machine<'m> {
         }
     }
 
+    /// The commonest have a small function of their own.
     fn evaluate_compound(&mut self, expression: &Expression) -> Outcome<u64> {
         match expression {
             Expression::Binary(operator, number, operands) => {
                 let (left, right) = (self.evaluate(&operands[0])?, self.evaluate(&operands[1])?);
-                operator.apply(*number, left, right).map_or_else(|| self.fail("division by zero", ""), Ok)
+                operator.apply(*number, left, right).map_or_else(|| self.divide_by_zero(), Ok)
             }
-            Expression::Constant(word) => Ok(*word),
-            Expression::Local(_) | Expression::Global(_) | Expression::Field(..) | Expression::Element(_) => {
-                self.place(expression).map(|at| self.memory.get(at))
-            }
-            Expression::Bound(index) => Ok(self.bound[self.base + *index as usize]),
-            Expression::Received => Ok(self.received),
-            Expression::Length(array) => self.object(array).map(|array| self.memory.length(array).into()),
+            Expression::Field(..) | Expression::Element(_) => self.place(expression).map(|at| self.memory.get(at)),
             Expression::Not(operand) => Ok(self.evaluate(operand)? ^ 1),
             Expression::Conditional(parts) => {
                 let holds = self.evaluate(&parts[0])? != 0;
                 self.evaluate(&parts[if holds { 1 } else { 2 }])
             }
+            _ => self.evaluate_rare(expression),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn divide_by_zero(&mut self) -> Outcome<u64> {
+        self.fail("division by zero", "")
+    }
+
+    #[inline(never)]
+    fn evaluate_rare(&mut self, expression: &Expression) -> Outcome<u64> {
+        use Expression::{Binary, Conditional, Constant, Element, Field, Global, Local, Not};
+        match expression {
+            Constant(_) | Local(_) | Global(_) | Binary(..) | Field(..) | Element(_) | Not(_) | Conditional(_) => {
+                self.evaluate(expression)
+            }
+            Expression::Bound(index) => Ok(self.bound[self.base + *index as usize]),
+            Expression::Received => Ok(self.received),
+            Expression::Length(array) => self.object(array).map(|array| self.memory.length(array).into()),
             Expression::Convert(from, to, operand) => Ok(convert(*from, *to, self.evaluate(operand)?)),
             Expression::Confine(range, operand) => self.evaluate(operand).and_then(|word| self.confine(*range, word)),
             Expression::Cast(ty, operand) => self.evaluate(operand).and_then(|word| self.cast(word, *ty)),

@@ -176,6 +176,7 @@ impl<'m> Machine<'m> {
     }
 
     #[cold]
+    #[inline(never)]
     pub fn fail<T>(&mut self, kind: &'static str, details: impl Into<String>) -> Outcome<T> {
         self.halt(Fault::Error(kind, details.into()))
     }

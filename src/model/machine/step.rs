@@ -65,12 +65,17 @@ impl<'m> Machine<'m> {
     }
 
     /// One that would fail is enabled, so that a step finds the failure. An `else` is, unless another transition is.
-    #[inline]
+    #[inline(always)]
     pub fn is_enabled(&mut self, transition: &Transition) -> bool {
-        if !transition.may_block && !matches!(transition.guard, Guard::When(..)) {
-            return true;
+        match &transition.guard {
+            _ if transition.needs_trial => self.passes_trial(transition),
+            Guard::When(condition, _) => self.evaluate(condition) != Ok(0),
+            Guard::Always | Guard::Otherwise => true,
         }
-        let actions = if transition.may_block { &transition.actions[..] } else { &[] };
+    }
+
+    fn passes_trial(&mut self, transition: &Transition) -> bool {
+        let actions = if transition.actions.iter().any(Action::may_block) { &transition.actions[..] } else { &[] };
         let trial = self.some_way(|machine| {
             match machine
                 .pass_guard(transition)
@@ -137,9 +142,8 @@ impl<'m> Machine<'m> {
         self.enabled.clear();
         for index in self.location().transitions.clone() {
             let transition = &self.code.transitions[index as usize];
-            if !(matches!(transition.guard, Guard::Otherwise) && !self.enabled.is_empty())
-                && self.is_enabled(transition)
-            {
+            let is_barred = matches!(transition.guard, Guard::Otherwise) && !self.enabled.is_empty();
+            if !is_barred && self.is_enabled(transition) {
                 self.enabled.push(index);
             }
         }

@@ -1,0 +1,150 @@
+//! On generated models: printing against parsing, and reduction, symmetry and state matching against full search.
+
+mod generate;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use super::explorer::Explorer;
+use super::machine::Plan;
+use super::{Checker, State};
+use crate::bir::syntax::parse;
+use crate::schedule::{End, Prospect};
+use crate::search::{Bounds, System, add_choices};
+use crate::{Options, Reduction, Search, Verdict};
+
+const MAX_STEPS: usize = 30_000;
+
+fn seeds() -> std::ops::Range<u64> {
+    let number = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().unwrap());
+    let first = number("BOGORVM_FIRST_SEED").unwrap_or(0);
+    first..first + number("BOGORVM_PROGRAMS").unwrap_or(300)
+}
+
+fn with_file<T>(text: &str, work: impl FnOnce(&Path) -> T) -> T {
+    let file = tempfile::NamedTempFile::with_suffix(".bir").unwrap();
+    std::fs::write(&file, text).unwrap();
+    work(file.path())
+}
+
+fn plan(text: &str, options: &Options) -> Plan {
+    with_file(text, |file| Checker::default().plan(file, options, &Bounds::default()))
+        .unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+/// What can be seen of a model's runs.
+#[derive(Debug, Default, PartialEq)]
+struct Behaviour {
+    can_fail: bool,
+    /// The shared data of every state, and whether it is final or a deadlock.
+    seen: BTreeSet<(Vec<i64>, u8)>,
+}
+
+fn observe(state: &State) -> Vec<i64> {
+    let global = |name| state.global(name).unwrap();
+    let value = |node| state.field(node, "value").map_or(-1, |value| value.integer());
+    let both = |node| 10 * value(node) + state.field(node, "next").map_or(-2, value);
+    let mut members: Vec<i64> = state.contents(global("nodes")).unwrap().into_iter().map(both).collect();
+    members.sort_unstable();
+    let cells = state.contents(global("cells")).unwrap().into_iter();
+    let numbers = cells.chain(["x", "y", "colour"].map(global)).map(|value| value.integer());
+    numbers.chain([both(global("shared"))]).chain(members).collect()
+}
+
+/// Goes on past failures. `key` stands for a state. None if it takes too long; else with the number of states.
+fn explore<K: std::hash::Hash + Eq>(plan: &Plan, key: impl Fn(&mut Explorer) -> K) -> Option<(Behaviour, usize)> {
+    let (mut explorer, mut behaviour, mut steps) = (Explorer::new(plan, &Options::default()), Behaviour::default(), 0);
+    let (mut waiting, mut visited) = (vec![explorer.machine.snapshot()], FxHashSet::default());
+    while let Some(snapshot) = waiting.pop() {
+        explorer.machine.restore(&snapshot);
+        let (mark, mut moves) = (explorer.mark(), Vec::new());
+        let (prospect, shared) = (explorer.moves(&mut moves), observe(&State::of(&explorer.machine)));
+        behaviour.seen.extend(
+            (prospect != Prospect::Moves).then(|| (shared.clone(), prospect as u8)).into_iter().chain([(shared, 0)]),
+        );
+        while let Some(next) = moves.pop() {
+            explorer.undo(&mark);
+            let step = explorer.step(next, &mut Vec::new());
+            add_choices(&mut moves, next, step);
+            behaviour.can_fail |= step.end == End::Violation;
+            if step.end == End::State && visited.insert(key(&mut explorer)) {
+                waiting.push(explorer.machine.snapshot());
+            }
+            steps += 1;
+        }
+        if steps > MAX_STEPS {
+            return None;
+        }
+    }
+    Some((behaviour, visited.len()))
+}
+
+#[test]
+fn printing_and_parsing_are_inverses() {
+    for text in seeds().map(generate::model) {
+        let system = parse(&text).unwrap_or_else(|errors| panic!("{errors:?}\n{text}"));
+        let printed = system.to_string();
+        assert!(parse(&printed).is_ok_and(|again| again == system), "{text}\nprinted as\n{printed}");
+    }
+}
+
+#[test]
+fn reduction_and_symmetry_keep_all_that_can_be_seen() {
+    let (mut compared, mut shrunk) = (0, [0; 4]);
+    for seed in seeds() {
+        let (text, options) =
+            (generate::model(seed), |reduction, symmetry| Options { reduction, symmetry, ..Options::default() });
+        // A snapshot has dead variables and the order of everything, so this search relies on no encoding.
+        let Some((full, mut most)) =
+            explore(&plan(&text, &options(Reduction::None, false)), |it| it.machine.snapshot())
+        else {
+            continue;
+        };
+        compared += 1;
+        let settings =
+            [(Reduction::None, false), (Reduction::None, true), (Reduction::Static, true), (Reduction::Full, true)];
+        for (index, (reduction, symmetry)) in settings.into_iter().enumerate() {
+            let (reduced, states) =
+                explore(&plan(&text, &options(reduction, symmetry)), |it| it.fingerprint()).unwrap();
+            // A failure in a merged transition hides the state before it.
+            let is_alike = reduced == full || full.can_fail && reduced.can_fail && reduction != Reduction::None;
+            assert!(is_alike, "seed {seed}, {reduction:?}, symmetry {symmetry}:\n{text}\n{full:?}\n{reduced:?}");
+            shrunk[index] += usize::from(states < std::mem::replace(&mut most, states));
+        }
+    }
+    assert!(
+        compared > seeds().count() / 2 && shrunk.iter().all(|&count| count > 0),
+        "{compared} compared, {shrunk:?} shrunk"
+    );
+}
+
+#[test]
+fn every_search_gives_the_verdict_of_the_full_one() {
+    let mut verdicts = Vec::new();
+    for seed in seeds().step_by(3) {
+        let text = generate::model(seed);
+        let base =
+            Options { invariants: vec!["isCalm".into()], max_states: Some(MAX_STEPS as u64), ..Options::default() };
+        let check =
+            |options: Options| with_file(&text, |file| Checker::default().check(file, &options)).unwrap().verdict();
+        let full = check(Options { search: Search::Dfs, reduction: Reduction::None, symmetry: false, ..base.clone() });
+        if full == Verdict::Incomplete {
+            continue;
+        }
+        let boundary = Some("isCalm".to_owned());
+        let others = [
+            base.clone(),
+            Options { search: Search::Bfs, ..base.clone() },
+            Options { search: Search::Astar, ..base.clone() },
+            Options { search: Search::Dfs, jobs: 2.try_into().ok(), livelocks: true, ..base.clone() },
+            Options { search: Search::QuasiCyclic, boundary, max_states: None, ..base.clone() },
+        ];
+        others
+            .into_iter()
+            .for_each(|options| assert_eq!(check(options.clone()), full, "seed {seed}, {options:?}:\n{text}"));
+        verdicts.push(full);
+    }
+    assert!(verdicts.contains(&Verdict::Verified) && verdicts.contains(&Verdict::Violation));
+}

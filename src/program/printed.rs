@@ -1,0 +1,43 @@
+//! The classes of the inputs, which class files or printed BIR hold.
+
+use std::path::Path;
+
+use super::load::RUNTIME_PACKAGE;
+use super::{Linker, Origin};
+use crate::classfile::ClassDef;
+use crate::error::Error;
+
+impl Linker {
+    /// Adds the classes of a printed translation. Those of the JDK still come from the JDK.
+    pub fn add_printed(&mut self, path: &Path) -> Result<(), Error> {
+        let classes = crate::bir::read::classes(path)?;
+        let bytes =
+            std::fs::read(path).map_err(|error| Error::File { file: path.to_owned(), cause: error.to_string() })?;
+        let hash = xxhash_rust::xxh3::xxh3_64(&bytes);
+        for class in classes {
+            let is_ours = class.name.starts_with(RUNTIME_PACKAGE) || crate::api::class(class.name).is_some();
+            let host = class.name.split_once("$$").map_or(class.name, |(host, _)| host);
+            if !is_ours && self.jdk.class(host)?.is_none() {
+                self.refuse_too_new(&class)?;
+                self.printed.insert(class.name, (class.clone(), hash));
+                self.offer(class, Origin::Application);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn input_classes(&self) -> Result<Vec<String>, Error> {
+        let printed = self.printed_classes().filter(|class| class.version != 0).map(|class| class.name.to_owned());
+        Ok(printed.chain(self.class_path.input_classes()?).collect())
+    }
+
+    pub(super) fn printed_classes(&self) -> impl Iterator<Item = &ClassDef> {
+        self.printed.values().map(|(class, _)| class)
+    }
+
+    /// Of the file that holds an application class. None if the class is gone.
+    pub fn hash_of(&self, name: &str) -> Option<u64> {
+        let found = || self.class_path.class(name).ok()?.map(|found| xxhash_rust::xxh3::xxh3_64(&found.bytes));
+        self.printed.get(name).map(|&(_, hash)| hash).or_else(found)
+    }
+}
