@@ -92,6 +92,9 @@ impl Checker {
 
     pub(super) fn plan(&self, model: &Path, options: &Options, bounds: &Bounds) -> Result<Plan, Error> {
         refuse_misfits(options)?;
+        if (self.frontier.is_some() || self.store.is_some()) && options.max_preemptions.is_some() {
+            return Err(Error::Usage("a search or store of one's own takes no bound on preemptions".into()));
+        }
         let source = Source::read(model)?;
         let system = parse(&source.text).map_err(|errors| source.error(errors))?;
         let mut plan = Plan::new(compile(source, &system, &self.extensions, &options.properties)?);
