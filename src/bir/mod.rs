@@ -16,7 +16,7 @@ use crate::error::Error;
 const VM: &str = "bogorvm.VM";
 
 pub fn is_bir(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bir")) && !path.is_dir()
+    crate::classpath::has_extension(path, "bir") && !path.is_dir()
 }
 
 /// Whether the file is a Java program's translation, and not a model.
@@ -60,6 +60,11 @@ pub struct Function<'a> {
 
 /// An index into [`Function::locations`].
 pub type Label = u32;
+
+/// What a location is called in print. A line of 0 is unknown.
+pub fn label(label: Label, line: u16) -> String {
+    if line == 0 { format!("l{label}") } else { format!("l{label}${line}") }
+}
 
 pub struct Location<'a> {
     /// The source line, or 0 if it is unknown.

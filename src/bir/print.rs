@@ -132,10 +132,7 @@ impl Display for Function<'_> {
 
 impl Function<'_> {
     fn label(&self, label: Label) -> String {
-        match self.locations.get(label as usize).map_or(0, |location| location.line) {
-            0 => format!("l{label}"),
-            line => format!("l{label}${line}"),
-        }
+        super::label(label, self.locations.get(label as usize).map_or(0, |location| location.line))
     }
 
     fn write_step(&self, out: &mut Formatter, step: &Step, siblings: &[Step]) -> fmt::Result {

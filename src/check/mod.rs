@@ -18,7 +18,7 @@ pub(crate) use saved::Saved;
 pub(crate) use subject::Subject;
 pub(crate) use workers::on_deep_stack;
 
-use crate::classpath::{ClassPath, Jdk, Sources};
+use crate::classpath::{ClassPath, Jdk, Sources, has_extension};
 use crate::error::Error;
 use crate::natives;
 use crate::program::Linker;
@@ -55,13 +55,12 @@ impl Program {
     pub fn open(inputs: &Inputs) -> Result<Program, Error> {
         let jdk = Jdk::locate(inputs.jdk.as_deref())?;
         // Only javac reads this copy of the API.
-        let api =
-            inputs.paths.iter().find(|path| path.extension().is_some_and(|ending| ending == "java")).map(|source| {
-                temporary_api().map_err(|error| Error::File {
-                    file: source.clone(),
-                    cause: format!("cannot prepare to compile it: {error}"),
-                })
-            });
+        let api = inputs.paths.iter().find(|path| has_extension(path, "java")).map(|source| {
+            temporary_api().map_err(|error| Error::File {
+                file: source.clone(),
+                cause: format!("cannot prepare to compile it: {error}"),
+            })
+        });
         let (api, mut class_path) = (api.transpose()?, inputs.class_path.clone());
         class_path.extend(api.iter().map(|jar| jar.path().display().to_string()));
         let (printed, paths): (Vec<_>, Vec<_>) =
@@ -146,6 +145,7 @@ impl Program {
             patience: i64::try_from(options.patience.as_nanos()).unwrap_or(i64::MAX),
             deadline: bounds.deadline,
             is_replay: false,
+            keeps_locals: options.page,
             heap_bytes: (bounds.memory_bytes.unwrap_or(u64::MAX) / 8).min(MAX_HEAP_BYTES),
         };
         (settings, bounds)
@@ -160,9 +160,14 @@ impl Program {
     /// The program failed before it could branch. Like any counterexample, that is run again before it is shown.
     fn replay_prefix(&self, settings: Settings) -> Result<Report, Error> {
         let mut vm = Vm::new(self.linker, settings)?;
+        let mut explainer = self.explainer();
         vm.recorder = Some(Recorder::default());
+        explainer.start_filming(&mut vm);
         let halt = vm.run_prefix().expect_err("a run is deterministic up to its base");
-        self.explainer().stopped(&vm, halt)
+        explainer.film_halt(&mut vm, &halt);
+        let mut report = explainer.stopped(&vm, halt)?;
+        explainer.finish_filming(&mut vm, &mut report);
+        Ok(report)
     }
 
     fn search(

@@ -92,7 +92,8 @@ impl Model {
     pub fn complete(&self, report: &mut Report, explainer: &Explainer) {
         report.assumptions = explainer.assumptions(&self.vm, !self.races.is_empty());
         report.profile = self.profiler.as_ref().map(|profiler| explainer.profile(&self.vm, profiler));
-        if report.verdict == Verdict::Incomplete {
+        if report.verdict == Verdict::Incomplete || report.verdict == Verdict::Verified && self.vm.settings.keeps_locals
+        {
             report.branching =
                 explainer.branching(&self.vm, self.step_ends.by_site.iter().map(|(&site, &steps)| (site, steps)));
         }

@@ -70,6 +70,8 @@ pub struct Options {
     pub boundary: Option<String>,
     /// In a model, take states for equal that differ only in the order of threads, or of a set's elements.
     pub symmetry: bool,
+    /// Keep the states along a counterexample, for the page.
+    pub(crate) page: bool,
 }
 
 /// The order in which schedules are explored.
@@ -154,6 +156,7 @@ impl Default for Options {
             invariants: Vec::new(),
             boundary: None,
             symmetry: true,
+            page: false,
         }
     }
 }

@@ -204,22 +204,34 @@ fn decode(reader: &mut Reader, offset: usize, pool: &Pool) -> Result<Operation, 
     })
 }
 
+/// An entry of a method's table of local variables.
+pub struct LocalVariable {
+    pub name: &'static str,
+    pub descriptor: &'static str,
+    pub slot: u16,
+    /// Its scope, in bytecode offsets.
+    pub start: u16,
+    pub length: u16,
+}
+
 impl MemberDef {
+    pub fn variables(&self) -> Result<Vec<LocalVariable>, Malformed> {
+        let Body::Declared = self.body else { return Ok(Vec::new()) };
+        let (Some(parts), pool) = (Parts::read(&self.attributes)?, self.attributes.pool) else { return Ok(Vec::new()) };
+        let entry = |entry: &mut Reader| {
+            let (start, length, name, descriptor) =
+                (entry.u16()?, entry.u16()?, pool.utf8(entry.u16()?)?, pool.utf8(entry.u16()?)?);
+            Ok(LocalVariable { name, descriptor, slot: entry.u16()?, start, length })
+        };
+        let tables: Vec<_> =
+            parts.attributes.all("LocalVariableTable").map(|mut table| table.list(entry)).collect::<Result<_, _>>()?;
+        Ok(tables.into_iter().flatten().collect())
+    }
+
     /// The name, descriptor and slot of each local variable in scope at a bytecode offset.
     pub fn locals_at(&self, offset: u16) -> Result<Vec<(&'static str, &'static str, u16)>, Malformed> {
-        let mut locals = Vec::new();
-        let Body::Declared = self.body else { return Ok(locals) };
-        let Some(parts) = Parts::read(&self.attributes)? else { return Ok(locals) };
-        let pool = self.attributes.pool;
-        for mut table in parts.attributes.all("LocalVariableTable") {
-            for _ in 0..table.u16()? {
-                let (start, length) = (table.u16()?, table.u16()?);
-                let local = (pool.utf8(table.u16()?)?, pool.utf8(table.u16()?)?, table.u16()?);
-                if offset.checked_sub(start).is_some_and(|distance| distance < length) {
-                    locals.push(local);
-                }
-            }
-        }
-        Ok(locals)
+        let is_in_scope =
+            |it: &LocalVariable| offset.checked_sub(it.start).is_some_and(|distance| distance < it.length);
+        Ok(self.variables()?.into_iter().filter(is_in_scope).map(|it| (it.name, it.descriptor, it.slot)).collect())
     }
 }

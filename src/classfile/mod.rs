@@ -98,14 +98,15 @@ impl ClassDef {
         Ok(ClassDef { name, version, flags, parent, interfaces, fields, methods, attributes, source_file })
     }
 
-    /// Its file, with every method's `Code` attribute empty. Nothing for a class that no file holds.
+    /// Its file, with a lone `athrow` for every method's code. Nothing for a class that no file holds.
     pub fn without_code(&self) -> Vec<u8> {
+        const STUB: [u8; 17] = [0, 0, 0, 13, 0, 0, 0, 0, 0, 0, 0, 1, op::ATHROW, 0, 0, 0, 0];
         let (mut rest, mut bytes) = (self.attributes.pool.file(), Vec::new());
         for code in self.methods.iter().filter_map(|method| method.attributes.find("Code")).map(|code| code.rest()) {
             // A stub's method lies in another file.
             if rest.as_ptr_range().contains(&code.as_ptr()) {
                 let start = code.as_ptr().addr() - rest.as_ptr().addr();
-                bytes.extend([&rest[..start - size_of::<u32>()], &0u32.to_be_bytes()].concat());
+                bytes.extend([&rest[..start - size_of::<u32>()], &STUB].concat());
                 rest = &rest[start + code.len()..];
             }
         }

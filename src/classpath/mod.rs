@@ -29,6 +29,6 @@ fn package_of(internal_name: &str) -> &str {
     internal_name.rsplit_once('/').map_or("", |(package, _)| package)
 }
 
-fn has_extension(path: &std::path::Path, extension: &str) -> bool {
+pub(crate) fn has_extension(path: &std::path::Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }

@@ -27,10 +27,16 @@ type PackageAndName = (String, String);
 pub(crate) struct SourceFile {
     /// None if it is in a jar.
     pub path: Option<PathBuf>,
+    pub text: Arc<str>,
     lines: Vec<String>,
 }
 
 impl SourceFile {
+    fn new(path: Option<PathBuf>, bytes: &[u8]) -> SourceFile {
+        let lines = lines_of(bytes);
+        SourceFile { path, text: lines.join("\n").into(), lines }
+    }
+
     /// The line with this number, counted from 1, with its indentation and without trailing space.
     pub fn line(&self, line: u32) -> Option<String> {
         self.lines.get(line.checked_sub(1)? as usize).cloned()
@@ -61,9 +67,7 @@ impl Sources {
             return None;
         }
         let named = self.inputs.iter().filter(|input| input.ends_with(file) && input.is_file());
-        let read = |input: &PathBuf| {
-            Some(SourceFile { lines: lines_of(&folder::read_file(input).ok()?), path: Some(input.clone()) })
-        };
+        let read = |input: &PathBuf| Some(SourceFile::new(Some(input.clone()), &folder::read_file(input).ok()?));
         let below = |roots: &Vec<Store>| roots.iter().find_map(|root| find_below(root, package, file));
         (named.filter_map(read).find(|found| declares(&found.lines, package)))
             .or_else(|| below(self.roots.get_or_init(|| self.open_roots())))
@@ -115,7 +119,7 @@ fn layout_roots(project: &Path) -> Vec<PathBuf> {
 fn find_below(root: &Store, package: &str, file: &str) -> Option<SourceFile> {
     let read = |name: &str| {
         let path = if let Store::Folder(folder) = root { Some(folder.join(name)) } else { None };
-        Some(SourceFile { lines: lines_of(&root.read(name).ok()??), path })
+        Some(SourceFile::new(path, &root.read(name).ok()??))
     };
     let path = format!("{package}/{file}");
     // Kotlin projects and loose files leave out leading folders. There the name alone proves nothing.

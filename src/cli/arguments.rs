@@ -214,6 +214,9 @@ pub struct Outputs {
     /// Store each counterexample as NAME.trace.json, and remove those of what is now verified
     #[arg(long, value_name = "DIR")]
     pub save_dir: Option<PathBuf>,
+    /// Also write a page on which to step through the counterexample
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
     /// Also write the JSON report
     #[arg(long, value_name = "FILE")]
     pub json: Option<PathBuf>,
@@ -356,6 +359,7 @@ impl Check {
             delta: self.delta,
             invariants: self.models.invariant.clone(),
             boundary: self.models.boundary.clone(),
+            page: self.outputs.html.is_some(),
             symmetry: !self.models.no_symmetry,
             ..self.launch.options()
         }

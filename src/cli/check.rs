@@ -92,6 +92,9 @@ fn write_files(suite: &Suite, outputs: &Outputs) -> Result<(), Error> {
             }
         }
     }
+    if let Some(file) = &outputs.html {
+        write_whole(file, Ok(suite.to_html().into_bytes()))?;
+    }
     if let Some(file) = &outputs.json {
         write_whole(file, json(&|| serde_json::to_vec_pretty(suite)))?;
     }

@@ -13,6 +13,7 @@ use std::process::ExitCode;
 use tracing::Level;
 
 use crate::check::{RunEnd, Saved};
+use crate::classpath::has_extension;
 use crate::model::Checker;
 use crate::report::{Suite, printable};
 use crate::{Error, Inputs, Options, Program, Report, Verdict};
@@ -74,8 +75,7 @@ fn model_of(inputs: &Inputs) -> Result<Option<&Path>, Error> {
 
 /// Opens the program, with the settings of any `.jpf` files among its inputs.
 fn open(mut inputs: Inputs, mut options: Options) -> Result<(Program, Options), Error> {
-    let files: Vec<_> =
-        inputs.paths.extract_if(.., |path| path.extension().is_some_and(|ending| ending == "jpf")).collect();
+    let files: Vec<_> = inputs.paths.extract_if(.., |path| has_extension(path, "jpf")).collect();
     for file in files {
         let ignored = jpf::apply(&file, &mut inputs, &mut options)?;
         if !ignored.is_empty() {

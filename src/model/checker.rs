@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::compile::{compile, mark_unobservable};
-use super::explain::{self, Explainer};
+use super::explain;
 use super::explorer::Explorer;
-use super::machine::{Machine, Plan};
+use super::machine::Plan;
 use super::types::TypeId;
 use super::{Extension, Frontier, SavedModel, Scheduler, Store, audit, library, own_search};
 use crate::bir::syntax::{Source, parse};
@@ -117,15 +117,14 @@ impl Checker {
             && reduction != Reduction::None
             && options.max_preemptions.is_none()
             && plan.code.has_like_threads();
-        plan.deadline = bounds.deadline;
+        (plan.deadline, plan.films) = (bounds.deadline, options.page);
         plan.max_words = (bounds.memory_bytes.unwrap_or(u64::MAX) / 32).min(MAX_WORDS) as usize;
         Ok(plan)
     }
 
     fn search(self, plan: &Plan, options: &Options, bounds: &Bounds) -> Result<Report, Error> {
-        let (mut first, mut statistics, mut regions) = (Machine::start(plan), Statistics::default(), None);
-        if first.fault.is_some() || first.check_invariants().is_err() {
-            let mut report = Explainer::new(&first).fault(&first);
+        let (mut statistics, mut regions) = (Statistics::default(), None);
+        if let Some(mut report) = explain::first_fault(plan) {
             report.saved = report.violation.is_some().then(|| SavedModel::of(plan, options, None));
             return Ok(explain::complete(plan, report));
         }

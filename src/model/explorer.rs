@@ -41,7 +41,7 @@ impl<'m> Explorer<'m> {
     /// Adds what the search found besides the verdict.
     pub fn complete(self, report: &mut Report) {
         let code = self.machine.code;
-        if report.verdict == Verdict::Incomplete {
+        if report.verdict == Verdict::Incomplete || report.verdict == Verdict::Verified && self.machine.plan.films {
             report.branching = explain::branching(code, &self.step_ends);
         }
         report.profile = self.profiler.map(|profiler| profiler.profile(code, &self.step_ends));

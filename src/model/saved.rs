@@ -6,7 +6,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::Checker;
-use super::explain::{self, Explainer};
+use super::explain;
 use super::explorer::Explorer;
 use super::machine::Plan;
 use crate::check::on_deep_stack;
@@ -62,11 +62,12 @@ impl SavedModel {
             changes.extend(
                 (self.checker != version).then(|| format!("bogorvm has changed from {} to {version}", self.checker)),
             );
-            let mut explorer = Explorer::new(&plan, &options);
-            let mut report = if explorer.machine.fault.is_some() || explorer.machine.check_invariants().is_err() {
-                Explainer::new(&explorer.machine).fault(&explorer.machine)
+            let mut report = if let Some(report) = explain::first_fault(&plan) {
+                report
             } else {
-                let found = self.counterexample.and_then(|saved| follow(&mut explorer, &saved, changes.is_empty()));
+                let found = self
+                    .counterexample
+                    .and_then(|saved| follow(&mut Explorer::new(&plan, &options), &saved, changes.is_empty()));
                 found.map_or_else(|| Ok(no_longer_fails()), |found| explain::replay(&plan, &found))?
             };
             (report.changes, report.stats.seconds) = (Some(changes), started.elapsed().as_secs_f64());

@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::liveness::Liveness;
+use super::locals::Contents;
 use super::{Class, Field, Method};
 use crate::bir::{Dispatch, Label};
 use crate::classfile::descriptor::Type;
@@ -40,6 +41,7 @@ pub struct Code {
     /// Operation `pc` is site `first_site + pc` of the whole program.
     pub first_site: u32,
     pub(super) liveness: OnceLock<Liveness>,
+    pub(super) contents: OnceLock<Contents>,
 }
 
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use bumpalo::Bump;
 
-use super::{Class, Field, Linker};
+use super::{Class, Field, Linker, Method};
 use crate::bir::{Dispatch, Function, Literal, Record, System, Table, Work};
 use crate::classfile::{Member, flag};
 use crate::error::Error;
@@ -51,6 +51,11 @@ impl Linker {
         let called: BTreeSet<Member> = system.functions.iter().flat_map(virtual_calls).collect();
         system.tables = called.into_iter().filter_map(|name| self.table(name, &listed)).collect();
         Ok(system)
+    }
+
+    /// The function that a method is translated to.
+    pub fn bir_of(&self, method: &Method) -> Option<String> {
+        self.translate(method, &Bump::new()).ok()?.map(|(function, _)| function.to_string())
     }
 
     /// The rows of a virtual table for the listed classes; none if only the library's classes have rows.

@@ -11,6 +11,7 @@ mod initialiser;
 mod listing;
 mod liveness;
 mod load;
+mod locals;
 mod lower;
 mod printed;
 mod resolve;
@@ -29,6 +30,7 @@ use rustc_hash::FxHashMap;
 pub use class::{Class, Field, HEADER_WORDS, InnerClass, Layout, Method, Origin, Shape, Variable};
 pub use liveness::Live;
 pub use load::WARM_UP_PREFIX;
+pub use locals::Content;
 
 use crate::classfile::{ClassDef, Malformed, flag};
 use crate::classpath::{ClassPath, Jdk};

@@ -1,6 +1,8 @@
 //! The result of a check, as plain data. Serialising it gives the JSON report; displaying it, the text report.
 
+pub(crate) mod film;
 mod junit;
+mod page;
 mod sarif;
 mod suite;
 mod text;
@@ -71,7 +73,7 @@ pub struct Report {
     pub(crate) outcomes: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) profile: Option<Profile>,
-    /// For an incomplete search, the lines at which most steps ended.
+    /// For an incomplete search, or for the page: the lines at which most steps ended.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) branching: Vec<Branching>,
     /// For a replay, what has changed since the counterexample was saved.
@@ -79,6 +81,8 @@ pub struct Report {
     pub(crate) changes: Option<Vec<String>>,
     #[serde(skip)]
     pub(crate) saved: Option<crate::check::Saved>,
+    #[serde(skip)]
+    pub(crate) film: Option<film::Film>,
     pub(crate) stats: Stats,
 }
 
@@ -150,6 +154,9 @@ pub(crate) struct Frame {
     /// Where that source is, unless it is in a jar.
     #[serde(skip)]
     pub path: Option<std::path::PathBuf>,
+    /// All of that source.
+    #[serde(skip)]
+    pub text: Option<std::sync::Arc<str>>,
     /// It is in the JDK or in a test library.
     pub library: bool,
 }
@@ -161,6 +168,8 @@ pub(crate) struct TraceLine {
     #[serde(flatten)]
     pub at: Frame,
     pub effects: Vec<String>,
+    #[serde(skip)]
+    pub shot: Option<Box<film::Shot>>,
 }
 
 #[derive(Debug, Serialize)]
@@ -236,6 +245,7 @@ impl Report {
             branching: Vec::new(),
             changes: None,
             saved: None,
+            film: None,
             stats: Stats::default(),
         }
     }
@@ -249,7 +259,7 @@ impl Report {
     }
 
     /// What it comes to. That may quote several lines of the program's text.
-    fn headline(&self) -> String {
+    pub(crate) fn headline(&self) -> String {
         let reason = self.reason.as_deref().unwrap_or_default();
         match (&self.violation, self.verdict) {
             (Some(violation), _) => violation.summary.clone(),
@@ -308,6 +318,14 @@ impl Branching {
 }
 
 impl Kind {
+    fn thrown(&self) -> Option<&Thrown> {
+        if let Kind::Assertion(thrown) | Kind::Exception(thrown) = self { Some(thrown) } else { None }
+    }
+
+    fn stem(&self) -> Option<usize> {
+        if let Kind::Livelock { stem } = self { Some(*stem) } else { None }
+    }
+
     fn name(&self) -> &'static str {
         match self {
             Kind::Deadlock => "deadlock",

@@ -1,6 +1,7 @@
 //! The text report, in the manner of a compiler's diagnostics.
 
 use std::fmt::{self, Display, Formatter};
+use std::path::Path;
 
 use super::{
     Branching, Frame, Kind, Profile, Race, Report, TIME_IS_UP, ThreadReport, TraceLine, Verdict, Violation, count,
@@ -38,7 +39,9 @@ impl Display for Report {
             line!(out, "{}:", count(outcomes.len(), "outcome"))?;
             outcomes.iter().try_for_each(|outcome| line!(out, "  {outcome:?}"))?;
         }
-        write_branching(out, &self.branching)?;
+        if self.verdict == Verdict::Incomplete {
+            write_branching(out, &self.branching)?;
+        }
         write_races(out, &self.races)?;
         self.profile.iter().try_for_each(|profile| write_profile(out, profile))?;
         if self.verdict == Verdict::Verified && !self.assumptions.is_empty() {
@@ -75,13 +78,13 @@ impl Display for Report {
 }
 
 fn write_violation(out: &mut Formatter, violation: &Violation, trace: &[TraceLine]) -> fmt::Result {
-    let is_thrown = matches!(violation.kind, Kind::Assertion(_) | Kind::Exception(_));
+    let is_thrown = violation.kind.thrown().is_some();
     for ThreadReport { name, activity, stack, .. } in violation.threads.iter().filter(|thread| thread.involved) {
         line!(out)?;
         line!(out, "  {name} {activity}")?;
         write_place(out, stack, is_thrown)?;
     }
-    if let Kind::Assertion(thrown) | Kind::Exception(thrown) = &violation.kind {
+    if let Some(thrown) = violation.kind.thrown() {
         for cause in &thrown.causes {
             line!(out)?;
             line!(
@@ -96,7 +99,7 @@ fn write_violation(out: &mut Formatter, violation: &Violation, trace: &[TraceLin
     if !trace.is_empty() {
         line!(out)?;
         line!(out, "how it happens ({}):", count(violation.preemptions, "preemption"))?;
-        write_trace(out, trace, if let Kind::Livelock { stem } = violation.kind { Some(stem) } else { None })?;
+        write_trace(out, trace, violation.kind.stem())?;
     }
     Ok(())
 }
@@ -106,7 +109,7 @@ fn write_place(out: &mut Formatter, stack: &[Frame], with_library: bool) -> fmt:
     let own = stack.iter().position(|frame| !frame.library);
     let inside = &stack[..own.unwrap_or(stack.len())];
     let described = |frame: &Frame| match frame.line {
-        Some(_) => format!("{} in {}", frame.location(), frame.method_name()),
+        Some(_) => format!("{} in {}", link(frame), frame.method_name()),
         None => frame.method_name(),
     };
     if with_library {
@@ -123,6 +126,16 @@ fn write_place(out: &mut Formatter, stack: &[Frame], with_library: bool) -> fmt:
         0 => Ok(()),
         more => line!(out, "        and {}", count(more, "more caller")),
     }
+}
+
+/// A location that an editor's terminal can open: with the source's path, from the working folder if it is inside.
+fn link(frame: &Frame) -> String {
+    let canonical = |path: &Path| path.canonicalize().ok();
+    let (Some(path), Some(line)) = (frame.path.as_deref().and_then(canonical), frame.line) else {
+        return frame.location();
+    };
+    let here = canonical(Path::new("."));
+    format!("{}:{line}", here.and_then(|here| path.strip_prefix(here).ok()).unwrap_or(&path).display())
 }
 
 fn write_trace(out: &mut Formatter, trace: &[TraceLine], stem: Option<usize>) -> fmt::Result {

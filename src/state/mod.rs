@@ -26,6 +26,8 @@ pub struct State {
     pub world: World,
     /// Standard output so far, when outcomes are wanted.
     pub output: Vec<u8>,
+    /// A reader will look at locals, so the collector keeps the dead ones too.
+    pub keeps_locals: bool,
     base: Base,
     encoder: Encoder,
 }
@@ -57,8 +59,8 @@ pub struct Mark {
 
 impl State {
     /// Makes the present heap the base image. From here on, changes can be undone.
-    pub fn freeze(&mut self, pinned: &mut [Ref]) {
-        self.collect(pinned);
+    pub fn freeze(&mut self, pinned: &mut [Ref], watched: &mut [Ref]) {
+        self.collect(pinned, watched);
         self.heap.freeze();
         self.base = Base::of(&self.heap);
         self.threads.forget_digests();

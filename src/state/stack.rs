@@ -1,9 +1,10 @@
 //! A thread's frames, and the monitors that it holds.
 
 use super::Ref;
+use crate::classfile::descriptor::{self, Type};
 use crate::classfile::flag;
-use crate::program::Live;
 use crate::program::code::{Code, Pc, Place};
+use crate::program::{Content, Live};
 
 #[derive(Default)]
 pub struct Stack {
@@ -64,6 +65,22 @@ impl Frame {
     pub fn end(&self) -> usize {
         (self.base + self.code.registers) as usize
     }
+
+    /// The locals in scope, with their slots. Without debug information, the receiver and the parameters.
+    pub fn named_locals(&self) -> Vec<(String, Type, u16)> {
+        let def = self.code.method.def;
+        if def.variables().is_ok_and(|variables| !variables.is_empty()) {
+            let named = def.locals_at(self.place().origin().offset).unwrap_or_default().into_iter();
+            return named.map(|(name, descriptor, slot)| (name.to_owned(), Type::of(descriptor), slot)).collect();
+        }
+        let receiver = (!def.has(flag::STATIC)).then(|| ("this".to_owned(), Type::Reference));
+        let parameters =
+            (0..).zip(descriptor::parameters(def.descriptor)).map(|(nth, it)| (format!("arg{nth}"), Type::of(it)));
+        let place = |next: &mut u16, (name, value): (String, Type)| {
+            Some((name, value, std::mem::replace(next, *next + value.slots())))
+        };
+        receiver.into_iter().chain(parameters).scan(0, place).collect()
+    }
 }
 
 impl Stack {
@@ -83,6 +100,12 @@ impl Stack {
         self.slots.resize(self.slots.len().max(frame.end()), 0);
         self.slots[frame.base as usize..][..arguments.len()].copy_from_slice(arguments);
         self.frames.push(frame);
+    }
+
+    /// None unless the local certainly holds such a value. The state has to keep locals.
+    pub fn local(&self, frame: &Frame, slot: u16, value: Type) -> Option<u64> {
+        let fits = frame.code.contents(frame.pc).get(usize::from(slot)) == Some(&Content::of(value));
+        fits.then(|| self.slots[frame.base as usize + usize::from(slot)])
     }
 
     /// The live registers of the frame at a depth, counted from the bottom.

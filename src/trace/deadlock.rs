@@ -119,7 +119,7 @@ impl Explainer {
 }
 
 /// The thread that has to move before this one can, if there is only one.
-fn awaited(vm: &Vm, id: ThreadId) -> Option<ThreadId> {
+pub(super) fn awaited(vm: &Vm, id: ThreadId) -> Option<ThreadId> {
     let thread = &vm.state.threads[id];
     match thread.status {
         Status::Entering | Status::Notified | Status::Leaving | Status::Initialising => vm.state.heap.owner(thread.on),

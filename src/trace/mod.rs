@@ -1,7 +1,9 @@
 //! Replays a counterexample, and explains it in the user's own names and lines.
 
+mod camera;
 mod deadlock;
 mod effects;
+mod filming;
 mod names;
 mod profile;
 mod races;
@@ -31,16 +33,18 @@ pub struct Explainer {
     names: Names,
     /// How many lines of the trace come before a livelock's loop.
     stem: Option<usize>,
+    filming: Option<filming::Filming>,
 }
 
 impl Explainer {
     pub fn new(sources: Sources) -> Explainer {
-        Explainer { sources, names: Names::default(), stem: None }
+        Explainer { sources, names: Names::default(), stem: None, filming: None }
     }
 
     /// The VM must be in the state that the schedule starts from, in the pass that found it.
     pub fn replay(&mut self, vm: &mut Vm, found: &Counterexample) -> Result<Report, Error> {
         (vm.recorder, vm.settings.is_replay) = (Some(Recorder::default()), true);
+        self.start_filming(vm);
         let mut loop_start = None;
         let (mut trace, mut moves, mut preemptions, mut end) = (Vec::new(), Vec::new(), 0, End::State);
         for (index, &next) in found.schedule.iter().enumerate() {
@@ -51,13 +55,16 @@ impl Explainer {
             }
             moves.clear();
             vm.moves(&mut moves);
-            preemptions += usize::from(preempts(found.schedule[..index].last(), next, &moves));
+            let preempts = preempts(found.schedule[..index].last(), next, &moves);
+            preemptions += usize::from(preempts);
+            self.filming.iter_mut().for_each(|filming| filming.preempts |= preempts);
             end = self.replay_step(vm, next, &mut trace);
         }
         let mut report = match found.failure {
             Failure::Step => {
                 assert_eq!(end, End::Violation, "{DOES_NOT_REPLAY}");
                 let halt = vm.halt.take();
+                self.film_halt(vm, &halt);
                 self.stopped(vm, halt)?
             }
             Failure::Deadlock => {
@@ -72,6 +79,10 @@ impl Explainer {
             Failure::Stall => self.deadlock(vm),
             Failure::Race(sides) => self.race(vm, sides),
         };
+        if !matches!(found.failure, Failure::Step | Failure::Race(_)) {
+            self.film_ending(vm, None);
+        }
+        self.finish_filming(vm, &mut report);
         report.trace = trace;
         report.violation.iter_mut().for_each(|violation| violation.preemptions = preemptions);
         Ok(report)
@@ -92,7 +103,7 @@ impl Explainer {
                 break;
             }
         }
-        vm.state.undo(&mark);
+        filming::undo(vm, &mark);
         self.names = Names::default();
     }
 
@@ -101,15 +112,19 @@ impl Explainer {
         vm.state.mark();
         let end = vm.step(next, &mut Vec::new()).end;
         let events = vm.recorder.as_mut().map(|recorder| std::mem::take(&mut recorder.events)).unwrap_or_default();
-        for event in events {
+        let scenes = self.take_scenes(vm);
+        for (index, event) in events.into_iter().enumerate() {
             let (Some(place), Some(effect)) = (event.place, self.effect(vm, &event)) else { continue };
-            let (thread, at) = (self.names.of(vm, thread), self.frame(place));
+            let (object, thread, at) = (thread, self.names.of(vm, thread), self.frame(place));
             if self.stem == Some(trace.len()) || trace.last().is_none_or(|last| last.thread != thread || last.at != at)
             {
-                trace.push(TraceLine { thread, at, effects: Vec::new() });
+                trace.push(TraceLine { thread, at, effects: Vec::new(), shot: None });
             }
             trace.last_mut().into_iter().for_each(|line| effects::add(&mut line.effects, &effect));
+            let after = scenes.get(scenes.partition_point(|&(events, _)| events <= index)).map(|(_, scene)| scene);
+            self.film_event(vm, object, &event, after, trace);
         }
+        scenes.iter().for_each(|(_, scene)| self.name_all_in(vm, scene));
         end
     }
 
@@ -201,6 +216,7 @@ impl Explainer {
             file: file.map(str::to_owned),
             line,
             source: found.as_ref().zip(line).and_then(|(found, line)| found.line(line)),
+            text: found.as_ref().map(|found| found.text.clone()),
             path: found.and_then(|found| found.path.clone()),
             library,
         }

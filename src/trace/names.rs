@@ -100,7 +100,7 @@ fn by_class(vm: &Vm, object: Ref) -> Name {
 }
 
 /// Objects that are best shown as the value that they are.
-fn literal(vm: &Vm, object: Ref) -> Option<String> {
+pub(super) fn literal(vm: &Vm, object: Ref) -> Option<String> {
     if object.is_null() {
         return Some("null".to_owned());
     }

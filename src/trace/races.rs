@@ -71,12 +71,13 @@ impl Explainer {
             let mut accesses = Vec::new();
             vm.step(next, &mut accesses);
             let access = *accesses.get(index).expect(DOES_NOT_REPLAY);
-            vm.state.undo(&mark);
+            super::filming::undo(vm, &mark);
             vm.step_until(next, &mut accesses, Some(index));
             field = variable_name(vm, &access);
             let (id, verb) = (ThreadId(next.thread), if access.writes { "writes" } else { "reads" });
             involved.push((id, format!("{verb} it here"), self.stack(vm.state.threads.stack(id))));
-            vm.state.undo(&mark);
+            self.film_ending(vm, Some(vm.state.threads[id].object));
+            super::filming::undo(vm, &mark);
         }
         let summary = format!("data race on {field}: nothing orders these two accesses");
         Report::violation(Kind::Race { field }, summary, self.threads(vm, involved))

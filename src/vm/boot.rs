@@ -24,6 +24,8 @@ impl Vm {
             lessons: Learned::default(),
             assumed: Assumed::default(),
             recorder: None,
+            watcher: None,
+            handles: Default::default(),
             current: MAIN,
             stack: Box::default(),
             halt: Halted::default(),
@@ -40,6 +42,7 @@ impl Vm {
             natives: Vec::new(),
             modelled_locks: false,
         };
+        vm.state.keeps_locals = vm.settings.keeps_locals;
         let object = vm.state.heap.allocate(vm.known.thread, 0);
         vm.state.threads.add(Thread { object, status: Status::Runnable, ..Thread::default() });
         match vm.push_stub(MAIN, "Boot", "main", object) {
@@ -107,7 +110,7 @@ impl Vm {
 
     /// Takes the base here, and starts interleaving threads.
     pub fn freeze(&mut self) {
-        self.with_pins(|state, pins| state.freeze(pins));
+        self.with_pins(State::freeze);
         self.phase = Phase::Search;
     }
 }

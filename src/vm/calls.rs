@@ -224,6 +224,7 @@ impl Vm {
             return self.malformed("it throws an object that is not a Throwable");
         }
         self.record_throw(exception);
+        self.tell_watcher(|watcher, vm| watcher.throws(vm, exception));
         for depth in (0..self.stack.frames.len()).rev() {
             let frame = self.stack.frames[depth];
             // There is one namespace, so names decide, and a handler's class need not be loaded.

@@ -24,6 +24,8 @@ pub struct Event {
     pub place: Option<Place>,
     /// The outermost object that library code was working on for that line, if library code did it.
     pub via: Option<Ref>,
+    /// The line of library code that did it.
+    pub inside: Option<Place>,
     pub object: Ref,
     /// The old and new value of an access to a reference.
     pub references: [Ref; 2],
@@ -93,7 +95,8 @@ impl Vm {
             _ => [Ref::NULL; 2],
         };
         let via = self.stack.library_receiver();
-        let event = Event { place: self.application_place(), via, object, references, effect };
+        let inside = self.visible_places().next().filter(|place| !place.class().is_own());
+        let event = Event { place: self.application_place(), via, inside, object, references, effect };
         self.recorder.iter_mut().for_each(|recorder| recorder.events.push(event.clone()));
     }
 

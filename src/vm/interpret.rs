@@ -5,7 +5,7 @@
 use super::arithmetic::{self, int};
 use super::calls::MAX_DEPTH;
 use super::classes::usable_statics;
-use super::{Trap, Vm};
+use super::{Outcome, Trap, Vm};
 use crate::bir::Dispatch;
 use crate::classfile::descriptor::Type;
 use crate::program::code::{Op, Target};
@@ -34,30 +34,40 @@ enum Exit {
     Safepoint {
         looping: bool,
     },
+    Single,
 }
 
 impl Vm {
     /// Runs the current thread until its step ends.
     pub(super) fn interpret(&mut self) -> Trap {
+        if self.watcher.is_some() {
+            return self.interpret_watched();
+        }
         loop {
-            let exit = match self.fast {
-                Fast::Frames => self.run_fast::<{ Fast::Frames as u8 }>(),
-                Fast::Private => self.run_fast::<{ Fast::Private as u8 }>(),
-                Fast::Alone => self.run_fast::<{ Fast::Alone as u8 }>(),
-                Fast::Everything => self.run_fast::<{ Fast::Everything as u8 }>(),
-            };
-            let result = match exit {
-                Exit::Slow => self.execute(),
-                Exit::Safepoint { looping } => self.safepoint(looping),
-            };
-            if let Err(trap @ (Trap::Pause | Trap::Halt)) = result {
+            if let Err(trap @ (Trap::Pause | Trap::Halt)) = self.run_operations::<false>() {
                 return trap;
             }
         }
     }
 
+    /// As far as the first that the inner loop cannot run, and that one. With `SINGLE`, only one.
+    #[inline(always)]
+    pub(super) fn run_operations<const SINGLE: bool>(&mut self) -> Outcome {
+        let exit = match self.fast {
+            Fast::Frames => self.run_fast::<{ Fast::Frames as u8 }, SINGLE>(),
+            Fast::Private => self.run_fast::<{ Fast::Private as u8 }, SINGLE>(),
+            Fast::Alone => self.run_fast::<{ Fast::Alone as u8 }, SINGLE>(),
+            Fast::Everything => self.run_fast::<{ Fast::Everything as u8 }, SINGLE>(),
+        };
+        match exit {
+            Exit::Slow => self.execute(),
+            Exit::Safepoint { looping } => self.safepoint(looping),
+            Exit::Single => Ok(()),
+        }
+    }
+
     #[inline(never)]
-    fn run_fast<const FAST: u8>(&mut self) -> Exit {
+    fn run_fast<const FAST: u8, const SINGLE: bool>(&mut self) -> Exit {
         let Vm { stack, state, budget, learned, permanents, dispatch, .. } = self;
         let (heap, statics) = (&mut state.heap, &permanents.statics[..]);
         let Stack { frames, slots, .. } = &mut **stack;
@@ -88,7 +98,11 @@ impl Vm {
                 regs[usize::from($index)]
             };
         }
+        let mut has_run = false;
         let exit = 'ops: loop {
+            if SINGLE && std::mem::replace(&mut has_run, true) {
+                break Exit::Single;
+            }
             macro_rules! or_slow {
                 ($option:expr) => {
                     match $option {

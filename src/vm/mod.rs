@@ -21,6 +21,7 @@ mod round_robin;
 mod safepoint;
 mod step;
 mod threads;
+mod watching;
 
 use std::time::Instant;
 
@@ -31,6 +32,7 @@ pub use events::{Effect, Event, Recorder};
 pub use known::Known;
 pub use locks::{Request, Synchroniser};
 pub use threads::Life;
+pub use watching::{Handles, SharedWatcher, Watcher};
 
 use crate::error::Error;
 use crate::limit::Limit;
@@ -51,6 +53,8 @@ pub struct Vm {
     pub assumed: Assumed,
     /// Set while a counterexample is replayed.
     pub recorder: Option<Recorder>,
+    pub watcher: Option<SharedWatcher>,
+    pub handles: Handles,
     pub current: ThreadId,
     /// The running thread's stack, which is out of the state while it runs.
     pub stack: Box<Stack>,
@@ -96,6 +100,8 @@ pub struct Settings {
     pub deadline: Option<Instant>,
     /// A failure that was found in time gets shown, however long that takes.
     pub is_replay: bool,
+    /// A reader will look at the states of a counterexample.
+    pub keeps_locals: bool,
     pub heap_bytes: u64,
 }
 

@@ -54,6 +54,11 @@ impl Budget {
         self.ticks.wrapping_sub(self.fuel as u64)
     }
 
+    /// Outside a search.
+    pub fn never_collect(&mut self) {
+        self.collect_at = usize::MAX;
+    }
+
     fn grant(&mut self, ticks: u64) {
         self.fuel = ticks as i64;
         self.ticks += ticks;
@@ -162,11 +167,13 @@ impl Vm {
     }
 
     /// Runs something that moves objects, keeping the VM's own references valid.
-    pub(super) fn with_pins(&mut self, work: fn(&mut State, &mut [Ref])) {
+    pub(super) fn with_pins(&mut self, work: fn(&mut State, &mut [Ref], &mut [Ref])) {
         let recorded = self.recorder.iter_mut().flat_map(|recorder| recorder.references());
-        let mut holders: Vec<&mut Ref> = recorded.chain([&mut self.permanents.pinned]).collect();
+        let mut holders: Vec<&mut Ref> =
+            [&mut self.permanents.pinned].into_iter().chain(recorded).chain(self.handles.references()).collect();
         let mut pins: Vec<Ref> = holders.iter().map(|holder| **holder).collect();
-        work(&mut self.state, &mut pins);
+        let (pinned, watched) = pins.split_at_mut(1);
+        work(&mut self.state, pinned, watched);
         holders.iter_mut().zip(pins).for_each(|(holder, moved)| **holder = moved);
     }
 }

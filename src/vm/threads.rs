@@ -33,7 +33,7 @@ impl Vm {
         (holder.unwrap_or(thread), class.field(name).expect("every supported JDK's threads have this field"))
     }
 
-    fn peek_thread_field(&self, thread: Ref, name: &str) -> u64 {
+    pub fn peek_thread_field(&self, thread: Ref, name: &str) -> u64 {
         let (object, field) = self.thread_field(thread, name);
         self.state.heap.load(object, field.offset)
     }

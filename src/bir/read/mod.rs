@@ -12,7 +12,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::syntax::{self, Declaration, Diagnostic, Expression, ExpressionKind, Name, Source, Span, TypeKind};
 use crate::check::on_deep_stack;
 use crate::classfile::descriptor;
-use crate::classfile::{Body, ClassDef, Constant, Member, MemberDef, Text, flag, keep};
+use crate::classfile::{Body, ClassDef, Constant, Member, MemberDef, Text, flag, keep, validate};
 use crate::error::Error;
 
 type Read<T> = Result<T, Diagnostic>;
@@ -94,7 +94,8 @@ fn add_details(class: &mut ClassDef, details: &[(Name, Expression)]) -> Read<()>
             "SOURCE" => class.source_file = Some(text(value)?),
             "ATTRIBUTES" => {
                 let bytes = BASE64_STANDARD.decode(text(value)?).map_err(|error| error.to_string());
-                let read = bytes.and_then(|bytes| ClassDef::read(bytes.leak()).map_err(|cause| cause.to_string()));
+                let valid = |bytes: Vec<u8>| ClassDef::read(bytes.leak()).and_then(|def| validate(&def).map(|()| def));
+                let read = bytes.and_then(|bytes| valid(bytes).map_err(|cause| cause.to_string()));
                 reflected = read.or_else(|cause| refuse(name.span, format!("this is damaged: {cause}")))?;
             }
             _ if name.text.starts_with("{|") => {

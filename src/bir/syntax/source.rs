@@ -15,7 +15,7 @@ const CONTEXT: usize = 80;
 
 pub struct Source {
     pub path: PathBuf,
-    pub text: String,
+    pub text: std::sync::Arc<str>,
     line_starts: Vec<u32>,
 }
 
@@ -43,7 +43,7 @@ impl Source {
     pub fn new(path: &Path, text: &str) -> Source {
         let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect();
-        Source { path: path.to_owned(), text, line_starts }
+        Source { path: path.to_owned(), text: text.into(), line_starts }
     }
 
     /// Counted from 1.

@@ -34,7 +34,7 @@ impl Explainer {
         threads
     }
 
-    pub fn fault(&mut self, machine: &Machine) -> Report {
+    pub(super) fn fault(&mut self, machine: &Machine) -> Report {
         let (code, quoted) = (machine.code, machine.code.source.quote(machine.span));
         let thrown = |exception: &str, message: Option<String>| Thrown {
             exception: exception.to_owned(),

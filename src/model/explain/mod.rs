@@ -1,5 +1,6 @@
 //! Replays a model's counterexample, and explains it in the model's own names and lines.
 
+mod camera;
 mod changes;
 mod failures;
 mod profile;
@@ -16,10 +17,12 @@ use super::machine::memory::{FIRST_GLOBAL, THREADS, frame, thread};
 use super::machine::{Machine, Mark, Observer, Plan};
 use crate::Error;
 use crate::bir::syntax::Span;
-use crate::report::{Frame, Report, TraceLine};
+use crate::report::film::{Shot, forget_oldest};
+use crate::report::{Frame, Kind, Report, TraceLine};
 use crate::schedule::{End, Prospect};
 use crate::search::minimise::preempts;
 use crate::search::{Counterexample, Failure};
+use camera::Camera;
 use changes::{Change, Paths};
 
 /// Of a longer line, a report has only the start.
@@ -27,7 +30,7 @@ const MAX_SOURCE_CHARACTERS: usize = 400;
 /// A loop on one line goes on in a new row after this many.
 const MAX_EFFECTS_IN_LINE: usize = 8;
 
-pub struct Explainer {
+struct Explainer {
     describer: Describer,
     trace: Vec<TraceLine>,
     /// How many lines of the trace come before a livelock's loop.
@@ -38,6 +41,9 @@ pub struct Explainer {
     /// Those of the trace's last line, and how many the present step has had.
     row: Vec<Effect>,
     effects_in_step: usize,
+    camera: Option<Camera>,
+    /// The present step preempts, and has had no line yet.
+    preempts: bool,
 }
 
 enum Effect {
@@ -63,9 +69,13 @@ pub fn replay(plan: &Plan, Counterexample { schedule, failure }: &Counterexample
             machine.moves(&mut moves);
         }
         moves.iter().find(|each| each.thread == next.thread).ok_or_else(does_not_replay)?;
-        preemptions += usize::from(preempts(schedule[..index].last(), next, &moves));
+        explainer.preempts = preempts(schedule[..index].last(), next, &moves);
+        preemptions += usize::from(explainer.preempts);
         (explainer.is_new_step, explainer.effects_in_step) = (true, 0);
         end = machine.step(next, &mut explainer).end;
+        if end == End::State {
+            explainer.film(&mut machine, None);
+        }
     }
     let mut report = match (*failure, end) {
         (Failure::Step, End::Violation) => explainer.fault(&machine),
@@ -77,9 +87,20 @@ pub fn replay(plan: &Plan, Counterexample { schedule, failure }: &Counterexample
         }
         _ => return Err(does_not_replay()),
     };
-    report.trace = explainer.trace;
+    explainer.finish(&mut machine, &mut report);
     report.violation.iter_mut().for_each(|violation| violation.preemptions = preemptions);
     Ok(report)
+}
+
+/// None if there is a first state, and the invariants hold in it.
+pub fn first_fault(plan: &Plan) -> Option<Report> {
+    let mut machine = Machine::start(plan);
+    (machine.fault.is_some() || machine.check_invariants().is_err()).then(|| {
+        let mut explainer = Explainer::new(&machine);
+        let mut report = explainer.fault(&machine);
+        explainer.finish(&mut machine, &mut report);
+        report
+    })
 }
 
 /// Adds what every report of this check says.
@@ -127,13 +148,14 @@ fn frame_in(Code { source, name, .. }: &Code, body: &str, span: Span) -> Frame {
         line: Some(line),
         source: Some(source.line(line).chars().take(MAX_SOURCE_CHARACTERS).collect()),
         path: Some(source.path.clone()),
+        text: Some(source.text.clone()),
         library: false,
     }
 }
 
 impl Explainer {
     /// The machine is in its first state.
-    pub fn new(machine: &Machine) -> Explainer {
+    fn new(machine: &Machine) -> Explainer {
         Explainer {
             describer: Describer::of_run(machine),
             trace: Vec::new(),
@@ -142,11 +164,13 @@ impl Explainer {
             is_new_step: false,
             row: Vec::new(),
             effects_in_step: 0,
+            camera: machine.plan.films.then(Camera::default),
+            preempts: false,
         }
     }
 
     /// Inside a step, only the lines that do something get a row.
-    fn add(&mut self, machine: &Machine, span: Span, effects: Vec<Effect>) {
+    fn add(&mut self, machine: &mut Machine, span: Span, effects: Vec<Effect>) {
         let is_first = std::mem::take(&mut self.is_new_step);
         if effects.is_empty() && !is_first {
             return;
@@ -156,7 +180,7 @@ impl Explainer {
         let is_same_row =
             |last: &TraceLine| last.thread == thread && last.at == at && last.effects.len() < MAX_EFFECTS_IN_LINE;
         if self.stem == Some(self.trace.len()) || !self.trace.last().is_some_and(is_same_row) {
-            self.trace.push(TraceLine { thread, at, effects: Vec::new() });
+            self.trace.push(TraceLine { thread, at, effects: Vec::new(), shot: None });
             self.row.clear();
         }
         for effect in effects {
@@ -180,6 +204,32 @@ impl Explainer {
             .last_mut()
             .into_iter()
             .for_each(|last| last.effects = self.row.iter().map(Effect::to_string).collect());
+        self.film(machine, Some(span));
+    }
+
+    /// Makes the present state that of the trace's last line. `running` is where its thread is, inside a step.
+    fn film(&mut self, machine: &mut Machine, running: Option<Span>) {
+        let (Some(camera), Some(line)) = (&mut self.camera, self.trace.last_mut()) else { return };
+        let after = camera.shoot(machine, &mut self.describer, running).into();
+        match (&mut line.shot, running) {
+            (Some(shot), _) => shot.after = after,
+            (None, span) => {
+                let place = camera.place(machine, machine.location().function, span.unwrap_or(machine.span));
+                let preempts = std::mem::take(&mut self.preempts);
+                line.shot = Some(Shot { thread: machine.thread, place, preempts, inside: Vec::new(), after }.into());
+            }
+        }
+        forget_oldest(&mut self.trace);
+    }
+
+    fn finish(mut self, machine: &mut Machine, report: &mut Report) {
+        let failing =
+            report.violation.as_ref().is_some_and(|it| matches!(it.kind, Kind::Assertion(_) | Kind::Exception(_)));
+        if let Some(mut camera) = self.camera {
+            camera.film.ending = camera.shoot(machine, &mut self.describer, failing.then_some(machine.span));
+            report.film = Some(camera.film);
+        }
+        report.trace = self.trace;
     }
 
     fn effects(&mut self, machine: &Machine, action: &Action) -> Vec<Effect> {
@@ -234,12 +284,12 @@ impl fmt::Display for Effect {
 }
 
 impl Observer for Explainer {
-    fn begin(&mut self, machine: &Machine, span: Span) {
+    fn begin(&mut self, machine: &mut Machine, span: Span) {
         self.since = machine.memory.mark();
         self.add(machine, span, Vec::new());
     }
 
-    fn acted(&mut self, machine: &Machine, action: &Action) {
+    fn acted(&mut self, machine: &mut Machine, action: &Action) {
         let effects = self.effects(machine, action);
         self.since = machine.memory.mark();
         self.add(machine, action.span, effects);

@@ -23,11 +23,11 @@ pub struct Profiler {
 }
 
 impl Observer for Profiler {
-    fn begin(&mut self, machine: &Machine, _: Span) {
+    fn begin(&mut self, machine: &mut Machine, _: Span) {
         self.since = machine.memory.mark();
     }
 
-    fn acted(&mut self, machine: &Machine, _: &Action) {
+    fn acted(&mut self, machine: &mut Machine, _: &Action) {
         for change in Describer::default().changes(machine, std::mem::replace(&mut self.since, machine.memory.mark())) {
             let (changes, values) = self.variables.entry(change.name).or_default();
             *changes += 1;

@@ -32,6 +32,8 @@ pub struct Plan {
     pub boundary: Option<usize>,
     pub heuristic: Option<usize>,
     pub schedulers: Vec<Arc<dyn Scheduler>>,
+    /// Keep the states along a counterexample.
+    pub films: bool,
     pub symmetric_sets: bool,
     pub symmetric_threads: bool,
     pub deadline: Option<Instant>,
@@ -112,6 +114,7 @@ impl Plan {
             heuristic: None,
             cut_short: OnceLock::new(),
             schedulers: code.extensions.iter().filter_map(|extension| extension.scheduler()).collect(),
+            films: false,
             symmetric_sets: true,
             symmetric_threads: false,
             deadline: None,

@@ -16,14 +16,14 @@ const MAX_MERGED_TRANSITIONS: usize = 64;
 /// Watches a step, to explain it.
 pub trait Observer {
     /// A transition begins.
-    fn begin(&mut self, machine: &Machine, span: Span);
+    fn begin(&mut self, machine: &mut Machine, span: Span);
     /// An action has run, or has failed.
-    fn acted(&mut self, machine: &Machine, action: &Action);
+    fn acted(&mut self, machine: &mut Machine, action: &Action);
 }
 
 impl Observer for () {
-    fn begin(&mut self, _: &Machine, _: Span) {}
-    fn acted(&mut self, _: &Machine, _: &Action) {}
+    fn begin(&mut self, _: &mut Machine, _: Span) {}
+    fn acted(&mut self, _: &mut Machine, _: &Action) {}
 }
 
 impl<'m> Machine<'m> {
@@ -62,6 +62,16 @@ impl<'m> Machine<'m> {
     pub fn can_move(&mut self, thread: Address) -> bool {
         self.enter(thread);
         self.code.transitions_of(self.location()).iter().any(|transition| self.is_enabled(transition))
+    }
+
+    /// None if a thread can move; else a lock that it wants, or 0. An observer may ask in the middle of another's step.
+    pub fn obstacle(&mut self, thread: Address) -> Option<Address> {
+        let outer =
+            (self.thread, self.frame, self.span, self.received, self.fault.take(), std::mem::take(&mut self.wanted));
+        let obstacle = (!self.can_move(thread)).then_some(self.wanted);
+        (self.thread, self.frame, self.span, self.received, self.fault, self.wanted) = outer;
+        // A lock that the trial made itself is gone again.
+        obstacle.map(|lock| if (lock as usize) < self.memory.words.len() { lock } else { 0 })
     }
 
     /// One that would fail is enabled, so that a step finds the failure. An `else` is, unless another transition is.

@@ -118,6 +118,7 @@ pub fn lower(function: &Function, method: &'static Method, linker: &Linker) -> R
         registers,
         thrown: function.max_locals,
         liveness: OnceLock::new(),
+        contents: OnceLock::new(),
     })
 }
 
