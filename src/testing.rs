@@ -8,5 +8,5 @@ use crate::program::Linker;
 pub fn linker(inputs: &[PathBuf]) -> &'static Linker {
     let jdk = Jdk::locate(None).unwrap();
     let class_path = ClassPath::open(inputs, &[], &jdk).unwrap();
-    Box::leak(Box::new(Linker::new(jdk, class_path, |_| false)))
+    Box::leak(Box::new(Linker::new(jdk.into(), Box::leak(Box::new(class_path.into())), |_| false)))
 }

@@ -48,6 +48,7 @@ pub struct Table {
     pub rows: Vec<(&'static str, Member)>,
 }
 
+#[derive(Clone)]
 pub struct Function<'a> {
     pub name: Member,
     pub has_receiver: bool,

@@ -1,5 +1,6 @@
 //! A whole check: run to the base, search in passes until one learns nothing, and report.
 
+mod debugging;
 mod entry;
 mod interludes;
 mod model;
@@ -11,17 +12,18 @@ mod subject;
 mod tests;
 pub(crate) mod workers;
 
+use std::sync::Arc;
 use std::time::Instant;
 
 pub use options::{Heuristic, Inputs, Options, Races, Search};
-pub(crate) use saved::Saved;
+pub(crate) use saved::{Replay, Saved};
 pub(crate) use subject::Subject;
 pub(crate) use workers::on_deep_stack;
 
 use crate::classpath::{ClassPath, Jdk, Sources, has_extension};
 use crate::error::Error;
 use crate::natives;
-use crate::program::Linker;
+use crate::program::{Linker, Translations};
 use crate::report::{Report, Stats, Verdict};
 use crate::search::{Bounds, Ending, Statistics, minimise};
 use crate::trace::Explainer;
@@ -35,7 +37,21 @@ const MAX_HEAP_BYTES: u64 = 8 << 30;
 /// A program's classes, ready for any number of checks. Classes stay loaded until the process ends.
 pub struct Program {
     linker: &'static Linker,
+    _class_path: Arc<ClassPath>,
     inputs: Inputs,
+}
+
+/// What one program after another can share, as its classes change.
+#[derive(Default)]
+pub(crate) struct Reuse {
+    jdk: Option<Arc<Jdk>>,
+    pub translations: Option<Arc<Translations>>,
+}
+
+impl Reuse {
+    pub fn with_translations() -> Reuse {
+        Reuse { jdk: None, translations: Some(Arc::default()) }
+    }
 }
 
 /// How a single run ended.
@@ -53,7 +69,12 @@ fn temporary_api() -> std::io::Result<tempfile::NamedTempFile> {
 
 impl Program {
     pub fn open(inputs: &Inputs) -> Result<Program, Error> {
-        let jdk = Jdk::locate(inputs.jdk.as_deref())?;
+        Program::open_with(inputs, &mut Reuse::default())
+    }
+
+    pub(crate) fn open_with(inputs: &Inputs, reuse: &mut Reuse) -> Result<Program, Error> {
+        let jdk = reuse.jdk.take().map_or_else(|| Jdk::locate(inputs.jdk.as_deref()).map(Arc::new), Ok)?;
+        reuse.jdk = Some(jdk.clone());
         // Only javac reads this copy of the API.
         let api = inputs.paths.iter().find(|path| has_extension(path, "java")).map(|source| {
             temporary_api().map_err(|error| Error::File {
@@ -65,10 +86,11 @@ impl Program {
         class_path.extend(api.iter().map(|jar| jar.path().display().to_string()));
         let (printed, paths): (Vec<_>, Vec<_>) =
             inputs.paths.iter().cloned().partition(|path| crate::bir::is_bir(path));
-        let class_path = ClassPath::open(&paths, &class_path, &jdk)?;
-        let mut linker = Linker::new(jdk, class_path, |method| natives::find(method).is_some());
+        let class_path = Arc::new(ClassPath::open(&paths, &class_path, &jdk)?);
+        let mut linker = Linker::new(jdk, &class_path, |method| natives::find(method).is_some());
+        linker.translations.clone_from(&reuse.translations);
         printed.iter().try_for_each(|path| linker.add_printed(path))?;
-        Ok(Program { linker: Box::leak(Box::new(linker)), inputs: inputs.clone() })
+        Ok(Program { linker: Box::leak(Box::new(linker)), _class_path: class_path, inputs: inputs.clone() })
     }
 
     /// Explores the program's schedules. An error is the input's fault; the program's own faults are in the report.
@@ -112,11 +134,7 @@ impl Program {
         let mut vm = Vm::new(self.linker, settings.clone())?;
         match vm.run_prefix() {
             Ok(()) => self.search(Model::new(vm.into(), options), options, bounds, statistics),
-            Err(Halt::Uncaught(..) | Halt::Exit(_)) => {
-                let mut report = self.replay_prefix(settings.clone())?;
-                report.saved = Some(self.save(&vm, options, None));
-                Ok(Some(report))
-            }
+            Err(Halt::Uncaught(..) | Halt::Exit(_)) => self.replay_prefix(&vm, options).map(Some),
             Err(halt) => self.stopped(&vm, halt),
         }
     }
@@ -158,8 +176,8 @@ impl Program {
     }
 
     /// The program failed before it could branch. Like any counterexample, that is run again before it is shown.
-    fn replay_prefix(&self, settings: Settings) -> Result<Report, Error> {
-        let mut vm = Vm::new(self.linker, settings)?;
+    fn replay_prefix(&self, failed: &Vm, options: &Options) -> Result<Report, Error> {
+        let mut vm = Vm::new(self.linker, failed.settings.clone())?;
         let mut explainer = self.explainer();
         vm.recorder = Some(Recorder::default());
         explainer.start_filming(&mut vm);
@@ -167,6 +185,7 @@ impl Program {
         explainer.film_halt(&mut vm, &halt);
         let mut report = explainer.stopped(&vm, halt)?;
         explainer.finish_filming(&mut vm, &mut report);
+        report.saved = Some(self.save(failed, options, None));
         Ok(report)
     }
 

@@ -128,35 +128,82 @@ impl Saved {
     }
 
     /// Runs it again: a violation if it still fails, and `incomplete` otherwise.
-    pub fn replay(self) -> Result<Report, Error> {
+    pub fn replay(&self, how: Replay) -> Result<Report, Error> {
         match self {
-            Saved::Program(saved) => saved.replay(),
-            Saved::Model(saved) => saved.replay(),
+            Saved::Program(saved) => saved.replay(how),
+            Saved::Model(_) if how.debug_port.is_some() => Err(Error::Usage(
+                "debuggers attach to Java programs; step through a model's schedule with --html".into(),
+            )),
+            Saved::Model(saved) => saved.replay(how.page),
         }
     }
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct Replay<'a> {
+    /// If it is open already.
+    pub program: Option<&'a Program>,
+    pub page: bool,
+    pub debug_port: Option<u16>,
+}
+
 impl SavedProgram {
-    fn replay(self) -> Result<Report, Error> {
-        let started = Instant::now();
+    fn replay(&self, how: Replay) -> Result<Report, Error> {
+        let (started, opened) =
+            (Instant::now(), how.program.is_none().then(|| Program::open(&self.inputs())).transpose()?);
+        let program = how.program.or(opened.as_ref()).expect("one of them is there");
+        let (changes, options) = (self.changes(program), Options { page: how.page, ..self.options() });
+        let test = self.test.as_ref().map(|name| program.test_named(name)).transpose()?;
+        let entry = test.as_ref().map_or_else(|| program.main_entry(&options).map(Ok), |it| program.test_entry(it))?;
+        let mut report = match entry {
+            Ok(entry) => {
+                let mut report =
+                    program.follow(&entry, &options, self, changes.is_empty())?.unwrap_or_else(no_longer_fails);
+                if let (Some(port), Some(Saved::Program(failing))) = (how.debug_port, &report.saved) {
+                    program.debug(
+                        &entry,
+                        &options,
+                        &self.facts,
+                        failing.counterexample.as_ref(),
+                        port,
+                        &report.headline(),
+                    )?;
+                }
+                report.entry = Some(program.explainer().entry(entry.main));
+                report
+            }
+            Err(report) => report,
+        };
+        test.iter().for_each(|test| program.label(&mut report, test));
+        (report.changes, report.stats.seconds) = (Some(changes), started.elapsed().as_secs_f64());
+        Ok(report)
+    }
+
+    fn inputs(&self) -> Inputs {
         // A file that has travelled names a JDK that is not there, and then the usual one will do.
         let jdk = Some(self.jdk.clone()).filter(|home| home.exists());
-        let program = Program::open(&Inputs {
+        Inputs {
             paths: self.paths.clone(),
             class_path: self.class_path.clone(),
             source_path: self.source_path.clone(),
             jdk,
-        })?;
-        let changed = self.classes.iter().filter(|&(name, hash)| program.class_hash(name) != *hash);
-        let mut changes: Vec<String> =
-            changed.map(|(name, _)| format!("class {} has changed", name.replace('/', "."))).collect();
-        for (what, then, now) in [
-            ("the JDK", &self.jdk_build, program.jdk_build()),
-            ("bogorvm", &self.checker, env!("CARGO_PKG_VERSION").to_owned()),
-        ] {
-            changes.extend((*then != now).then(|| format!("{what} has changed from {then} to {now}")));
         }
-        let SavedProgram {
+    }
+
+    fn options(&self) -> Options {
+        let &SavedProgram {
+            reduction,
+            races,
+            outcomes,
+            spurious_wakeups,
+            real_locks,
+            real_pools,
+            processors,
+            patience,
+            ..
+        } = self;
+        let (main, arguments, properties) = (Some(self.main.clone()), self.arguments.clone(), self.properties.clone());
+        Options {
             main,
             arguments,
             properties,
@@ -168,58 +215,50 @@ impl SavedProgram {
             real_pools,
             processors,
             patience,
-            ..
-        } = self;
-        let options = Options {
-            main: Some(main),
-            arguments,
-            properties,
-            reduction,
-            races,
-            outcomes,
-            spurious_wakeups,
-            real_locks,
-            real_pools,
-            processors,
-            patience,
             ..Options::default()
-        };
-        let test = self.test.map(|name| program.test_named(&name)).transpose()?;
-        let entry = test.as_ref().map_or_else(|| program.main_entry(&options).map(Ok), |it| program.test_entry(it))?;
-        let mut report = match entry {
-            Ok(entry) => program
-                .follow(&entry, &options, &self.facts, self.counterexample, changes.is_empty())?
-                .unwrap_or_else(no_longer_fails),
-            Err(report) => report,
-        };
-        test.iter().for_each(|test| program.label(&mut report, test));
-        (report.changes, report.stats.seconds) = (Some(changes), started.elapsed().as_secs_f64());
-        Ok(report)
+        }
+    }
+
+    fn changes(&self, program: &Program) -> Vec<String> {
+        let changed = self.classes.iter().filter(|&(name, hash)| program.class_hash(name) != *hash);
+        let mut changes: Vec<String> =
+            changed.map(|(name, _)| format!("class {} has changed", name.replace('/', "."))).collect();
+        for (what, then, now) in [
+            ("the JDK", &self.jdk_build, program.jdk_build()),
+            ("bogorvm", &self.checker, env!("CARGO_PKG_VERSION").to_owned()),
+        ] {
+            changes.extend((*then != now).then(|| format!("{what} has changed from {then} to {now}")));
+        }
+        changes
     }
 }
 
 impl Program {
+    /// A violation has the schedule as far as it went saved with it.
     fn follow(
         &self,
         entry: &Entry,
         options: &Options,
-        facts: &Facts,
-        saved: Option<Counterexample>,
+        saved: &SavedProgram,
         is_unchanged: bool,
     ) -> Result<Option<Report>, Error> {
         let settings = self.settings(entry, options, options.console(), Instant::now()).0;
-        let mut vm = Vm::new(self.linker, settings.clone())?;
+        let mut vm = Vm::new(self.linker, settings)?;
         match vm.run_prefix() {
             Ok(()) => {}
-            Err(Halt::Uncaught(..) | Halt::Exit(_)) => return self.replay_prefix(settings).map(Some),
+            Err(Halt::Uncaught(..) | Halt::Exit(_)) => return self.replay_prefix(&vm, options).map(Some),
             Err(halt) => return self.stopped(&vm, halt),
         }
         let mut model = Model::new(vm.into(), options);
-        if let Err(halt) = model.assume(facts.resolve(self.linker)) {
+        if let Err(halt) = model.assume(saved.facts.resolve(self.linker)) {
             return self.stopped(&model.prefix, halt);
         }
-        let Some(found) = saved.and_then(|saved| follow(&mut model, &saved, is_unchanged)) else { return Ok(None) };
+        let Some(found) = saved.counterexample.as_ref().and_then(|it| follow(&mut model, it, is_unchanged)) else {
+            return Ok(None);
+        };
         model.rewind();
-        self.explainer().replay(&mut model.vm, &found).map(Some)
+        let mut report = self.explainer().replay(&mut model.vm, &found)?;
+        report.saved = Some(self.save(&model.vm, options, Some(found)));
+        Ok(Some(report))
     }
 }

@@ -83,7 +83,7 @@ pub struct Dynamic {
 }
 
 impl Pool {
-    pub(super) fn file(&self) -> &'static [u8] {
+    pub fn file(&self) -> &'static [u8] {
         self.file
     }
 

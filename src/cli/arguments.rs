@@ -37,6 +37,12 @@ pub enum Command {
         file: PathBuf,
         #[arg(long, value_enum, default_value = "text")]
         format: Format,
+        /// Also write a page on which to step through it
+        #[arg(long, value_name = "FILE")]
+        html: Option<PathBuf>,
+        /// Wait for a Java debugger on this port of the loopback interface; 0 takes any that is free
+        #[arg(long, value_name = "PORT")]
+        debug: Option<u16>,
     },
     /// Write the jar that drivers compile against
     Api {
@@ -105,6 +111,9 @@ pub struct Check {
     /// End when standard input closes, so that a check does not outlive the tool that started it
     #[arg(long)]
     pub end_with_stdin: bool,
+    /// Check again whenever classes or sources change, until Ctrl-C
+    #[arg(long)]
+    pub watch: bool,
     /// The order in which schedules are explored
     #[arg(long, value_enum, default_value = "auto")]
     search: Search,

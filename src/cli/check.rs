@@ -6,48 +6,50 @@ use std::path::Path;
 
 use super::arguments::{Check, Outputs};
 use super::{model_of, open, progress, write_whole};
+use crate::check::{Replay, Reuse};
 use crate::classfile::{Annotation, Element};
 use crate::junit::Test;
 use crate::model::Checker;
 use crate::report::{Report, Suite};
-use crate::{Error, Verdict};
+use crate::{Error, Program, Verdict};
 
 /// Leaves room for an ending within the 255 bytes that file systems allow.
 const MAX_NAME_BYTES: usize = 200;
 
-pub fn run(check: &Check) -> Result<Suite, Error> {
-    if check.end_with_stdin {
-        std::thread::spawn(|| {
-            _ = io::copy(&mut io::stdin(), &mut io::sink());
-            std::process::exit(super::INCOMPLETE.into());
-        });
+/// Each counterexample of the `last` run is tried before any search.
+pub fn run(check: &Check, reuse: &mut Reuse, last: Option<&Suite>) -> Result<Suite, Error> {
+    let judge =
+        |check: &Check, program: Option<&Program>, test: Option<String>, search: &dyn Fn() -> Result<Report, Error>| {
+            let saved =
+                last.into_iter().flat_map(|suite| &suite.0).find(|it| it.test == test).and_then(|it| it.saved.as_ref());
+            let how = Replay { program, page: check.outputs.html.is_some(), debug_port: None };
+            let mut report = match saved.and_then(|saved| saved.replay(how).ok()) {
+                Some(mut again) if again.verdict == Verdict::Violation => {
+                    (again.changes, again.is_retried) = (None, true);
+                    again
+                }
+                _ => progress::while_running(search)?,
+            };
+            report.accepted = check.accept_incomplete && report.verdict == Verdict::Incomplete;
+            Ok::<_, Error>(report)
+        };
+    let (inputs, selection) = (check.launch.inputs(), check.tests.selection());
+    match model_of(&inputs)? {
+        Some(_) if selection.is_some() => return Err(Error::Usage("a model has no JUnit tests".into())),
+        Some(model) => {
+            return Ok(Suite(vec![judge(check, None, None, &|| Checker::default().check(model, &check.options()))?]));
+        }
+        None => {}
     }
-    let inputs = check.launch.inputs();
-    let suite = match model_of(&inputs)? {
-        Some(_) if check.tests.selection().is_some() => return Err(Error::Usage("a model has no JUnit tests".into())),
-        Some(model) => Suite(vec![judge(check, || Checker::default().check(model, &check.options()))?]),
-        None => check_program(check)?,
-    };
-    write_files(&suite, &check.outputs)?;
-    Ok(suite)
-}
-
-fn judge(check: &Check, search: impl FnOnce() -> Result<Report, Error>) -> Result<Report, Error> {
-    let mut report = progress::while_running(search)?;
-    report.accepted = check.accept_incomplete && report.verdict == Verdict::Incomplete;
-    Ok(report)
-}
-
-fn check_program(check: &Check) -> Result<Suite, Error> {
-    let (program, options) = open(check.launch.inputs(), check.options())?;
-    let Some(selection) = check.tests.selection() else {
-        return Ok(Suite(vec![judge(check, || program.check(&options))?]));
+    let (program, options) = open(inputs, check.options(), reuse)?;
+    let Some(selection) = selection else {
+        return Ok(Suite(vec![judge(check, Some(&program), None, &|| program.check(&options))?]));
     };
     let (tests, misses) = program.tests(&selection)?;
     let settings = tests.iter().map(|test| settings_of(check, test)).collect::<Result<Vec<_>, _>>()?;
     let mut reports: Vec<_> = misses.into_iter().map(|miss| Report::unchecked(Verdict::Skipped, miss)).collect();
     for (test, check) in tests.iter().zip(&settings) {
-        reports.push(judge(check, || program.check_test(test, &check.options()))?);
+        reports.push(judge(check, Some(&program), Some(test.name()), &|| program.check_test(test, &check.options()))?);
     }
     Ok(Suite(reports))
 }
@@ -73,7 +75,7 @@ fn flags_of(annotation: &Annotation) -> impl Iterator<Item = String> {
     })
 }
 
-fn write_files(suite: &Suite, outputs: &Outputs) -> Result<(), Error> {
+pub fn write_files(suite: &Suite, outputs: &Outputs) -> Result<(), Error> {
     let json = |value: &dyn Fn() -> serde_json::Result<Vec<u8>>| value().map_err(io::Error::from);
     let at = |file: &Path| {
         let file = file.to_owned();

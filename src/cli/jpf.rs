@@ -26,6 +26,9 @@ pub fn apply(file: &Path, inputs: &mut Inputs, options: &mut Options) -> Result<
     let mut reader = java_properties::PropertiesIter::new_with_encoding(text.as_bytes(), encoding_rs::UTF_8);
     reader.read_into(add).map_err(|error| fail(error.to_string()))?;
 
+    if written.is_empty() {
+        return Err(fail("it has no keys; it needs at least a `target`".to_owned()));
+    }
     let folder = std::path::absolute(file).map_err(|error| fail(error.to_string()))?.with_file_name("");
     let places = [
         ("config_path", Some(folder.clone())),

@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod jpf;
 mod progress;
+mod watch;
 
 use std::fs;
 use std::io::{self, Write};
@@ -12,7 +13,7 @@ use std::process::ExitCode;
 
 use tracing::Level;
 
-use crate::check::{RunEnd, Saved};
+use crate::check::{Replay, Reuse, RunEnd, Saved};
 use crate::classpath::has_extension;
 use crate::model::Checker;
 use crate::report::{Suite, printable};
@@ -38,9 +39,13 @@ pub fn main() -> ExitCode {
         },
         Err(error) => error.to_string(),
     };
+    complain(&failure);
+    ExitCode::from(BAD_INPUT)
+}
+
+fn complain(failure: &str) {
     let lines: Vec<String> = failure.lines().map(|line| printable(&line.replace('\t', "    "))).collect();
     _ = writeln!(io::stderr(), "error: {}", lines.join("\n"));
-    ExitCode::from(BAD_INPUT)
 }
 
 fn status(report: &Report) -> u8 {
@@ -74,7 +79,7 @@ fn model_of(inputs: &Inputs) -> Result<Option<&Path>, Error> {
 }
 
 /// Opens the program, with the settings of any `.jpf` files among its inputs.
-fn open(mut inputs: Inputs, mut options: Options) -> Result<(Program, Options), Error> {
+fn open(mut inputs: Inputs, mut options: Options, reuse: &mut Reuse) -> Result<(Program, Options), Error> {
     let files: Vec<_> = inputs.paths.extract_if(.., |path| has_extension(path, "jpf")).collect();
     for file in files {
         let ignored = jpf::apply(&file, &mut inputs, &mut options)?;
@@ -84,7 +89,7 @@ fn open(mut inputs: Inputs, mut options: Options) -> Result<(Program, Options), 
             _ = writeln!(io::stderr(), "{}", printable(&warning));
         }
     }
-    Ok((Program::open(&inputs)?, options))
+    Ok((Program::open_with(&inputs, reuse)?, options))
 }
 
 /// Replaces the file only once all of its new content is written.
@@ -102,14 +107,37 @@ fn write_whole(file: &Path, content: io::Result<Vec<u8>>) -> Result<(), Error> {
 /// What to print, and the exit status.
 fn execute(command: Command) -> Result<(String, u8), Error> {
     Ok(match command {
-        Command::Check(check) => present(&check::run(&check)?, check.format),
-        Command::Replay { file, format } => present(&Suite(vec![Saved::read(&file)?.replay()?]), format),
+        Command::Check(check) => {
+            if check.end_with_stdin {
+                std::thread::spawn(|| {
+                    _ = io::copy(&mut io::stdin(), &mut io::sink());
+                    std::process::exit(INCOMPLETE.into());
+                });
+            }
+            if check.watch {
+                return Ok((String::new(), watch::run(&check)));
+            }
+            let suite = check::run(&check, &mut Reuse::default(), None)?;
+            check::write_files(&suite, &check.outputs)?;
+            present(&suite, check.format)
+        }
+        Command::Replay { file, format, html, debug } => {
+            let suite = Suite(vec![Saved::read(&file)?.replay(Replay {
+                program: None,
+                page: html.is_some(),
+                debug_port: debug,
+            })?]);
+            html.iter().try_for_each(|file| write_whole(file, Ok(suite.to_html().into_bytes())))?;
+            present(&suite, format)
+        }
         Command::Api { out } => write_whole(&out, crate::api::jar()).map(|()| (String::new(), 0))?,
         Command::Run(launch) if model_of(&launch.inputs())?.is_some() => {
             return Err(Error::Usage("a model has no output to run for; try `bogorvm check --search random`".into()));
         }
         Command::Run(launch) => {
-            match open(launch.inputs(), launch.options()).and_then(|(program, options)| program.run(&options))? {
+            match open(launch.inputs(), launch.options(), &mut Reuse::default())
+                .and_then(|(program, options)| program.run(&options))?
+            {
                 RunEnd::Exit(status) => (String::new(), status as u8),
                 RunEnd::Stuck(report) => {
                     _ = write!(io::stderr(), "{report}");

@@ -69,7 +69,7 @@ pub fn select(linker: &'static Linker, selection: &Selection) -> Result<(Vec<Tes
 fn outermost_class(linker: &Linker, name: &str) -> Result<Option<String>, Error> {
     let name = name.replace('.', "/");
     for end in name.match_indices('/').map(|(end, _)| end).chain([name.len()]) {
-        if linker.class_path.class(&name[..end])?.is_some() {
+        if linker.class_path().class(&name[..end])?.is_some() {
             return Ok(Some(name[..end].to_owned()));
         }
     }

@@ -122,10 +122,10 @@ fn refusal(annotation: &Annotation) -> Option<String> {
 
 fn global_extensions(linker: &Linker) -> Result<Option<String>, Error> {
     const KEY: &str = "junit.jupiter.extensions.autodetection.enabled";
-    let files = linker.class_path.resources("junit-platform.properties")?;
+    let files = linker.class_path().resources("junit-platform.properties")?;
     let settings = files.first().and_then(|(_, bytes)| java_properties::read(&bytes[..]).ok()).unwrap_or_default();
     let is_on = settings.get(KEY).is_some_and(|value| value.trim().eq_ignore_ascii_case("true"));
-    let listed = linker.class_path.resources("META-INF/services/org.junit.jupiter.api.extension.Extension")?;
+    let listed = linker.class_path().resources("META-INF/services/org.junit.jupiter.api.extension.Extension")?;
     Ok((is_on && !listed.is_empty()).then(|| format!("the extensions that {KEY} turns on have no model")))
 }
 

@@ -20,7 +20,7 @@ impl Marks {
             } else if !annotation.class.starts_with("java/") && !seen.contains(&annotation.class) {
                 seen.push(annotation.class);
                 // A JVM also passes over an annotation whose class is missing.
-                if linker.class_path.class(annotation.class)?.is_some() {
+                if linker.class_path().class(annotation.class)?.is_some() {
                     let class = load(linker, annotation.class)?;
                     waiting.extend(read(class, &class.def.attributes)?);
                 }

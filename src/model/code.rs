@@ -3,6 +3,8 @@
 use std::ops::Range as Indices;
 use std::sync::Arc;
 
+use fixedbitset::FixedBitSet;
+
 use super::arithmetic::Operator;
 use super::extension::{Extension, Operation};
 use super::types::{Number, Range, TypeId, Types};
@@ -99,6 +101,8 @@ pub enum ActionKind {
     Throw(Expression),
     Lock(LockAction, Expression),
     Exit,
+    /// Resets all the other locals.
+    Keep(FixedBitSet),
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::arithmetic::{convert, from_real};
 use super::code::{Argument, OperationCall};
 use super::machine::memory::{cells, pair, thread};
 use super::machine::{self, Address, Machine, Trap};
 use super::scheduler::{Scheduler, State};
-use super::types::{Type, TypeId};
+use super::types::{Number, Type, TypeId};
 
 const MISBEHAVIOUR: &str = "faulty extension";
 
@@ -127,7 +128,7 @@ impl From<i64> for Value {
 
 impl From<f64> for Value {
     fn from(value: f64) -> Value {
-        Value { ty: TypeId::DOUBLE, word: super::arithmetic::from_real(super::types::Number::Double, value) }
+        Value { ty: TypeId::DOUBLE, word: from_real(Number::Double, value) }
     }
 }
 
@@ -144,8 +145,8 @@ fn conform(machine: &mut Machine, value: Value, wanted: TypeId) -> machine::Outc
     let word = match (types.number(value.ty), types.number(wanted), &types[wanted]) {
         _ if value.ty == TypeId::NULL && types.is_address(wanted) => return machine.cast(value.word, wanted),
         _ if value.ty == wanted || value == Value::NULL && wanted == TypeId::TEXT => value.word,
-        (Some(from), Some(to), _) if from.is_integral() || !to.is_integral() => {
-            super::arithmetic::convert(from, to, value.word)
+        (Some(from), Some(to), _) if from <= to || convert(to, from, convert(from, to, value.word)) == value.word => {
+            convert(from, to, value.word)
         }
         (Some(from), _, Type::Extension(..)) if from.is_integral() && !types.is_address(wanted) => value.word,
         _ => return machine.bad_cast(value.object().map_or(value.ty, |object| machine.memory.type_of(object)), wanted),

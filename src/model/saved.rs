@@ -50,26 +50,36 @@ impl SavedModel {
         }))
     }
 
-    pub fn replay(self) -> Result<Report, Error> {
+    pub fn replay(&self, page: bool) -> Result<Report, Error> {
         let (started, version) = (Instant::now(), env!("CARGO_PKG_VERSION"));
         let search = if self.boundary.is_some() { Search::QuasiCyclic } else { Search::Dfs };
-        let SavedModel { constants: properties, invariants, boundary, reduction, .. } = self;
-        let options =
-            Options { properties, invariants, boundary, reduction, search, symmetry: false, ..Options::default() };
+        let (properties, invariants, boundary) =
+            (self.constants.clone(), self.invariants.clone(), self.boundary.clone());
+        let options = Options {
+            properties,
+            invariants,
+            boundary,
+            reduction: self.reduction,
+            search,
+            page,
+            symmetry: false,
+            ..Options::default()
+        };
         on_deep_stack(|| {
             let plan = Checker::default().plan(&self.model, &options, &options.bounds(started))?;
             let mut changes = Vec::from_iter((hash(&plan) != self.hash).then(|| "the model has changed".to_owned()));
             changes.extend(
                 (self.checker != version).then(|| format!("bogorvm has changed from {} to {version}", self.checker)),
             );
-            let mut report = if let Some(report) = explain::first_fault(&plan) {
-                report
-            } else {
-                let found = self
-                    .counterexample
-                    .and_then(|saved| follow(&mut Explorer::new(&plan, &options), &saved, changes.is_empty()));
-                found.map_or_else(|| Ok(no_longer_fails()), |found| explain::replay(&plan, &found))?
+            let follow = |saved| follow(&mut Explorer::new(&plan, &options), saved, changes.is_empty());
+            let (mut report, found) = match explain::first_fault(&plan) {
+                Some(report) => (report, None),
+                None if let Some(found) = self.counterexample.as_ref().and_then(follow) => {
+                    (explain::replay(&plan, &found)?, Some(found))
+                }
+                None => (no_longer_fails(), None),
             };
+            report.saved = report.violation.is_some().then(|| SavedModel::of(&plan, &options, found));
             (report.changes, report.stats.seconds) = (Some(changes), started.elapsed().as_secs_f64());
             Ok(explain::complete(&plan, report))
         })

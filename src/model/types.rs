@@ -48,6 +48,7 @@ pub enum Type {
 pub struct Enum {
     pub name: String,
     pub elements: Vec<String>,
+    pub positions: FxHashMap<String, u64>,
 }
 
 #[derive(Default)]

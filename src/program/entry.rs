@@ -12,7 +12,7 @@ impl Linker {
     /// The named class, else the manifest's, else the only one with a `main`; and that method.
     pub fn entry_point(&'static self, named: Option<&str>) -> Result<(&'static Class, &'static Method), Error> {
         let named = named.map(|name| name.strip_suffix(".class").unwrap_or(name).replace('.', "/"));
-        let name = match named.or_else(|| self.class_path.manifest_main()) {
+        let name = match named.or_else(|| self.class_path().manifest_main()) {
             Some(name) => name,
             None => self.only_main_class()?,
         };
@@ -33,9 +33,9 @@ impl Linker {
         let has_main = |class: &&ClassDef| class.methods.iter().any(|each| self.is_main(each));
         let mut candidates: Vec<String> =
             self.printed_classes().filter(has_main).map(|it| it.name.to_owned()).collect();
-        for name in self.class_path.input_classes()? {
+        for name in self.class_path().input_classes()? {
             // A jar may hold classes that are misplaced or too new; they matter only if they are used.
-            let def = self.class_path.class(&name)?.map(|found| ClassDef::read(found.bytes.leak()));
+            let def = self.class_path().class(&name)?.map(|found| ClassDef::read(found.bytes.leak()));
             match def {
                 Some(Ok(def)) if def.name == name && has_main(&&def) => candidates.push(name),
                 Some(Err(_)) => drop(self.read_application_class(&name).map_err(|error| error.into_error(&name))?),

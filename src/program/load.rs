@@ -151,7 +151,7 @@ impl Linker {
     }
 
     pub(super) fn read_application_class(&self, name: &str) -> Result<ClassDef, LinkError> {
-        let found = self.class_path.class(name)?.ok_or_else(|| LinkError::MissingClass(name.to_owned()))?;
+        let found = self.class_path().class(name)?.ok_or_else(|| LinkError::MissingClass(name.to_owned()))?;
         let def = ClassDef::read(found.bytes.leak()).map_err(|cause| damaged(name, &found.origin, cause))?;
         self.refuse_too_new(&def)?;
         let fault = match classfile::validate(&def) {

@@ -18,11 +18,12 @@ mod resolve;
 mod stubs;
 #[cfg(test)]
 mod tests;
+mod translations;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
@@ -31,6 +32,7 @@ pub use class::{Class, Field, HEADER_WORDS, InnerClass, Layout, Method, Origin, 
 pub use liveness::Live;
 pub use load::WARM_UP_PREFIX;
 pub use locals::Content;
+pub use translations::Translations;
 
 use crate::classfile::{ClassDef, Malformed, flag};
 use crate::classpath::{ClassPath, Jdk};
@@ -42,8 +44,10 @@ use code::{Code, Place, Target};
 pub type HasNative = fn(&Method) -> bool;
 
 pub struct Linker {
-    pub jdk: Jdk,
-    pub class_path: ClassPath,
+    pub jdk: Arc<Jdk>,
+    /// A linker lives for ever, but its program's jars must not stay open.
+    class_path: Weak<ClassPath>,
+    pub translations: Option<Arc<Translations>>,
     /// Each with the hash of its file.
     printed: BTreeMap<&'static str, (ClassDef, u64)>,
     has_native: HasNative,
@@ -104,11 +108,12 @@ impl Counter {
 }
 
 impl Linker {
-    pub fn new(jdk: Jdk, class_path: ClassPath, has_native: HasNative) -> Linker {
+    pub fn new(jdk: Arc<Jdk>, class_path: &Arc<ClassPath>, has_native: HasNative) -> Linker {
         let [natives, classes, variables, sites, texts] = Default::default();
         Linker {
             jdk,
-            class_path,
+            class_path: Arc::downgrade(class_path),
+            translations: None,
             printed: BTreeMap::new(),
             has_native,
             natives,
@@ -118,6 +123,10 @@ impl Linker {
             sites,
             texts,
         }
+    }
+
+    pub fn class_path(&self) -> Arc<ClassPath> {
+        self.class_path.upgrade().expect("nothing runs once its program is dropped")
     }
 
     fn tables(&self) -> MutexGuard<'_, Tables> {
@@ -183,7 +192,11 @@ impl Linker {
             method: method.def,
             position: method.position(),
         };
-        let Some(translation) = translate::translate(source, arena)? else { return Ok(None) };
+        let translation = match &self.translations {
+            Some(kept) => kept.translate(&class.def, source, arena)?,
+            None => translate::translate(source, arena)?,
+        };
+        let Some(translation) = translation else { return Ok(None) };
         let names = translation.classes.iter().map(|made| made.name).collect();
         translation.classes.into_iter().for_each(|made| self.offer(made, class.origin));
         Ok(Some((translation.function, names)))

@@ -28,7 +28,7 @@ impl Linker {
 
     pub fn input_classes(&self) -> Result<Vec<String>, Error> {
         let printed = self.printed_classes().filter(|class| class.version != 0).map(|class| class.name.to_owned());
-        Ok(printed.chain(self.class_path.input_classes()?).collect())
+        Ok(printed.chain(self.class_path().input_classes()?).collect())
     }
 
     pub(super) fn printed_classes(&self) -> impl Iterator<Item = &ClassDef> {
@@ -37,7 +37,7 @@ impl Linker {
 
     /// Of the file that holds an application class. None if the class is gone.
     pub fn hash_of(&self, name: &str) -> Option<u64> {
-        let found = || self.class_path.class(name).ok()?.map(|found| xxhash_rust::xxh3::xxh3_64(&found.bytes));
+        let found = || self.class_path().class(name).ok()?.map(|found| xxhash_rust::xxh3::xxh3_64(&found.bytes));
         self.printed.get(name).map(|&(_, hash)| hash).or_else(found)
     }
 }

@@ -79,6 +79,9 @@ pub struct Report {
     /// For a replay, what has changed since the counterexample was saved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) changes: Option<Vec<String>>,
+    /// In watch mode: the last failing schedule still fails, so there was no search.
+    #[serde(rename = "retried", skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_retried: bool,
     #[serde(skip)]
     pub(crate) saved: Option<crate::check::Saved>,
     #[serde(skip)]
@@ -244,6 +247,7 @@ impl Report {
             profile: None,
             branching: Vec::new(),
             changes: None,
+            is_retried: false,
             saved: None,
             film: None,
             stats: Stats::default(),

@@ -27,6 +27,9 @@ impl Display for Report {
             .iter()
             .flatten()
             .try_for_each(|change| line!(out, "note: {change} since this schedule was saved"))?;
+        if self.is_retried {
+            line!(out, "note: the last failing schedule still fails")?;
+        }
         let headline = self.headline();
         let mut lines = headline.lines();
         line!(out, "{}{}", if self.violation.is_some() { "error: " } else { "" }, lines.next().unwrap_or_default())?;

@@ -149,6 +149,10 @@ impl Heap {
         self.words.len() as u32
     }
 
+    pub fn permanent_top(&self) -> u32 {
+        self.permanent_top
+    }
+
     /// Whether an object of this class has ever been allocated.
     #[inline]
     pub fn knows(&self, class: &Class) -> bool {

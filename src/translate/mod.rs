@@ -36,6 +36,7 @@ pub struct Source<'a> {
     pub position: usize,
 }
 
+#[derive(Clone)]
 pub struct Translation<'a> {
     pub function: Function<'a>,
     /// Classes made for the method's lambdas and other dynamic call sites.

@@ -208,6 +208,14 @@ impl Vm {
         Ok(remember(&mut self.permanents.mirrors, class.id, mirror))
     }
 
+    pub fn existing_mirror(&self, class: &Class) -> Option<Ref> {
+        known(&self.permanents.mirrors, class.id)
+    }
+
+    pub fn existing_statics(&self, class: &Class) -> Option<Ref> {
+        known(&self.permanents.statics, class.id)
+    }
+
     /// The class that an object stands for, if it is a mirror.
     pub fn mirrored(&self, mirror: Ref) -> Option<&'static Class> {
         self.permanents.mirrored.get(&mirror).copied()

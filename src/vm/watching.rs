@@ -13,7 +13,7 @@ use crate::state::{Ref, Resume, Status, ThreadId, Timer};
 /// For one evaluation, which a user is waiting for.
 const MAX_EVALUATED_OPERATIONS: usize = 20_000_000;
 
-/// It gets the VM with every thread's stack in the state, and may only give out handles and make permanent objects.
+/// It gets the VM with every thread's stack in the state, and may change nothing but the handles.
 pub trait Watcher: Send {
     /// The current thread is about to run an operation. One that has had to wait is seen again.
     fn before(&mut self, vm: &mut Vm);

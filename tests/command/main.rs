@@ -12,6 +12,7 @@ mod reports;
 mod strategies;
 #[path = "../support/mod.rs"]
 mod support;
+mod watch;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};

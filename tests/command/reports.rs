@@ -72,7 +72,8 @@ fn bir() {
     let classes = classes(DEADLOCK);
     let done = bogorvm([OsStr::new("bir"), classes.as_os_str(), OsStr::new("--class"), OsStr::new("Process1")]);
     assert_eq!(done.code, Some(0), "{}", done.stderr);
-    insta::assert_snapshot!(done.stdout);
+    // What follows differs with the compiler's order of constants.
+    insta::assert_snapshot!(done.stdout.split("ATTRIBUTES = ").next().unwrap());
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn each_kind_of_error_names_its_cause() {
         ("function f() returns int { if true do return 1; end }".into(), "without returning a value"),
         ("record A { } record B extends A { } function f(A a) { skip; } virtual v { A -> f }".into(), "no row for `B`"),
         ("enum E { A, B } function f() { skip; } virtual v on E { A -> f }".into(), "no row for `B`"),
-        ("record A { } function f(int a) { skip; } virtual v { A -> f }".into(), "has to take a `A`"),
+        ("record A { } function f(int a) { skip; } virtual v { A -> f }".into(), "has to take `A`"),
         ("extension X for my.Stack { }".into(), "no extension is called `Stack`"),
         ("extension S for Set { actiondef clear(); }".into(), "`Set` has no member `clear`"),
         (

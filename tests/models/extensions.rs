@@ -44,7 +44,8 @@ fn a_components_subscribers_have_the_type_that_is_asked_for() {
         ))
     };
     assert_eq!(run("CAD.addSubscriber(c, \"out\", 3);"), "all = [4, 3]");
-    assert_eq!(run("CAD.addSubscriber(c, \"out\", true);"), "bad cast: found a `boolean` where a `int` is wanted");
+    assert_eq!(run("CAD.addSubscriber(c, \"out\", 4294967296L);"), "bad cast: found `long` where `int` is wanted");
+    assert_eq!(run("CAD.addSubscriber(c, \"out\", true);"), "bad cast: found `boolean` where `int` is wanted");
     assert_eq!(
         run("CAD.addSubscriber(c, \"in\", 3);"),
         "bad operation: CAD.addSubscriber: the component has no port \"in\""

@@ -51,7 +51,7 @@ fn errors_at_run_time_are_violations() {
     assert_eq!(run("z := a.f;"), "null dereference in `a.f`");
     assert_eq!(run("v := new int[2]; v[-1] := 0;"), "bad index: -1 is outside an array of length 2");
     assert_eq!(run("v := new int[z - 1];"), "bad length: an array cannot have -1 elements");
-    assert_eq!(run("a := (B) new A;"), "bad cast: found a `A` where a `B` is wanted");
+    assert_eq!(run("a := (B) new A;"), "bad cast: found `A` where `B` is wanted");
     assert_eq!(run("throw new E;"), "nothing catches a thrown E");
     assert_eq!(run("l := new lock; unlock(l);"), "misuse of a lock: the thread does not hold it");
     assert_eq!(run("l := new lock; unwait(l);"), "misuse of a lock: the thread does not wait on it");
@@ -252,4 +252,48 @@ fn what_never_ends_meets_a_limit() {
     let starter =
         "thread C() { choose when false do skip; end } active thread T() { atomic while true do start C(); end end }";
     assert_eq!(behaviour(starter), "the program has more than 2000 live threads");
+}
+
+#[test]
+fn let_does_not_make_reads_atomic() {
+    let model = |test: &str| {
+        behaviour(&format!("int x; active thread W() {{ x := 1; }} active thread R() {{ assert {test}; }}"))
+    };
+    assert!(model("let int a = x, int b = x in a == b").starts_with("assertion failed"));
+    assert_eq!([model("let int a = x in a == a"), model("<let int a = x in a - x>==0")], ["x = 1"; 2]);
+}
+
+#[test]
+fn a_waiter_that_ends_can_take_a_notify_with_it() {
+    let model = "lock l := new lock; int n;
+        active thread A() { loc a: do { lock(l); n := n + 1; wait(l); } goto b; loc b: do { } return; }
+        active thread B() { loc a: do { lock(l); n := n + 1; wait(l); } goto b; loc b: do { unwait(l); unlock(l); } return; }
+        active thread C() { loc a: when n == 2 do { lock(l); notify(l); unlock(l); } return; }";
+    assert_eq!(behaviour(model), DEADLOCK);
+}
+
+#[test]
+fn an_independent_return_does_not_cover_the_callers_store() {
+    let model = "int g; int inside; function one() returns int { loc a: do independent { } return 1; }
+        active [2] thread T() { loc a: when g == 0 g := invoke one() goto b;
+          loc b: do { inside := inside + 1; assert inside == 1; } goto c; loc c: do { inside := 0; g := 0; } return; }";
+    assert_eq!(behaviour(model), "assertion failed: inside == 1");
+}
+
+#[test]
+fn else_is_taken_if_some_choice_fails_every_guard() {
+    let model = |test: &str| {
+        behaviour(&format!(
+            "{SET} int x; active thread T() {{ choose when Set.choose(Set.create(1, 2)) {test} do x := 1; else do x := 2; end }}"
+        ))
+    };
+    assert_eq!([model("== 1"), model("> 0")], ["x = 1 | x = 2", "x = 1"]);
+}
+
+#[test]
+fn rarer_spellings_are_read() {
+    let model = "typealias Small int wrap (0, 3); const C { X = (Small) -3; } int x;
+        function f() returns int { return 0b110; skip; }
+        active thread T() { x := let Small a = (C.X) Small b = a in 10 * b + f(); }";
+    assert_eq!(behaviour(model), "x = 16");
 }

@@ -3,9 +3,10 @@
 // Each test binary compiles its own copy of this module and uses a part of it.
 #![allow(dead_code)]
 
-use std::io::{Read, Seek};
+use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::Receiver;
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 use std::{env, fs};
@@ -93,6 +94,57 @@ pub struct Finished {
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
+}
+
+/// A process that runs beside the test, and whose output can be waited for.
+pub struct Running {
+    pub child: Child,
+    output: Receiver<Vec<u8>>,
+    unread: Vec<u8>,
+}
+
+impl Running {
+    pub fn start(command: &mut Command) -> Running {
+        let (mut reader, writer) = std::io::pipe().unwrap();
+        let child = command.stdin(Stdio::piped()).stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+        let (sender, output) = std::sync::mpsc::channel();
+        std::thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while let Ok(count @ 1..) = reader.read(&mut bytes) {
+                _ = sender.send(bytes[..count].to_vec());
+            }
+        });
+        Running { child, output, unread: Vec::new() }
+    }
+
+    /// Its output, and its errors, since the last call and up to the end of this text.
+    pub fn until(&mut self, wanted: &str) -> String {
+        loop {
+            if let Some(at) = self.unread.windows(wanted.len()).position(|it| it == wanted.as_bytes()) {
+                return String::from_utf8_lossy(self.unread.drain(..at + wanted.len()).as_slice()).into_owned();
+            }
+            match self.output.recv_timeout(Duration::from_secs(60)) {
+                Ok(bytes) => self.unread.extend(bytes),
+                Err(_) => panic!("no {wanted:?} in:\n{}", String::from_utf8_lossy(&self.unread)),
+            }
+        }
+    }
+
+    pub fn say(&mut self, line: &str) -> &mut Running {
+        writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
+        self
+    }
+
+    pub fn status(&mut self) -> Option<i32> {
+        self.child.wait_timeout(Duration::from_secs(60)).unwrap().expect("it ends").code()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
 }
 
 /// Runs a command to its end, or kills it after `limit` and returns `None`.

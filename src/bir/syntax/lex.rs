@@ -81,6 +81,8 @@ fn next(text: &str, is_negated: bool) -> Lexed<'_> {
     let starts_word = |text: &str| text.starts_with(|each: char| each.is_alphabetic() || "_$".contains(each));
     match first {
         '/' if text.starts_with("/*") => (Err("this comment has no end".to_owned()), text.len()),
+        // In `<x>==0`, the bracket closes first.
+        '>' if text.starts_with(">==") => (Ok(Token::Sign(">")), 1),
         '0'..='9' => number(text, is_negated),
         '.' if text[1..].starts_with(|each: char| each.is_ascii_digit()) => number(text, is_negated),
         '`' | '\'' if starts_word(&text[1..]) && !text[1 + word_length(&text[1..])..].starts_with('\'') => {
@@ -123,7 +125,9 @@ fn number(text: &str, is_negated: bool) -> Lexed<'_> {
     let length = (1..bytes.len()).find(|&at| !continues(at)).unwrap_or(bytes.len());
     let digits = text[..length].replace('_', "").to_ascii_lowercase();
     let literal = match digits.strip_suffix('f') {
-        _ if is_hex || !digits.contains(['.', 'e', 'f', 'd']) => integer(&digits, is_negated),
+        _ if is_hex || digits.starts_with("0b") || !digits.contains(['.', 'e', 'f', 'd']) => {
+            integer(&digits, is_negated)
+        }
         Some(digits) => {
             digits.parse().ok().filter(|real: &f32| real.is_finite()).map(|it| Literal::Float(it.to_bits()))
         }
@@ -143,6 +147,7 @@ fn integer(digits: &str, is_negated: bool) -> Option<Literal> {
     let (digits, bits) = digits.strip_suffix('l').map_or((digits, 32), |digits| (digits, 64));
     let (digits, radix) = match digits.strip_prefix("0x") {
         Some(digits) => (digits, 16),
+        None if digits.starts_with("0b") => (&digits[2..], 2),
         None => (digits, if digits.starts_with('0') { 8 } else { 10 }),
     };
     let end = if radix == 10 { (1 << (bits - 1)) + u128::from(is_negated) } else { 1 << bits };

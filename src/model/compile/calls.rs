@@ -103,9 +103,9 @@ impl<'a> Compiler<'a> {
             (Some(value), None) => {
                 Some(self.error(value.span, "there is no `returns`, so nothing can be returned").value)
             }
-            (None, Some(ty)) => {
-                Some(self.error(span, format!("this has to return a `{}`", self.code.types.name(ty))).value)
-            }
+            (None, Some(ty)) => Some(
+                self.error(span, format!("this has to return a value of type `{}`", self.code.types.name(ty))).value,
+            ),
         })
     }
 }

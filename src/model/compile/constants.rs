@@ -57,7 +57,7 @@ impl<'a> Compiler<'a> {
             if !compiler.is_assignable(given.ty, own.ty) {
                 let (own, given) = (compiler.code.types.name(own.ty), compiler.code.types.name(given.ty));
                 return compiler
-                    .error(value.span, format!("this constant has type `{own}`, but -D gives it a `{given}`"));
+                    .error(value.span, format!("this constant has type `{own}`, but -D gives it type `{given}`"));
             }
             Typed { value: compiler.coerce(given, own.ty, value.span), ty: own.ty }
         })
@@ -71,8 +71,8 @@ impl<'a> Compiler<'a> {
         let Some((_, own)) = constant else {
             return Err(Error::Usage(format!("-D{name}: the model has no such constant; name it as BLOCK.NAME")));
         };
-        let literal =
-            syntax::literal(value).ok_or_else(|| Error::Usage(format!("-D{name}: `{value}` is no literal")))?;
+        let literal = syntax::literal(value)
+            .ok_or_else(|| Error::Usage(format!("-D{name}: `{value}` is no literal; a string needs its quotes")))?;
         let kind = syntax::ExpressionKind::Literal(literal).into();
         self.overrides.insert(own.span.start, syntax::Expression { kind, span: own.span });
         Ok(())

@@ -25,12 +25,24 @@ impl<'a> Compiler<'a> {
             Kind::Name(_) | Kind::Member(..) | Kind::Index(..) => self.access(expression),
             Kind::Atomic(inner) => self.unsplit(|compiler| compiler.expression(inner, hint)),
             Kind::Unary(sign, operand) => return self.unary(sign, operand),
+            // Only the name says that `(T) -1` is no subtraction.
+            Kind::Binary(sign @ ("+" | "-"), left, right)
+                if let (Kind::Name(name), Kind::Literal(_)) = (&*left.kind, &*right.kind)
+                    && let Some(Item::Alias(_)) = self.item(name) =>
+            {
+                let (ty, operand) = (self.named_type(name), self.unary(sign, right));
+                return self.cast(ty, operand, span);
+            }
             Kind::Binary(sign, left, right) => return self.binary(sign, left, right, span),
             Kind::Conditional([condition, then, otherwise]) => {
                 let arm = |arm: &'a syntax::Expression| move |compiler: &mut Self| compiler.expression(arm, hint);
                 return self.conditional(condition, arm(then), arm(otherwise), hint, span);
             }
-            Kind::Cast(ty, operand) => return self.cast(ty, operand, span),
+            Kind::Cast(ty, operand) => {
+                let ty = self.ty(ty);
+                let operand = self.expression(operand, Some(ty));
+                return self.cast(ty, operand, span);
+            }
             Kind::Test(keyword, operand, ty) => {
                 let (typed, ty) = (self.expression(operand, None), self.ty(ty));
                 if !self.is_object(typed.ty) || !self.is_object(ty) || !self.may_overlap(typed.ty, ty) {
@@ -54,7 +66,7 @@ impl<'a> Compiler<'a> {
                 Typed { value: Expression::NewArray(ty, lengths), ty }
             }
             Kind::Probe(keyword, operand) => self.probe(keyword, operand),
-            Kind::Let(bindings, body) => self.unsplit(|compiler| compiler.bindings(bindings, body, hint)),
+            Kind::Let(bindings, body) => return self.bindings(bindings, body, hint),
             Kind::Call(name, arguments) => self.call(name, arguments, span),
             Kind::Operation(operation) => self.operation(operation, hint, true, span),
         };
@@ -88,8 +100,8 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn variable(&mut self, name: &Name) -> Typed {
-        if let Some(index) = self.scope.bound.iter().rposition(|(bound, _)| *bound == name.text) {
-            return Typed { value: Expression::Bound(index as u32), ty: self.scope.bound[index].1 };
+        if let Some((_, bound)) = self.scope.bound.iter().rfind(|(bound, _)| *bound == name.text) {
+            return bound.clone();
         }
         match (self.scope.function.zip(self.scope.locals.get(name.text.as_str())), self.item(name)) {
             (Some((function, &slot)), _) => {
@@ -117,9 +129,7 @@ impl<'a> Compiler<'a> {
                     let Type::Enum(index) = self.code.types[ty] else {
                         return self.mismatch(block.span, "an enum", ty);
                     };
-                    let elements = std::mem::take(&mut self.code.types.enums[index].elements);
-                    let position = self.position_among(name, &elements, &format!("`{block}`"));
-                    self.code.types.enums[index].elements = elements;
+                    let position = self.element(index, name);
                     return position.map_or(UNKNOWN, |position| Typed { value: Expression::Constant(position), ty });
                 }
                 _ => {}
@@ -154,13 +164,12 @@ impl<'a> Compiler<'a> {
         }
         self.error(
             span,
-            format!("a `{}` is never an object of type `{}`", self.code.types.name(from), self.code.types.name(to)),
+            format!("`{}` is never an object of type `{}`", self.code.types.name(from), self.code.types.name(to)),
         )
     }
 
-    fn cast(&mut self, ty: &'a syntax::Type, operand: &'a syntax::Expression, span: Span) -> Typed {
-        let ty = self.ty(ty);
-        let (typed, types) = (self.expression(operand, Some(ty)), &self.code.types);
+    fn cast(&mut self, ty: TypeId, typed: Typed, span: Span) -> Typed {
+        let types = &self.code.types;
         if types.is_subtype(typed.ty, ty) || types.number(typed.ty).and(types.number(ty)).is_some() {
             Typed { value: self.convert(typed, ty), ty }
         } else if self.is_object(typed.ty) && self.may_overlap(typed.ty, ty) {
@@ -198,8 +207,17 @@ impl<'a> Compiler<'a> {
         let ty = self.ty(&variable.ty);
         let value = self.expression_of(value, ty);
         let index = self.bind(&variable.name, ty);
-        let body = self.bindings(others, body, hint);
+        // Between transitions, only the frame keeps a value.
+        let value = if self.scope.splits {
+            let temporary = self.temporary(ty);
+            self.emit_action(ActionKind::Assign(temporary.clone(), value));
+            self.scope.bound[index as usize].1.value = temporary;
+            None
+        } else {
+            Some(value)
+        };
+        let Typed { value: body, ty } = self.bindings(others, body, hint);
         self.scope.bound.pop();
-        Typed { value: Expression::Let(index, [value, body.value].into()), ty: body.ty }
+        Typed { value: value.map_or(body.clone(), |value| Expression::Let(index, [value, body].into())), ty }
     }
 }

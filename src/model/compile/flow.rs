@@ -20,7 +20,7 @@ impl Action {
         match &self.kind {
             Assign(place, value) => vec![place, value],
             Evaluate(one) | Assert(one) | Assume(one) | Throw(one) | Lock(_, one) => vec![one],
-            Exit => Vec::new(),
+            Exit | Keep(_) => Vec::new(),
         }
     }
 }
@@ -103,6 +103,8 @@ fn live_before(transition: &Transition, mut live: FixedBitSet) -> FixedBitSet {
         if let ActionKind::Assign(Expression::Local(slot), value) = &action.kind {
             live.remove(*slot as usize);
             read(value, &mut live);
+        } else if let ActionKind::Keep(kept) = &action.kind {
+            live.intersect_with(kept);
         } else {
             action.expressions().into_iter().for_each(|expression| read(expression, &mut live));
         }
@@ -117,6 +119,9 @@ pub fn mark_unobservable(code: &mut Code, reduction: Reduction, is_watched: bool
     let is_end_probe = |part: &Expression| matches!(part, Expression::Probe(Probe::ThreadTerminated, _));
     let mut ends_show = code.transitions.iter().any(|transition| transition.contains(is_end_probe));
     code.funs.iter().for_each(|fun| fun.body.walk(&mut |part| ends_show |= is_end_probe(part)));
+    // A thread that ends leaves the waiting set, and so changes whom a `notify` can pick.
+    let mut actions = code.transitions.iter().flat_map(|transition| &transition.actions);
+    ends_show |= actions.any(|action| matches!(action.kind, ActionKind::Lock(LockAction::Wait, _)));
     // A return also takes the transition at which the caller waits, and that may return in turn.
     let resumes = code
         .transitions
@@ -129,17 +134,19 @@ pub fn mark_unobservable(code: &mut Code, reduction: Reduction, is_watched: bool
     };
     let returns_are_local = resumes.all(|(at, resume)| is_local(resume) && !ends_visibly(at, resume));
     let is_unobservable = |at: &Location, transition: &Transition| {
-        let is_local = is_local(transition)
-            && !ends_visibly(at, transition)
-            && (returns_are_local
-                || code.functions[at.function].is_thread
-                || !matches!(transition.jump, Jump::Return(_)));
+        // What a return, a throw or the end of a thread leads to is no part of the transition, nor of its mark.
+        let returns = matches!(transition.jump, Jump::Return(_)) && !code.functions[at.function].is_thread;
+        let goes_further = ends_visibly(at, transition)
+            || returns && !returns_are_local
+            || transition.actions.iter().any(|it| it.kind.leaves());
         // Merging these would hide the state before them: one drops the path, and the others begin an atomic sequence.
         let hides_state = transition.actions.iter().any(|action| matches!(action.kind, ActionKind::Assume(_)))
             || transition.is_invisible
             || matches!(&transition.jump, Jump::Invoke(invocation) if invocation.is_atomic);
-        let is_promised = transition.is_independent && (is_local || !is_watched) && !may_hide_more(transition);
+        let is_local = is_local(transition);
+        let is_promised = transition.is_independent && (is_local || !is_watched);
         !hides_state
+            && !goes_further
             && match reduction {
                 Reduction::Full => is_local || is_promised,
                 Reduction::Static => is_promised,
@@ -149,11 +156,6 @@ pub fn mark_unobservable(code: &mut Code, reduction: Reduction, is_watched: bool
     let marks: Vec<bool> =
         code.locations.iter().map(|at| code.transitions_of(at).iter().all(|it| is_unobservable(at, it))).collect();
     code.locations.iter_mut().zip(marks).for_each(|(location, mark)| location.is_unobservable = mark);
-}
-
-/// A throw goes on in a handler, which the mark does not cover.
-fn may_hide_more(transition: &Transition) -> bool {
-    transition.actions.iter().any(|action| matches!(action.kind, ActionKind::Throw(_)))
 }
 
 /// Whether it touches only its own frame, and objects that it makes.
@@ -166,7 +168,11 @@ fn is_local(transition: &Transition) -> bool {
         Constant(_) | Local(_) | Bound(_) | Received => false,
         Not(_) | Binary(..) | Conditional(_) | Convert(..) | Confine(..) | Let(..) => false,
     };
-    let is_plain =
-        |action: &Action| matches!(action.kind, ActionKind::Assign(..) | ActionKind::Assert(_) | ActionKind::Assume(_));
+    let is_plain = |action: &Action| {
+        matches!(
+            action.kind,
+            ActionKind::Assign(..) | ActionKind::Assert(_) | ActionKind::Assume(_) | ActionKind::Keep(_)
+        )
+    };
     transition.actions.iter().all(is_plain) && !transition.contains(is_shared)
 }

@@ -1,5 +1,7 @@
 //! Low-level bodies.
 
+use fixedbitset::FixedBitSet;
+
 use super::*;
 use crate::bir::syntax::{Mode, Work};
 
@@ -39,7 +41,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn location(&mut self, id: LocationId, location: &'a syntax::Location, labels: &Labels) {
-        let dropped = location.live.as_ref().map(|live| self.slots_besides(live)).unwrap_or_default();
+        let kept = location.live.as_ref().map(|live| self.slots(live));
         let mut lowered = Vec::new();
         for step in &location.steps {
             let (guard, span) = (self.guard(step.guard.as_ref()), step.span);
@@ -63,8 +65,7 @@ impl<'a> Compiler<'a> {
                 jump => self.jump(jump, labels, span),
             };
             if matches!(jump, Jump::Goto(_)) {
-                let reset = |&(slot, value)| ActionKind::Assign(Expression::Local(slot), Expression::Constant(value));
-                actions.extend(dropped.iter().map(|each| Action { kind: reset(each), span }));
+                actions.extend(kept.clone().map(|kept| Action { kind: ActionKind::Keep(kept), span }));
             }
             let Some(mut invocation) = invocation else {
                 lowered.push((guard, actions, jump, step));
@@ -86,15 +87,14 @@ impl<'a> Compiler<'a> {
         self.code.locations[id as usize].transitions = first..self.code.transitions.len() as u32;
     }
 
-    /// The other locals, each with the value that it is reset to.
-    fn slots_besides(&mut self, live: &[Name]) -> Vec<(u32, u64)> {
-        for name in live {
-            if !self.scope.locals.contains_key(name.text.as_str()) {
-                self.misnamed(name, "a local");
+    fn slots(&mut self, names: &[Name]) -> FixedBitSet {
+        let mut slots = FixedBitSet::with_capacity(self.scope.locals.len());
+        for name in names {
+            match self.scope.locals.get(name.text.as_str()) {
+                Some(&slot) => slots.grow_and_insert(slot as usize),
+                None => _ = self.misnamed(name, "a local"),
             }
         }
-        let locals = &self.code.functions[self.scope.function.expect("locations are in bodies")].locals;
-        let dropped = (0..).zip(locals).filter(|(_, local)| live.iter().all(|name| name.text != local.name));
-        dropped.map(|(slot, local)| (slot, self.code.types.default_value(local.ty))).collect()
+        slots
     }
 }

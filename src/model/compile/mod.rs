@@ -65,7 +65,7 @@ struct Compiler<'a> {
 struct Scope<'a> {
     function: Option<usize>,
     locals: FxHashMap<&'a str, u32>,
-    bound: Vec<(&'a str, TypeId)>,
+    bound: Vec<(&'a str, Typed)>,
     most_bound: usize,
     type_variables: &'a [Name],
     /// Each access to what other threads can see gets a transition of its own.
@@ -154,7 +154,9 @@ impl<'a> Compiler<'a> {
             Some(Item::Table(_)) => "a virtual table",
             Some(Item::Fun(_)) => "a fun",
             None if !self.scope.locals.contains_key(name.text.as_str()) => {
-                let known: Vec<&str> = self.items.keys().chain(self.scope.locals.keys()).copied().collect();
+                let fits = |item: &Item| (wanted == "a variable") == matches!(item, Item::Global(_));
+                let items = self.items.iter().filter(|(_, item)| fits(item)).map(|(name, _)| name);
+                let known: Vec<&str> = items.chain(self.scope.locals.keys()).copied().collect();
                 return self.unknown(name, format!("cannot find {wanted} `{name}`"), known);
             }
             Some(Item::Global(_)) | None => "a variable",
@@ -188,8 +190,9 @@ impl<'a> Compiler<'a> {
             Declaration::Constants(_, constants) => Item::Constants(constants),
             Declaration::Alias(_, ty) => Item::Alias(ty),
             Declaration::Enum(_, elements) => {
+                let positions = elements.iter().map(|element| element.text.clone()).zip(0..).collect();
                 let elements = elements.iter().map(|element| element.text.clone()).collect();
-                let index = add(&mut code.types.enums, Enum { name: text, elements });
+                let index = add(&mut code.types.enums, Enum { name: text, elements, positions });
                 Item::Type(code.types.intern(Type::Enum(index)))
             }
             Declaration::Record(_) => {
@@ -272,7 +275,7 @@ impl<'a> Compiler<'a> {
 
     fn bind(&mut self, name: &'a Name, ty: TypeId) -> u32 {
         self.refuse_hiding(name);
-        self.scope.bound.push((&name.text, ty));
+        self.scope.bound.push((&name.text, Typed { value: Expression::Bound(self.scope.bound.len() as u32), ty }));
         self.scope.most_bound = self.scope.most_bound.max(self.scope.bound.len());
         self.scope.bound.len() as u32 - 1
     }

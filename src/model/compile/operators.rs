@@ -89,7 +89,7 @@ impl<'a> Compiler<'a> {
         let hint = hint.filter(|&hint| self.is_assignable(first.ty, hint) && self.is_assignable(second.ty, hint));
         let Some(ty) = self.join(first.ty, second.ty).or(hint) else {
             let [first, second] = [first, second].map(|arm| self.code.types.name(arm.ty));
-            return self.error(span, format!("one arm of this is a `{first}`, and the other a `{second}`"));
+            return self.error(span, format!("the arms of this have the types `{first}` and `{second}`"));
         };
         let [first, second] = [first, second].map(|arm| self.convert(arm, ty));
         let value = match test {

@@ -88,9 +88,9 @@ impl<'a> Compiler<'a> {
         };
         let (errors, on) = (self.errors.len(), table.on.as_ref().map(|name| self.named_type(name)));
         self.refuse_repeats(table.rows.iter().map(|(key, _)| key));
-        let elements = match on.map(|on| (on, &self.code.types[on])) {
+        let of_enum = match on.map(|on| (on, &self.code.types[on])) {
             None => None,
-            Some((_, &Type::Enum(index))) => Some(self.code.types.enums[index].elements.clone()),
+            Some((_, &Type::Enum(index))) => Some(index),
             Some((on, _)) => {
                 return drop(self.mismatch(table.on.as_ref().map_or(table.name.span, |on| on.span), "an enum", on));
             }
@@ -98,8 +98,8 @@ impl<'a> Compiler<'a> {
         let mut rows: Vec<(u64, usize)> = Vec::new();
         for (key, name) in &table.rows {
             let Some(function) = self.function_named(name, false) else { continue };
-            let key = match &elements {
-                Some(elements) => self.position_among(key, elements, "the table's enum"),
+            let key = match of_enum {
+                Some(index) => self.element(index, key),
                 None => self.receiver(key, name, function),
             };
             let signature = |function: usize| {
@@ -113,8 +113,10 @@ impl<'a> Compiler<'a> {
         }
         rows.sort_unstable();
         let (types, is_listed) = (&self.code.types, |key: u64| rows.binary_search_by_key(&key, |row| row.0).is_ok());
-        let missing = match elements {
-            Some(elements) => (0..).zip(elements).find(|&(key, _)| !is_listed(key)).map(|(_, element)| element),
+        let missing = match of_enum {
+            Some(index) => {
+                (0..).zip(&types.enums[index].elements).find(|&(key, _)| !is_listed(key)).map(|it| it.1.clone())
+            }
             None => (types.ids().filter(|&ty| matches!(types[ty], Type::Record(_)) && !is_listed(ty.0.into())))
                 .find(|&ty| rows.iter().any(|row| types.is_subtype(ty, TypeId(row.0 as u32))))
                 .map(|ty| types.name(ty)),
@@ -132,16 +134,19 @@ impl<'a> Compiler<'a> {
         let ((_, ty), function) = (self.record_named(record)?, &self.code.functions[function]);
         if !function.locals[..function.parameters].first().is_some_and(|first| self.code.types.is_subtype(ty, first.ty))
         {
-            self.error(name.span, format!("the first parameter of `{name}` has to take a `{record}`"));
+            self.error(name.span, format!("the first parameter of `{name}` has to take `{record}`"));
         }
         Some(ty.0.into())
     }
 
-    pub(super) fn position_among(&mut self, name: &Name, elements: &[String], owner: &str) -> Option<u64> {
-        let position = elements.iter().position(|element| *element == name.text);
+    pub(super) fn element(&mut self, of_enum: usize, name: &Name) -> Option<u64> {
+        let Enum { name: owner, elements, positions } = &self.code.types.enums[of_enum];
+        let position = positions.get(&name.text).copied();
         if position.is_none() {
-            self.unknown(name, format!("{owner} has no element `{name}`"), elements.iter().map(String::as_str));
+            let (message, elements) =
+                (format!("`{owner}` has no element `{name}`"), elements.iter().take(1000).cloned().collect::<Vec<_>>());
+            self.unknown(name, message, elements.iter().map(String::as_str));
         }
-        position.map(|position| position as u64)
+        position
     }
 }

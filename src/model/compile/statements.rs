@@ -119,7 +119,11 @@ impl<'a> Compiler<'a> {
         for statement in statements {
             self.graph.temporaries.iter_mut().for_each(|(_, is_used)| *is_used = false);
             self.scope.span = statement.span;
+            let function = self.scope.function.expect("this is a body");
+            let has_begun = self.code.locations.last().is_some_and(|last| last.function == function);
+            let is_reached = !has_begun || !self.graph.open.is_empty();
             self.statement(statement);
+            self.graph.open.retain(|_| is_reached);
         }
     }
 

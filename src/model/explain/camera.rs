@@ -64,7 +64,10 @@ impl Camera {
         locks.sort_unstable();
         locks.dedup();
         for lock in locks {
-            self.film.names.entry(lock).or_insert_with(|| Paths::new(machine).name(machine, describer, lock));
+            self.film
+                .names
+                .entry(lock)
+                .or_insert_with(|| Paths::new(machine, describer).name(machine, describer, lock));
             scene.threads.entry(owner(machine, lock)).and_modify(|thread| thread.holds.push(lock));
         }
         scene

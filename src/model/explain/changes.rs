@@ -1,5 +1,7 @@
 //! What an action changed, read off the undo log, and named by the way from a variable to it.
 
+use std::cell::Cell;
+
 use rustc_hash::FxHashSet;
 
 use super::Describer;
@@ -8,7 +10,9 @@ use crate::model::machine::memory::{ADDRESS_CELL, FIRST_GLOBAL, ShapeKind, cells
 use crate::model::machine::{Address, Machine, Mark};
 use crate::model::types::{Type, TypeId};
 
-const MAX_OBJECTS: usize = 10_000;
+/// From the globals, and again from the locals. Once a trace has had its share of looking, the smaller number holds.
+const MAX_OBJECTS: [usize; 2] = [10_000, 16];
+const OBJECTS_IN_TRACE: usize = 3_000_000;
 /// An object that takes a longer way to reach is called by its own name.
 const MAX_PATH_BYTES: usize = 40;
 
@@ -37,11 +41,12 @@ fn variables<'m>(machine: &Machine<'m>) -> impl Iterator<Item = (Address, &'m Va
 }
 
 impl Paths {
-    pub fn new(machine: &Machine) -> Paths {
+    pub fn new(machine: &Machine, describer: &mut Describer) -> Paths {
+        let (most, end) = (MAX_OBJECTS[usize::from(describer.objects_searched > OBJECTS_IN_TRACE)], Cell::new(0));
         let (Machine { memory, code, plan, .. }, mut all, mut seen) =
             (machine, Vec::<Reached>::new(), FxHashSet::default());
         let mut reach = |all: &mut Vec<Reached>, word: u64, path: &dyn Fn() -> Option<String>, owner| {
-            if word != 0 && all.len() < MAX_OBJECTS && seen.insert(word) {
+            if word != 0 && all.len() < end.get() && seen.insert(word) {
                 all.push(Reached {
                     object: word as Address,
                     path: path().filter(|path| path.len() <= MAX_PATH_BYTES),
@@ -57,10 +62,11 @@ impl Paths {
         roots.sort_by_key(rank);
         for roots in roots.chunk_by(|a, b| rank(a) == rank(b)) {
             let mut next = all.len();
+            end.set(next + roots.len() + most);
             for (at, Variable { name, .. }) in roots {
                 reach(&mut all, memory.get(*at), &|| (!name.is_empty()).then(|| name.clone()), None);
             }
-            while let Some(Reached { object, path, owner }) = all.get(next) {
+            while let Some(Reached { object, path, owner }) = all.get(next).filter(|_| all.len() < end.get()) {
                 let (object, path, owner, ty) = (*object, path.clone(), owner.unwrap_or(next), memory.type_of(*object));
                 next += 1;
                 for field in code.types.fields(ty).iter().filter(|field| code.types.is_address(field.ty)) {
@@ -89,6 +95,7 @@ impl Paths {
                 }
             }
         }
+        describer.objects_searched += all.len();
         Paths(all)
     }
 
@@ -146,7 +153,7 @@ impl Describer {
                 Some((_, Variable { name, ty, .. })) => {
                     Some(self.change(machine, name.clone(), *ty, [old, memory.get(at)]))
                 }
-                None => paths.get_or_insert_with(|| Paths::new(machine)).change(machine, self, at, old),
+                None => paths.get_or_insert_with(|| Paths::new(machine, self)).change(machine, self, at, old),
             };
             changes.extend(change.filter(|change| changes.iter().all(|earlier| earlier.name != change.name)));
         }

@@ -74,7 +74,7 @@ impl Explainer {
         // No thread fails, but a predicate or a global's initial value.
         let fun = code.funs.iter().find(|fun| fun.span.start == machine.span.start);
         let mut report = Report::violation(kind, summary, threads);
-        report.stack.push(frame_in(code, fun.map_or(&code.name, |fun| &fun.name), machine.span));
+        report.stack.push(frame_in(code, fun.map_or("<first state>", |fun| &fun.name), machine.span));
         report
     }
 
@@ -89,7 +89,7 @@ impl Explainer {
     /// What keeps a thread from each of its transitions.
     fn obstacle(&mut self, machine: &mut Machine, thread: Address) -> String {
         machine.enter(thread);
-        let (code, paths) = (machine.code, Paths::new(machine));
+        let (code, paths) = (machine.code, Paths::new(machine, &mut self.describer));
         let mut obstacles: Vec<String> = Vec::new();
         for transition in code.transitions_of(machine.location()) {
             machine.wanted = 0;

@@ -239,7 +239,7 @@ impl Explainer {
         let threads = memory.threads().map(|(_, thread)| thread);
         match &action.kind {
             ActionKind::Lock(action, _) if !written.is_empty() => {
-                let lock = Paths::new(machine).name(machine, &mut self.describer, machine.wanted);
+                let lock = Paths::new(machine, &mut self.describer).name(machine, &mut self.describer, machine.wanted);
                 effects.extend(match action {
                     LockAction::Lock | LockAction::Unwait => vec![format!("takes {lock}")],
                     LockAction::Unlock => vec![format!("releases {lock}")],

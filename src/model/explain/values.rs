@@ -18,6 +18,7 @@ pub struct Describer {
     names: FxHashMap<Address, String>,
     counts: FxHashMap<String, usize>,
     budget: usize,
+    pub(super) objects_searched: usize,
 }
 
 impl Describer {

@@ -126,7 +126,7 @@ impl<'m> Machine<'m> {
     #[cold]
     pub fn bad_cast(&mut self, found: TypeId, wanted: TypeId) -> Outcome<u64> {
         let types = &self.code.types;
-        self.fail("bad cast", format!("found a `{}` where a `{}` is wanted", types.name(found), types.name(wanted)))
+        self.fail("bad cast", format!("found `{}` where `{}` is wanted", types.name(found), types.name(wanted)))
     }
 
     /// An object with nothing set. Only an array has a length.

@@ -152,12 +152,22 @@ impl<'m> Machine<'m> {
         self.enabled.clear();
         for index in self.location().transitions.clone() {
             let transition = &self.code.transitions[index as usize];
-            let is_barred = matches!(transition.guard, Guard::Otherwise) && !self.enabled.is_empty();
+            let is_barred = matches!(transition.guard, Guard::Otherwise) && !self.may_all_fail();
             if !is_barred && self.is_enabled(transition) {
                 self.enabled.push(index);
             }
         }
         !self.enabled.is_empty()
+    }
+
+    /// Whether each guard that can hold could also choose so that it does not.
+    fn may_all_fail(&mut self) -> bool {
+        (0..self.enabled.len()).all(|nth| {
+            let transition = &self.code.transitions[self.enabled[nth] as usize];
+            transition.needs_trial
+                && self.some_way(|it| Ok((it.pass_guard(transition) == Err(Trap::Blocked)).then_some(())))
+                    == Ok(Some(()))
+        })
     }
 
     #[inline]
@@ -241,6 +251,12 @@ impl<'m> Machine<'m> {
             }
             ActionKind::Lock(action, lock) => self.object(lock).and_then(|lock| self.use_lock(*action, lock))?,
             ActionKind::Exit => return Err(Trap::Exited),
+            ActionKind::Keep(kept) => {
+                let locals = self.code.functions[self.location().function].locals.iter();
+                for (slot, local) in (0..).zip(locals).filter(|&(slot, _)| !kept.contains(slot as usize)) {
+                    self.memory.set(self.frame + frame::FIRST_LOCAL + slot, self.code.types.default_value(local.ty));
+                }
+            }
         }
         Ok(())
     }

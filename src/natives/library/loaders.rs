@@ -28,7 +28,7 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
         (LIBRARY, "readResource") => read_resource,
         (LIBRARY, "manifestAttribute") => |vm, it| {
             let (class, name) = (class_argument(vm, it, 0)?, string_argument(vm, it, 1)?);
-            let value = readable(vm, vm.linker.class_path.manifest_attribute(class.name, &name))?;
+            let value = readable(vm, vm.linker.class_path().manifest_attribute(class.name, &name))?;
             Ok(value.map_or(0, |value| vm.new_string(&value).word()))
         },
         _ => return None,
@@ -48,7 +48,7 @@ fn find_resources(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
     let holders: Vec<String> = if it.boolean(1) {
         readable(vm, linker.jdk.resources(&name))?.iter().map(|(module, _)| (*module).to_owned()).collect()
     } else {
-        readable(vm, linker.class_path.resources(&name))?.iter().map(|(position, _)| position.to_string()).collect()
+        readable(vm, linker.class_path().resources(&name))?.iter().map(|(position, _)| position.to_string()).collect()
     };
     let path = |holder| format!("/{holder}/{}", utf8_percent_encode(&name, ESCAPED));
     strings(vm, &holders.iter().map(path).collect::<Vec<_>>())
@@ -60,7 +60,7 @@ fn read_resource(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
     let Some((holder, name)) = path.trim_start_matches('/').split_once('/') else { return Ok(0) };
     let bytes = match holder.parse() {
         _ if it.boolean(1) => readable(vm, linker.jdk.resource(holder, name))?,
-        Ok(position) => readable(vm, linker.class_path.resource(position, name))?.map(Cow::Owned),
+        Ok(position) => readable(vm, linker.class_path().resource(position, name))?.map(Cow::Owned),
         Err(_) => None,
     };
     Ok(bytes.map_or(0, |bytes| vm.new_bytes(&bytes).word()))

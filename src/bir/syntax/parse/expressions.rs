@@ -83,7 +83,9 @@ impl Parser<'_> {
             || matches!(self.ahead(0), Token::Literal(_))
             || ["(", "!", "new", "let"].iter().chain(&PROBES).any(|text| self.sees(text));
         // In `when (ready) x := invoke f()`, the name after the guard is where the result goes.
-        if !may_be_value || starts_operand && self.text(1) != ":=" { Ok(ty) } else { Err(Failed) }
+        // In `let R a = (r) R b = a`, it is the type of the next binding.
+        let goes_on = self.text(1) == ":=" || self.sees_name() && self.text(2) == "=";
+        if !may_be_value || starts_operand && !goes_on { Ok(ty) } else { Err(Failed) }
     }
 
     pub(super) fn postfix(&mut self) -> Parsed<Expression> {

@@ -14,6 +14,8 @@ import java.util.regex.Pattern;
 /** Checks the classes of one module. */
 public final class Checker {
     private static final List<Integer> VERDICT_STATUSES = List.of(0, 1, 3, 4);
+    /** Each flag with the ending of its file. */
+    private static final String[][] REPORTS = {{"json", "json"}, {"junit", "xml"}, {"sarif", "sarif"}, {"html", "html"}};
     /** The properties that describe this machine and its tools. The checker has a machine of its own. */
     private static final Pattern HOST_PROPERTY = Pattern.compile("(java|jdk|sun|os|user|file|path|line|native|stdin"
             + "|stdout|stderr|surefire|maven|org\\.gradle|idea|env|bogorvm)\\..*");
@@ -91,7 +93,7 @@ public final class Checker {
     private Result check(String name, List<String> particulars) throws IOException, InterruptedException {
         Path folder = Files.createDirectories(reports.resolve(fileName(name)));
         List<String> arguments = new ArrayList<>(common);
-        for (String[] report : new String[][] {{"json", "json"}, {"junit", "xml"}, {"sarif", "sarif"}}) {
+        for (String[] report : REPORTS) {
             Path file = folder.resolve("report." + report[1]);
             Files.deleteIfExists(file);
             arguments.add("--" + report[0] + "=" + file);
@@ -107,7 +109,8 @@ public final class Checker {
             throw new LaunchException("bogorvm gave no verdict on " + name + " (exit status " + status + ")" + errors);
         }
         String hint = status == 1 ? "\nthe reports, and traces for `bogorvm replay`, are in " + folder : "";
-        return new Result(status == 0, (Files.readString(text) + hint).stripTrailing(), json);
+        String page = "\nthe page is " + folder.resolve("report.html").toUri();
+        return new Result(status == 0, (Files.readString(text) + hint).stripTrailing() + page, json);
     }
 
     /** Short, and safe on any file system and in any locale. */

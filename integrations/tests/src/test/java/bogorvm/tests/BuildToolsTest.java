@@ -41,8 +41,10 @@ class BuildToolsTest {
         copySample("maven");
         // Run by itself, the sample's test may really deadlock.
         String[] verify = {"verify", "-Dtest=None", "-Dsurefire.failIfNoSpecifiedTests=false"};
-        fails(maven(verify), "deadlock: 2 threads wait for each other", "Account.java:16", "synchronized (second) {");
+        fails(maven(verify), "deadlock: 2 threads wait for each other", "Account.java:16", "synchronized (second) {",
+                "the page is file://", "payments/target/bogorvm/tests/report.html");
         Path reports = project.resolve("payments/target/bogorvm/tests");
+        assertThat(reports.resolve("report.html")).content().contains("synchronized (second) {");
         assertThat(reports.resolve("report.sarif")).content().contains("\"accounts/src/main/java/example/Account.java\"");
         assertThat(reports.resolve("report.xml")).content().contains("<failure");
         Path trace = reports.resolve("example.PaymentConcurrencyTest.paymentsMayCross.trace.json");
@@ -57,7 +59,9 @@ class BuildToolsTest {
     @Test
     void theGradleSampleFailsUntilItIsFixed() throws Exception {
         copySample("gradle");
-        fails(gradle("check"), "just one gets the seat", "BookingTest.java:26", "if (holders.containsKey(seat))");
+        fails(gradle("check"), "just one gets the seat", "BookingTest.java:26", "if (holders.containsKey(seat))",
+                "the page is file://", "booking/build/reports/bogorvm/check/tests/report.html");
+        assertThat(project.resolve("booking/build/reports/bogorvm/check/tests/report.html")).exists();
         assertThat(project.resolve("booking/build/reports/bogorvm/check/tests/report.sarif")).content()
                 .contains("\"seats/src/main/java/example/Seats.java\"");
         passes(gradle("check", "-Pbogorvm.skip"), "bogorvmCheck SKIPPED");
