@@ -13,7 +13,17 @@ use super::{Branching, Frame, Report, Suite};
 
 const TEMPLATE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
-const SCRIPT: &str = include_str!("page.js");
+const SCRIPT: &str = concat!(
+    include_str!("data.js"),
+    include_str!("film.js"),
+    include_str!("lanes.js"),
+    include_str!("code.js"),
+    include_str!("locks.js"),
+    include_str!("state.js"),
+    include_str!("player.js"),
+    include_str!("summary.js"),
+    include_str!("page.js"),
+);
 
 impl Suite {
     pub fn to_html(&self) -> String {
