@@ -1,0 +1,314 @@
+"""Drives the page that `--html` writes in headless Chromium. BOGORVM names the binary."""
+
+import json
+import os
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+from selenium.webdriver import ActionChains, Chrome, ChromeOptions, ChromeService, Keys
+from selenium.webdriver.common.by import By
+from selenium.webdriver.remote.webelement import WebElement
+from selenium.webdriver.support.select import Select
+from selenium.webdriver.support.wait import WebDriverWait
+
+ROOT = Path(__file__).resolve().parents[2]
+DEADLOCK = "java-samples/Deadlock.java"
+LOST_UPDATE = "java-samples/LostUpdate.java"
+RACE = ("tests/page/Tally.java", "--races", "error")
+CURRENT_STEP = "#lanes [aria-selected=true]"
+
+
+class Page:
+    def __init__(self, browser: Chrome, folder: Path) -> None:
+        self.browser = browser
+        self.folder = folder
+
+    def check(self, *arguments: str) -> Path:
+        file = self.folder / f"{Path(arguments[0]).stem}.html"
+        command = [os.path.abspath(os.environ["BOGORVM"]), "check", "--html", str(file), *arguments]
+        result = subprocess.run(command, check=False, cwd=ROOT, capture_output=True, text=True, timeout=300)
+        assert file.exists(), result.stdout + result.stderr
+        self.browser.get(file.as_uri())
+        return file
+
+    def emulate(self, width: int, scheme: str) -> None:
+        metrics = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
+        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+        media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
+        self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
+
+    def all(self, selector: str) -> list[WebElement]:
+        return self.browser.find_elements(By.CSS_SELECTOR, selector)
+
+    def one(self, selector: str) -> WebElement:
+        return self.browser.find_element(By.CSS_SELECTOR, selector)
+
+    def texts(self, selector: str) -> list[str]:
+        return [str(element.get_property("textContent")) for element in self.all(selector)]
+
+    def text(self, selector: str) -> str:
+        return str(self.one(selector).get_property("textContent"))
+
+    def press(self, *keys: str) -> None:
+        ActionChains(self.browser).send_keys(*keys).perform()
+
+    def tab_to(self, selector: str) -> None:
+        for _ in range(40):
+            self.press(Keys.TAB)
+            if self.browser.switch_to.active_element in self.all(selector):
+                return
+        pytest.fail(f"Tab does not reach {selector}")
+
+    def line(self) -> str:
+        return self.text("#source .current .spacer").strip()
+
+    def is_in_sight(self, selector: str, within: str) -> bool:
+        inner, outer = self.one(selector).rect, self.one(within).rect
+        return bool(outer["y"] <= inner["y"] <= outer["y"] + outer["height"] - inner["height"])
+
+    def is_dark(self) -> bool:
+        red = self.one("body").value_of_css_property("background-color").split("(")[1].split(",")[0]
+        return int(red) < 128
+
+
+@pytest.fixture(scope="session")
+def browser() -> Iterator[Chrome]:
+    options = ChromeOptions()
+    options.binary_location = "/usr/bin/chromium"
+    # Chromium's sandbox does not start as root, which is what containers run as.
+    for argument in ("--headless=new", "--no-sandbox", "--disable-dev-shm-usage"):
+        options.add_argument(argument)
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with Chrome(options, ChromeService("/usr/bin/chromedriver")) as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser: Chrome, tmp_path: Path) -> Iterator[Page]:
+    page = Page(browser, tmp_path)
+    page.emulate(1280, "light")
+    yield page
+    # Uncaught errors land here, and so does all that the content security policy refuses.
+    assert browser.execute("getLog", {"type": "browser"})["value"] == []
+
+
+def test_a_deadlock_opens_on_its_cycle(page: Page) -> None:
+    page.check(DEADLOCK)
+    assert page.text("h1") == "deadlock: 2 threads wait for each other"
+    assert page.text("#counter") == "The failure"
+    assert page.texts("#lanes .head") == ["main", "Thread-0", "Thread-1"]
+    assert len(page.all("#lanes .preemption")) == 1
+    assert sorted(page.texts("#locks .cycle")) == ["held by", "held by", "waits for", "waits for"]
+    assert sorted(page.texts("#source .flag")) == ["Thread-0 waits here", "Thread-1 waits here"]
+    assert "Deadlock.state" in page.text("#races")
+
+
+def test_keys_step_through_a_deadlock(page: Page) -> None:
+    page.check(DEADLOCK)
+    page.press(Keys.HOME, Keys.LEFT)
+    assert page.text("#counter") == "Step 1 of 6"
+    assert page.line() == "p1.start();"
+    assert not page.all("#locks svg")
+    page.press("n")
+    assert page.line() == "Deadlock.state++;"
+    assert "Deadlock.state = 0 → 1" in page.texts("#story .change")
+    assert page.texts("#fields ins") == ["1"]
+    page.press(Keys.RIGHT)
+    assert "now holds Deadlock.lock" in page.text("#story")
+    assert page.texts("#locks .edge") == ["held by"]
+    assert not page.all("#locks .cycle, #fields ins")
+    page.press(Keys.END, Keys.RIGHT)
+    assert len(page.all("#locks .cycle")) == 4
+
+
+def test_going_back_shows_what_going_forward_did(page: Page) -> None:
+    page.check("java-samples/DiningPhilosophers.java")
+    assert len(page.all("#locks .cycle")) == 6
+    page.press(Keys.HOME)
+    forward = []
+    while page.text("#counter") != "The failure":
+        forward.append((page.text(".state"), page.text("#story")))
+        page.one("#next").click()
+    assert len(forward) > 3
+    for expected in reversed(forward):
+        page.one("#back").click()
+        assert (page.text(".state"), page.text("#story")) == expected
+
+
+def test_a_race_shows_both_accesses_side_by_side(page: Page) -> None:
+    page.check(*RACE)
+    assert sorted(page.texts("#involved .side > p")) == ["main reads it here", "writer writes it here"]
+    assert {line.strip() for line in page.texts("#involved .at code")} == {"int seen = total;", "total = 42;"}
+    left, right = (side.rect for side in page.all("#involved .side"))
+    assert left["y"] == right["y"] and left["x"] + left["width"] <= right["x"]
+    page.press(Keys.LEFT)
+    assert page.line() == "writer.start();"
+    lines = set()
+    for link in page.all("#involved button"):
+        link.click()
+        assert page.text("#counter") == "The failure"
+        lines.add(page.line())
+    assert lines == {"int seen = total;", "total = 42;"}
+
+
+def test_clicks_step_through_a_failed_assertion(page: Page) -> None:
+    page.check(LOST_UPDATE)
+    assert page.text("h1") == "assertion failed: an increment was lost"
+    assert page.line().startswith("assert count == 2")
+    assert "count = 1" in page.text("#fields")
+    page.one("#step-2").click()
+    assert "sees count is 0" in page.text(CURRENT_STEP)
+    assert page.line() == "count++;"
+    assert "count = 0" in page.text("#fields")
+    page.press(Keys.DOWN)
+    assert "cuts in" in page.text("#story")
+    assert "count = 0 → 1" in page.text("#fields")
+    page.one("#threads .frame").click()
+    assert page.text("#code h2").endswith("LostUpdate.main")
+    page.one("#last").click()
+    assert page.text("#source .current .flag") == "main fails here"
+
+
+def test_jdk_steps_and_bir_open_on_demand(page: Page) -> None:
+    page.check(DEADLOCK)
+    assert not page.all("#lanes .inner") and not page.one("#bir").is_displayed()
+    page.one("#step-0 .fold").click()
+    page.press(Keys.RIGHT, "b")
+    assert "Thread.start" in page.text(CURRENT_STEP)
+    assert "Thread.start" in page.text("#bir .text")
+    page.press("o")
+    assert not page.all("#lanes .inner")
+    assert "Process1.start()" in page.text("#bir .current")
+    assert page.is_in_sight("#bir .current", "#bir")
+    page.one("#show-bir").click()
+    assert not page.one("#bir").is_displayed()
+
+
+def test_objects_open_by_keyboard_and_keep_the_focus(page: Page) -> None:
+    page.check("tests/page/Basket.java")
+    page.tab_to("#threads [data-path$=basket]")
+    page.press(Keys.ENTER, Keys.TAB, Keys.ENTER)
+    assert page.text("#threads").count("apples = 3") == 2
+    page.press(Keys.HOME)
+    assert page.text("#threads").count("apples = 0") == 2
+    assert page.browser.switch_to.active_element.text.startswith("self")
+    page.press("n")
+    assert "basket.apples = 0 → 3" in page.texts("#story .change")
+
+
+def test_the_list_and_the_help_need_no_mouse(page: Page) -> None:
+    page.check(DEADLOCK)
+    page.tab_to("[role=listbox]")
+    page.press(Keys.PAGE_UP, Keys.DOWN, Keys.ENTER, Keys.DOWN)
+    assert page.one("[role=listbox]").get_attribute("aria-activedescendant") == "step-1-0"
+    page.press("?", Keys.END)
+    assert page.one("dialog").is_displayed()
+    page.press(Keys.ESCAPE)
+    assert not page.one("dialog").is_displayed()
+    assert page.text("#counter") == "Step 2 of 6"
+
+
+def test_the_programs_text_stays_text(page: Page) -> None:
+    page.check("tests/page/Markup.java")
+    assert page.all("#lanes .head")[1].text == "</script><b>"
+    assert page.one("#threads .chip").text == "</script><b>"
+    assert page.text("h1").endswith("<i>{{data}}</i>")
+    assert "<u>cause</u>" in page.text("#involved")
+    assert "<img src=x onerror=alert(1)>" in page.text("#fields")
+    for _ in range(4):
+        assert not page.all("img, i, u, b b")
+        assert len(page.all("script")) == 2
+        page.press(Keys.LEFT)
+
+
+def test_a_model(page: Page) -> None:
+    page.check("tests/page/Turnstile.bir", "--invariant", "isSafe")
+    assert "isSafe" in page.text("h1")
+    assert "inside = 2" in page.text("#fields")
+    assert not page.all("#show-bir")
+    page.press(Keys.LEFT)
+    assert page.line().startswith("loc admit:")
+    assert "Turnstile.inside = 1 → 2" in page.texts("#story .change")
+
+
+def test_a_livelock_goes_round(page: Page) -> None:
+    page.check("tests/cases/livelocks/BackOffBug.java", "--livelocks")
+    start = page.text(CURRENT_STEP).removeprefix("Back to step ").split(",")[0]
+    page.press(Keys.RIGHT)
+    assert page.text("#counter").startswith(f"Step {start} of")
+    assert page.all(".step.looping")[0] == page.one(CURRENT_STEP)
+    assert "repeat for ever" in page.text("#lanes .loop")
+
+
+def test_a_verified_run(page: Page) -> None:
+    page.check("java-samples/LostUpdateFixed.java", "--profile", "--outcomes")
+    page.press(Keys.LEFT, "b")
+    assert page.text("h1") == "verified: no schedule fails"
+    assert not page.all("#lanes")
+    assert "sequential consistency" in page.text("#assumptions")
+    assert "LostUpdateFixed.java" in page.text("#branching")
+    assert "LostUpdateFixed.count" in page.text("#profile")
+    assert page.text("#outcomes h2") == "1 outcome"
+
+
+def test_an_incomplete_run(page: Page) -> None:
+    page.check("java-samples/DiningPhilosophersFixed.java", "--max-states", "5")
+    assert page.text("h1").startswith("incomplete")
+    assert "a bug may remain" in page.text(".lead")
+    assert page.all("#branching .share")
+
+
+def test_several_tests_open_on_the_one_that_fails(page: Page) -> None:
+    # Two checks are joined into one page, so that these tests need no JUnit.
+    page.check("java-samples/DeadlockFixed.java")
+    [passing] = json.loads(page.text("#data"))["reports"]
+    for place in passing["places"]:
+        place["source"] = None
+    file = page.check(DEADLOCK)
+    alone = page.text("#data")
+    data = json.loads(alone)
+    both = json.dumps({**data, "first": 1, "reports": [passing, *data["reports"]]}).replace("<", "\\u003c")
+    file.write_text(file.read_text("utf-8").replace(alone, both), "utf-8")
+    page.browser.refresh()
+    tests = Select(page.one("#tests"))
+    assert tests.first_selected_option.text == "Deadlock (deadlock)"
+    tests.select_by_visible_text("DeadlockFixed (verified)")
+    assert page.text("h1").startswith("verified") and not page.all("#lanes")
+    tests.select_by_visible_text("Deadlock (deadlock)")
+    assert page.text("#counter") == "The failure"
+
+
+def test_ten_thousand_steps_keep_the_document_small(page: Page) -> None:
+    page.check("tests/page/Marathon.java", "--", "5000")
+    assert page.is_in_sight(CURRENT_STEP, "#lanes")
+    assert "laps = 5000" in page.text("#fields")
+    page.press(Keys.HOME, *[Keys.RIGHT] * 99)
+    assert page.text("#counter") == "Step 100 of 10,003"
+    assert page.is_in_sight(CURRENT_STEP, "#lanes")
+    assert "laps = 49 → 50" in page.text("#fields")
+    page.browser.execute_script("arguments[0].scrollTop = 5000 * 44", page.one("[role=listbox]"))
+    WebDriverWait(page.browser, 60).until(lambda _: page.all("#step-5003"))[0].click()
+    assert "laps = 2501 → 2502" in page.text("#fields")
+    assert len(page.all("#lanes .row")) < 40
+    assert len(page.all("*")) < 1000
+
+
+def test_a_longer_trace_keeps_its_numbers(page: Page) -> None:
+    page.check("tests/page/Marathon.java", "--", "10100")
+    page.press(Keys.HOME)
+    assert page.text("#counter") == "Step 204 of 20,203"
+    assert page.text("#lanes .omitted").startswith("203 earlier steps")
+
+
+@pytest.mark.parametrize("arguments", [(DEADLOCK,), RACE, (LOST_UPDATE,)], ids=["deadlock", "race", "assertion"])
+def test_narrow_and_dark(page: Page, arguments: tuple[str, ...]) -> None:
+    page.emulate(400, "dark")
+    page.check(*arguments)
+    assert page.is_dark()
+    page.press("t", "b")
+    assert not page.is_dark()
+    root = page.one("html")
+    assert root.get_property("scrollWidth") == root.get_property("clientWidth")
+    assert page.is_in_sight(CURRENT_STEP, "#lanes")
