@@ -46,7 +46,23 @@ impl Explainer {
         scenes
     }
 
-    pub(super) fn name_all_in(&mut self, vm: &Vm, scene: &Scene) {
+    /// What a thread does after its last event, such as ending, still belongs to its last line.
+    pub(super) fn film_step_end(
+        &mut self,
+        vm: &mut Vm,
+        thread: Ref,
+        scenes: &[(usize, Arc<Scene>)],
+        trace: &mut [TraceLine],
+    ) {
+        scenes.iter().for_each(|(_, scene)| self.name_all_in(vm, scene));
+        if let (Some(shot), Some((_, last))) = (trace.last_mut().and_then(|line| line.shot.as_mut()), scenes.last())
+            && shot.thread == vm.handles.of(thread)
+        {
+            shot.after = last.clone();
+        }
+    }
+
+    fn name_all_in(&mut self, vm: &Vm, scene: &Scene) {
         let Some(Filming { film, .. }) = &mut self.filming else { return };
         let locks = scene.threads.values().flat_map(|thread| thread.holds.iter().chain(&thread.on));
         for (handle, object) in

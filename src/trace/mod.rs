@@ -124,7 +124,7 @@ impl Explainer {
             let after = scenes.get(scenes.partition_point(|&(events, _)| events <= index)).map(|(_, scene)| scene);
             self.film_event(vm, object, &event, after, trace);
         }
-        scenes.iter().for_each(|(_, scene)| self.name_all_in(vm, scene));
+        self.film_step_end(vm, thread, &scenes, trace);
         end
     }
 

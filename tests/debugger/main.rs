@@ -47,7 +47,7 @@ fn jdb_follows_the_schedule_to_the_deadlock() {
     jdb.say("print Deadlock.state").until("Deadlock.state = ");
     jdb.say("cont").until(".run(), line=");
     replay.until("stopped at the violation, for good: deadlock");
-    let threads = jdb.say("threads").until("Thread-1") + &jdb.until("\n");
+    let threads = jdb.say("threads").until("Group main:") + &jdb.until("Thread-1") + &jdb.until("\n");
     assert_eq!(threads.matches("waiting in a monitor").count(), 2, "{threads}");
     let stacks = jdb.say("where all").until("Process2.run (Deadlock.java:40)");
     assert!(stacks.contains("Process1.run (Deadlock.java:29)"), "{stacks}");
