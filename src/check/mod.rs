@@ -46,11 +46,13 @@ pub struct Program {
 pub(crate) struct Reuse {
     jdk: Option<Arc<Jdk>>,
     pub translations: Option<Arc<Translations>>,
+    /// The jars and folders of the last class path, with those that its manifests name.
+    pub files: Vec<std::path::PathBuf>,
 }
 
 impl Reuse {
     pub fn with_translations() -> Reuse {
-        Reuse { jdk: None, translations: Some(Arc::default()) }
+        Reuse { translations: Some(Arc::default()), ..Reuse::default() }
     }
 }
 
@@ -87,6 +89,7 @@ impl Program {
         let (printed, paths): (Vec<_>, Vec<_>) =
             inputs.paths.iter().cloned().partition(|path| crate::bir::is_bir(path));
         let class_path = Arc::new(ClassPath::open(&paths, &class_path, &jdk)?);
+        reuse.files = class_path.files();
         let mut linker = Linker::new(jdk, &class_path, |method| natives::find(method).is_some());
         linker.translations.clone_from(&reuse.translations);
         printed.iter().try_for_each(|path| linker.add_printed(path))?;

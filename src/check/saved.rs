@@ -141,8 +141,8 @@ impl Saved {
 
 #[derive(Clone, Copy, Default)]
 pub struct Replay<'a> {
-    /// If it is open already.
-    pub program: Option<&'a Program>,
+    /// If it is open already, with the options that it is now to be checked under.
+    pub program: Option<(&'a Program, &'a Options)>,
     pub page: bool,
     pub debug_port: Option<u16>,
 }
@@ -151,7 +151,10 @@ impl SavedProgram {
     fn replay(&self, how: Replay) -> Result<Report, Error> {
         let (started, opened) =
             (Instant::now(), how.program.is_none().then(|| Program::open(&self.inputs())).transpose()?);
-        let program = how.program.or(opened.as_ref()).expect("one of them is there");
+        let program = how.program.map(|(program, _)| program).or(opened.as_ref()).expect("one of them is there");
+        if how.program.is_some_and(|(program, options)| !self.is_of(program, options)) {
+            return Ok(no_longer_fails());
+        }
         let (changes, options) = (self.changes(program), Options { page: how.page, ..self.options() });
         let test = self.test.as_ref().map(|name| program.test_named(name)).transpose()?;
         let entry = test.as_ref().map_or_else(|| program.main_entry(&options).map(Ok), |it| program.test_entry(it))?;
@@ -217,6 +220,16 @@ impl SavedProgram {
             patience,
             ..Options::default()
         }
+    }
+
+    /// Whether a check under these options starts the same run, and takes the same for a failure.
+    fn is_of(&self, program: &Program, now: &Options) -> bool {
+        let has_main =
+            self.test.is_some() || program.main_entry(now).is_ok_and(|entry| entry.class.java_name() == self.main);
+        let settings = |it: &Options| {
+            (it.arguments.clone(), it.properties.clone(), it.races, it.spurious_wakeups, it.processors, it.patience)
+        };
+        has_main && settings(&self.options()) == settings(now)
     }
 
     fn changes(&self, program: &Program) -> Vec<String> {

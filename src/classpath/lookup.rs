@@ -20,6 +20,10 @@ pub(crate) struct Found {
 }
 
 impl ClassPath {
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        self.entries.iter().filter_map(|entry| entry.on_disk.clone()).collect()
+    }
+
     /// `inputs` are jars, folders, `.class` and `.java` files; `class_path` is spelled as for `java -cp`.
     pub(crate) fn open(inputs: &[PathBuf], class_path: &[String], jdk: &Jdk) -> Result<Self, ClassPathError> {
         let (entries, main) = resolve(inputs, class_path, jdk)?;

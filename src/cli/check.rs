@@ -11,28 +11,30 @@ use crate::classfile::{Annotation, Element};
 use crate::junit::Test;
 use crate::model::Checker;
 use crate::report::{Report, Suite};
-use crate::{Error, Program, Verdict};
+use crate::{Error, Options, Program, Verdict};
 
 /// Leaves room for an ending within the 255 bytes that file systems allow.
 const MAX_NAME_BYTES: usize = 200;
 
 /// Each counterexample of the `last` run is tried before any search.
 pub fn run(check: &Check, reuse: &mut Reuse, last: Option<&Suite>) -> Result<Suite, Error> {
-    let judge =
-        |check: &Check, program: Option<&Program>, test: Option<String>, search: &dyn Fn() -> Result<Report, Error>| {
-            let saved =
-                last.into_iter().flat_map(|suite| &suite.0).find(|it| it.test == test).and_then(|it| it.saved.as_ref());
-            let how = Replay { program, page: check.outputs.html.is_some(), debug_port: None };
-            let mut report = match saved.and_then(|saved| saved.replay(how).ok()) {
-                Some(mut again) if again.verdict == Verdict::Violation => {
-                    (again.changes, again.is_retried) = (None, true);
-                    again
-                }
-                _ => progress::while_running(search)?,
-            };
-            report.accepted = check.accept_incomplete && report.verdict == Verdict::Incomplete;
-            Ok::<_, Error>(report)
+    let judge = |check: &Check,
+                 program: Option<(&Program, &Options)>,
+                 test: Option<String>,
+                 search: &dyn Fn() -> Result<Report, Error>| {
+        let saved =
+            last.into_iter().flat_map(|suite| &suite.0).find(|it| it.test == test).and_then(|it| it.saved.as_ref());
+        let how = Replay { program, page: check.outputs.html.is_some(), debug_port: None };
+        let mut report = match saved.and_then(|saved| saved.replay(how).ok()) {
+            Some(mut again) if again.verdict == Verdict::Violation => {
+                (again.changes, again.is_retried) = (None, true);
+                again
+            }
+            _ => progress::while_running(search)?,
         };
+        report.accepted = check.accept_incomplete && report.verdict == Verdict::Incomplete;
+        Ok::<_, Error>(report)
+    };
     let (inputs, selection) = (check.launch.inputs(), check.tests.selection());
     match model_of(&inputs)? {
         Some(_) if selection.is_some() => return Err(Error::Usage("a model has no JUnit tests".into())),
@@ -43,13 +45,15 @@ pub fn run(check: &Check, reuse: &mut Reuse, last: Option<&Suite>) -> Result<Sui
     }
     let (program, options) = open(inputs, check.options(), reuse)?;
     let Some(selection) = selection else {
-        return Ok(Suite(vec![judge(check, Some(&program), None, &|| program.check(&options))?]));
+        return Ok(Suite(vec![judge(check, Some((&program, &options)), None, &|| program.check(&options))?]));
     };
     let (tests, misses) = program.tests(&selection)?;
     let settings = tests.iter().map(|test| settings_of(check, test)).collect::<Result<Vec<_>, _>>()?;
     let mut reports: Vec<_> = misses.into_iter().map(|miss| Report::unchecked(Verdict::Skipped, miss)).collect();
     for (test, check) in tests.iter().zip(&settings) {
-        reports.push(judge(check, Some(&program), Some(test.name()), &|| program.check_test(test, &check.options()))?);
+        reports.push(judge(check, Some((&program, &check.options())), Some(test.name()), &|| {
+            program.check_test(test, &check.options())
+        })?);
     }
     Ok(Suite(reports))
 }

@@ -37,11 +37,11 @@ pub fn run(check: &Check) -> u8 {
     _ = ctrlc::set_handler(|| [&IS_OVER, &WATCH.interrupted].into_iter().for_each(|flag| flag.store(true, Relaxed)));
     let (mut reuse, mut last, mut status) = (Reuse::with_translations(), None::<Suite>, BAD_INPUT);
     while !IS_OVER.load(Relaxed) {
-        let (started, mut files) = (Instant::now(), Files::of(roots(check)));
+        let (started, mut files) = (Instant::now(), Files::of(roots(check).chain(reuse.files.clone()).collect()));
         WATCH.interrupted.store(IS_OVER.load(Relaxed), Relaxed);
         let result = files.cancelling(|| check::run(check, &mut reuse, last.as_ref()));
         // What was read may have been a mixture of two builds.
-        if !files.have_changed() {
+        if !files.have_changed() && (last.is_none() || !IS_OVER.load(Relaxed)) {
             match result.and_then(|suite| check::write_files(&suite, &check.outputs).map(|()| suite)) {
                 Ok(suite) => {
                     let text;
@@ -56,7 +56,7 @@ pub fn run(check: &Check) -> u8 {
                     status = BAD_INPUT;
                 }
             }
-            files.add(last.iter().flat_map(sources));
+            files.add(last.iter().flat_map(sources).chain(reuse.files.clone()));
             let translated = count(reuse.translations.as_ref().map_or(0, |kept| kept.take_count()), "method");
             _ = writeln!(
                 io::stderr(),
@@ -74,17 +74,17 @@ pub fn run(check: &Check) -> u8 {
     status
 }
 
-fn roots(check: &Check) -> BTreeSet<PathBuf> {
+fn roots(check: &Check) -> impl Iterator<Item = PathBuf> {
     let mut inputs = check.launch.inputs();
     for file in inputs.paths.clone().iter().filter(|path| has_extension(path, "jpf")) {
         _ = jpf::apply(file, &mut inputs, &mut Options::default());
     }
-    let libraries = inputs.class_path.iter().flat_map(std::env::split_paths);
+    let libraries = Vec::from_iter(inputs.class_path.iter().flat_map(std::env::split_paths));
     // A class file brings those beside it, and a star all the jars.
     let widened = |path: PathBuf| {
         if has_extension(&path, "class") || path.ends_with("*") { path.with_file_name(".") } else { path }
     };
-    inputs.paths.into_iter().chain(libraries).map(widened).chain(inputs.source_path).collect()
+    inputs.paths.into_iter().chain(libraries).map(widened).chain(inputs.source_path)
 }
 
 /// Those that the reports quote.

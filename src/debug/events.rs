@@ -4,9 +4,9 @@ use wildmatch::WildMatch;
 
 use super::session::{Session, frames};
 use super::wire::{Answer, Input, Output, Refusal};
-use crate::classfile::descriptor::Type;
+use crate::classfile::descriptor::{self, Type};
 use crate::classfile::flag;
-use crate::program::code::Place;
+use crate::program::code::{Op, Place};
 use crate::program::{Class, Method};
 use crate::state::Ref;
 use crate::vm::Vm;
@@ -17,11 +17,13 @@ const EXCEPTION: u8 = 4;
 const THREAD_START: u8 = 6;
 const THREAD_DEATH: u8 = 7;
 const METHOD_ENTRY: u8 = 40;
+const METHOD_EXIT: u8 = 41;
+const METHOD_EXIT_WITH_VALUE: u8 = 42;
 const VM_START: u8 = 90;
 /// Class preparation and unloading, and VM death. All classes are there from the start, and the VM ends after its debugger.
 const NEVER: [u8; 3] = [8, 9, 99];
-/// Field watches, method exits and monitor events.
-const UNSUPPORTED: [u8; 8] = [20, 21, 41, 42, 43, 44, 45, 46];
+/// Field watches and monitor events.
+const UNSUPPORTED: [u8; 6] = [20, 21, 43, 44, 45, 46];
 
 const SUSPEND_THREAD: u8 = 1;
 const SUSPEND_ALL: u8 = 2;
@@ -45,6 +47,8 @@ pub struct Arrival {
     /// Most instructions have no operation of their own. This is the first that it has passed to get here.
     from: u16,
     is_entry: bool,
+    /// What it is about to return, if it is.
+    result: Option<(Type, u64)>,
 }
 
 pub struct Request {
@@ -102,7 +106,17 @@ impl Session {
         match command {
             1 => {
                 let (kind, policy) = (input.byte()?, input.byte()?);
-                if ![STEP, BREAKPOINT, EXCEPTION, THREAD_START, THREAD_DEATH, METHOD_ENTRY].contains(&kind)
+                if ![
+                    STEP,
+                    BREAKPOINT,
+                    EXCEPTION,
+                    THREAD_START,
+                    THREAD_DEATH,
+                    METHOD_ENTRY,
+                    METHOD_EXIT,
+                    METHOD_EXIT_WITH_VALUE,
+                ]
+                .contains(&kind)
                     && !NEVER.contains(&kind)
                 {
                     return Err(if UNSUPPORTED.contains(&kind) {
@@ -183,14 +197,25 @@ impl Session {
         if place.class().hidden || last.is_some_and(|last| last.pc == place.pc) && !loops {
             return None;
         }
-        let (start, here) = (self.line_start(place), place.origin().offset);
-        let passed = last
-            .filter(|last| last.pc < place.pc)
-            .map(|last| last.origin().offset)
+        let (start, here, base) = (self.line_start(place), place.origin().offset, frames[depth].base as usize);
+        // The instructions up to the operation before it are that one's, whether it has run or was jumped over.
+        let before = place
+            .pc
+            .checked_sub(1)
+            .map(|pc| Place { pc, ..place }.origin().offset)
             .filter(|it| (start..=here).contains(it));
+        let value = Type::of(descriptor::result(place.code.method.def.descriptor));
+        let result = match place.code.ops[place.pc as usize] {
+            Op::Return { from } | Op::ReturnRef { from } => {
+                Some((value, vm.state.threads.stack(vm.current).slots[base + usize::from(from)]))
+            }
+            Op::ReturnVoid => Some((value, 0)),
+            _ => None,
+        };
         Some(Arrival {
-            from: passed.map_or(start, |passed| passed.saturating_add(1)),
+            from: before.map_or(start, |it| it.saturating_add(1)),
             is_entry: last.is_none() && place.pc == 0,
+            result,
         })
     }
 
@@ -225,7 +250,13 @@ impl Session {
                 .place
                 .iter()
                 .for_each(|place| _ = output.location(place.code.method, offset.unwrap_or(place.origin().offset)));
-            if let (EXCEPTION, Happening::Throw(exception) | Happening::Violation(exception, _)) = (kind, happening) {
+            if let (METHOD_EXIT_WITH_VALUE, Happening::Arrival(Arrival { result: Some(result), .. })) =
+                (kind, happening)
+            {
+                self.write_value(vm, result, false, output);
+            } else if let (EXCEPTION, Happening::Throw(exception) | Happening::Violation(exception, _)) =
+                (kind, happening)
+            {
                 self.write_value(
                     vm,
                     (Type::Reference, exception.word()),
@@ -281,9 +312,10 @@ impl Session {
                 }
             }
             _ if place.is_none() => &[],
-            Happening::Arrival(Arrival { from, is_entry }) => {
+            Happening::Arrival(Arrival { from, is_entry, result }) => {
                 facts.from = from;
-                if is_entry { &[METHOD_ENTRY, STEP, BREAKPOINT] } else { &[STEP, BREAKPOINT] }
+                let kinds = &[METHOD_ENTRY, STEP, BREAKPOINT, METHOD_EXIT, METHOD_EXIT_WITH_VALUE];
+                &kinds[usize::from(!is_entry)..if result.is_some() { 5 } else { 3 }]
             }
             Happening::Throw(exception) | Happening::Violation(exception, _) => {
                 let class =

@@ -89,15 +89,41 @@ impl Session {
         for (given, wanted) in given.into_iter().zip(descriptor::parameters(caller.def.descriptor)) {
             locals.extend([self.argument(vm, given, wanted)?, 0].into_iter().take(Type::of(wanted).slots().into()));
         }
-        let Some(result) = self.sandbox(vm).vm.evaluate(thread, caller, &locals) else {
-            // It may have stopped half-way, with locks held.
-            self.sandbox = None;
-            return Err(Refusal::InvalidThread);
-        };
+        // A call that is given up may have stopped half-way, with locks held.
+        let mut trial = self.sandbox(vm).vm.clone();
+        let result = trial.evaluate(thread, caller, &locals).ok_or(Refusal::InvalidThread)?;
+        self.sandbox(vm).vm = trial;
         let (value, mut output) = (Type::of(descriptor::result(caller.def.descriptor)), Output::default());
         self.write_value(vm, result.map_or((Type::Reference, 0), |word| (value, word)), true, &mut output);
         self.write_value(vm, (Type::Reference, result.err().unwrap_or_default().word()), true, &mut output);
         Ok(output)
+    }
+
+    /// For a call's arguments.
+    pub(super) fn new_array(&mut self, vm: &mut Vm, input: &mut Input) -> Answer<Output> {
+        let (class, length, mut output) = (self.class(vm, input.id()?)?, input.int()?, Output::default());
+        class.component().ok_or(Refusal::InvalidClass)?;
+        let length = u16::try_from(length).map_err(|_| Refusal::InvalidLength)?;
+        let array = self.sandbox(vm).vm.state.heap.allocate(class, length.into());
+        self.write_value(vm, (Type::Reference, array.word()), true, &mut output);
+        Ok(output)
+    }
+
+    /// The program's own arrays cannot be changed.
+    pub(super) fn set_elements(&mut self, vm: &mut Vm, input: &mut Input) -> Answer<Output> {
+        let ((array, true), first) = (self.object(vm, input.id()?)?, input.int()? as u32) else {
+            return Err(Refusal::NotImplemented);
+        };
+        let element =
+            self.sandbox(vm).vm.state.heap.class(array).component().ok_or(Refusal::InvalidArray)?.descriptor();
+        let (tag, value) = (element.as_bytes()[0], Type::of(&element));
+        let words = input.list(|input| self.argument(vm, (tag, input.number(width(value))?), &element))?;
+        let heap = &mut self.sandbox(vm).vm.state.heap;
+        if first as usize + words.len() > heap.length(array) as usize {
+            return Err(Refusal::InvalidLength);
+        }
+        (first..).zip(words).for_each(|(index, word)| heap.store_element(array, value, index, word));
+        Ok(Output::default())
     }
 
     /// As a register holds it.

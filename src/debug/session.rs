@@ -87,6 +87,8 @@ impl Session {
         let (input, mut output) = (&mut Input(data), Output::default());
         let handler = match (set, number) {
             (3, 3 | 4) | (5, 1) | (9, 6) => return self.invoke(vm, (*set, *number), input),
+            (4, 1) => return self.new_array(vm, input),
+            (13, 3) => return self.set_elements(vm, input),
             (1, _) => Session::virtual_machine,
             (2, _) => Session::reference_type,
             (3, _) => Session::class_type,

@@ -30,6 +30,7 @@ pub fn run(plan: &Plan, max_states: Option<u64>) -> Result<(), Error> {
     while let Some(snapshot) = waiting.pop_front().filter(|_| (futures.len() as u64) < max_states.unwrap_or(STATES)) {
         explorer.machine.restore(&snapshot);
         let (state, mut successors) = (explorer.fingerprint(), Vec::new());
+        explorer.encoder.encode(&explorer.machine);
         let compared = compare_values(&explorer, &mut encodings);
         let checked = compared.and_then(|()| future(&mut explorer, &mut successors)).and_then(|future| {
             match futures.entry(state) {

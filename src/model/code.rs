@@ -65,6 +65,8 @@ pub struct Location {
     /// The slots that count when states are compared.
     pub live_values: Vec<u32>,
     pub live_addresses: Vec<u32>,
+    /// How many more values are live at some other location of the function.
+    pub padding: usize,
     /// No other thread, and no predicate, can tell when its transitions are taken.
     pub is_unobservable: bool,
 }

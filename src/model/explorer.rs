@@ -70,7 +70,7 @@ impl System for Explorer<'_> {
 
     #[inline]
     fn fingerprint(&mut self) -> Fingerprint {
-        xxhash_rust::xxh3::xxh3_128(bytemuck::cast_slice(self.encoder.encode(&self.machine)))
+        xxhash_rust::xxh3::xxh3_128(bytemuck::cast_slice(self.encoder.encode_again(&mut self.machine)))
     }
 
     #[inline]

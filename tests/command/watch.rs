@@ -77,3 +77,20 @@ fn a_change_ends_a_search_that_would_not() {
     write("assert x == 1;");
     assert!(!watch.until("assertion failed").contains("incomplete"));
 }
+
+#[test]
+fn the_last_schedule_is_not_tried_on_another_program() {
+    let (folder, [faulty, fixed]) =
+        (tempfile::tempdir().unwrap(), ["Deadlock", "DeadlockFixed"].map(|it| classes(&format!("java-samples/{it}"))));
+    let write = |main: &str| {
+        fs::write(
+            folder.path().join("t.jpf"),
+            format!("target={main}\nclasspath={};{}", faulty.display(), fixed.display()),
+        )
+    };
+    write("Deadlock").unwrap();
+    let mut watch = Running::start(support::bogorvm().current_dir(&folder).args(["check", "t.jpf", "--watch"]));
+    assert!(round(&mut watch).0.contains("error: deadlock"));
+    write("DeadlockFixed").unwrap();
+    assert!(!watch.until("verified").contains("deadlock"));
+}

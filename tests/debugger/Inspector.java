@@ -1,6 +1,7 @@
 import com.sun.jdi.ArrayReference;
 import com.sun.jdi.Bootstrap;
 import com.sun.jdi.ClassType;
+import com.sun.jdi.IncompatibleThreadStateException;
 import com.sun.jdi.InvocationException;
 import com.sun.jdi.Location;
 import com.sun.jdi.ObjectReference;
@@ -12,6 +13,7 @@ import com.sun.jdi.VirtualMachine;
 import com.sun.jdi.event.BreakpointEvent;
 import com.sun.jdi.event.Event;
 import com.sun.jdi.event.ExceptionEvent;
+import com.sun.jdi.event.MethodExitEvent;
 import com.sun.jdi.event.StepEvent;
 import com.sun.jdi.event.ThreadDeathEvent;
 import com.sun.jdi.event.ThreadStartEvent;
@@ -71,6 +73,11 @@ public class Inspector {
         same(orders, main.frame(0).thisObject().referenceType());
         same("add", step(StepRequest.STEP_INTO).method().name());
         same("java.util.ArrayList", main.frame(0).location().declaringType().name());
+        MethodExitEvent event;
+        do {
+            event = await(MethodExitEvent.class, requests.createMethodExitRequest());
+        } while (main.frameCount() > 3);
+        same("true", event.returnValue());
         same("Orders:19", step(StepRequest.STEP_OUT));
         same("Orders:20", step(StepRequest.STEP_OVER));
         same("main", step(StepRequest.STEP_INTO, "java.*").method().name());
@@ -84,6 +91,8 @@ public class Inspector {
         same("9", field(object, "total"));
         ObjectReference iterator = (ObjectReference) call(field(object, "items"), "iterator", "()Ljava/util/Iterator;");
         same("\"th\u00e9\"", call(iterator, "next", "()Ljava/lang/Object;"));
+        same("\"a-b\"", call(vm.mirrorOf("%s-%s"), "formatted", "([Ljava/lang/Object;)Ljava/lang/String;",
+                vm.mirrorOf("a"), vm.mirrorOf("b")));
         try {
             call(field(object, "items"), "get", "(I)Ljava/lang/Object;", vm.mirrorOf(-1));
             throw new AssertionError("nothing was thrown");
@@ -110,16 +119,27 @@ public class Inspector {
         same(till, clerk.currentContendedMonitor());
         same("Orders:24", clerk.frame(0).location());
         same("x", local("dead"));
+        Value text = call(local("orders"), "toString", "()Ljava/lang/String;");
+        try {
+            call(clerk, "join", "()V");
+            throw new AssertionError("a call has waited for another thread");
+        } catch (IncompatibleThreadStateException refused) {
+            same("orders [th\u00e9]", ((StringReference) text).value());
+        }
         same(clerk, await(ThreadDeathEvent.class, requests.createThreadDeathRequest()).thread());
     }
 
     private void violation() throws Exception {
+        // The head of the loop is passed once, and the arm that is not taken never.
+        requests.createBreakpointRequest(orders.locationsOfLine(50).get(0)).enable();
+        runTo(48);
+        requests.createBreakpointRequest(orders.locationsOfLine(48).get(0)).enable();
         ExceptionEvent event = await(ExceptionEvent.class, requests.createExceptionRequest(null, false, true));
-        same("Orders:48", event.location());
+        same("Orders:52", event.location());
         same(null, event.catchLocation());
         same("\"nobody looked\"", call(event.exception(), "getMessage", "()Ljava/lang/String;"));
         same("5", local("count"));
-        same("Orders:48", step(StepRequest.STEP_OVER));
+        same("Orders:52", step(StepRequest.STEP_OVER));
     }
 
     private void runTo(int line) throws Exception {

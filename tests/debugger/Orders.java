@@ -45,6 +45,10 @@ public class Orders {
             count += prices[0];
         }
         clerk.join();
+        for (int round = 0; round < 2; round++) {
+            count = count == 5 ? count
+                    : -1;
+        }
         assert looks > 0 || count != 5 : "nobody looked";
     }
 }

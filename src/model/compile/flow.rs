@@ -82,6 +82,11 @@ pub fn find_live_slots(code: &mut Code) {
         (location.live_addresses, location.live_values) =
             slots.partition(|&slot| code.types.is_address(locals[slot as usize].ty));
     }
+    for Function { locations, .. } in &code.functions {
+        let locations = &mut code.locations[locations.start as usize..locations.end as usize];
+        let most = locations.iter().map(|location| location.live_values.len()).max().unwrap_or(0);
+        locations.iter_mut().for_each(|location| location.padding = most - location.live_values.len());
+    }
 }
 
 fn target(transition: &Transition) -> Option<usize> {

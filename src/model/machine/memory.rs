@@ -53,6 +53,9 @@ pub struct Memory {
     pub words: Vec<u64>,
     /// Each write's address and the word before it.
     pub log: Vec<(Address, u64)>,
+    /// How much of the log the last encoding has seen, and which of those writes have been undone since.
+    seen: usize,
+    undone: Vec<Address>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -87,6 +90,23 @@ pub fn pair(low: u32, high: u32) -> u64 {
 }
 
 impl Memory {
+    pub fn new(words: Vec<u64>) -> Memory {
+        // No encoding has seen any of it, which a change at null stands for.
+        Memory { words, log: Vec::new(), seen: 0, undone: vec![0] }
+    }
+
+    /// The addresses that have been written since `catch_up`.
+    #[inline]
+    pub fn changed(&self) -> impl Iterator<Item = Address> {
+        self.undone.iter().copied().chain(self.log[self.seen..].iter().map(|&(at, _)| at))
+    }
+
+    #[inline]
+    pub fn catch_up(&mut self) {
+        self.seen = self.log.len();
+        self.undone.clear();
+    }
+
     #[inline]
     pub fn get(&self, at: Address) -> u64 {
         self.words[at as usize]
@@ -119,6 +139,10 @@ impl Memory {
 
     #[inline]
     pub fn undo(&mut self, mark: Mark) {
+        if mark.log < self.seen {
+            self.undone.extend(self.log[mark.log..self.seen].iter().map(|&(at, _)| at));
+            self.seen = mark.log;
+        }
         while self.log.len() > mark.log
             && let Some((at, word)) = self.log.pop()
         {

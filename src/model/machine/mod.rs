@@ -136,10 +136,7 @@ impl<'m> Machine<'m> {
         let mut machine = Machine {
             plan,
             code: &plan.code,
-            memory: Memory {
-                words: [0; memory::FIRST_GLOBAL as usize].into_iter().chain(globals).collect(),
-                log: Vec::new(),
-            },
+            memory: Memory::new([0; memory::FIRST_GLOBAL as usize].into_iter().chain(globals).collect()),
             thread: 0,
             frame: 0,
             span: Span::default(),

@@ -35,8 +35,7 @@ impl Machine<'_> {
 
     /// Earlier marks are void afterwards.
     pub fn restore(&mut self, snapshot: &[u64]) {
-        snapshot.clone_into(&mut self.memory.words);
-        self.memory.log.clear();
+        self.memory = Memory::new(snapshot.to_vec());
     }
 }
 

@@ -7,11 +7,12 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
+use super::encode::Encoder;
 use super::explorer::Explorer;
 use super::machine::Plan;
 use super::{Checker, State};
 use crate::bir::syntax::parse;
-use crate::schedule::{End, Prospect};
+use crate::schedule::{End, Move, Prospect};
 use crate::search::{Bounds, System, add_choices};
 use crate::{Options, Reduction, Search, Verdict};
 
@@ -118,6 +119,33 @@ fn reduction_and_symmetry_keep_all_that_can_be_seen() {
         compared > seeds().count() / 2 && shrunk.iter().all(|&count| count > 0),
         "{compared} compared, {shrunk:?} shrunk"
     );
+}
+
+#[test]
+fn a_patched_encoding_is_the_fresh_one() {
+    let wide = "system Wide { long g; active [2] thread T() { long a; int b; while true do
+        choose do a := 1L shl 40; do a := 1; do g := a; do b := -2147483648; do g := g ^ b; do b := 3; end end } }";
+    for (seed, text) in seeds().map(|seed| (seed, generate::model(seed))).chain([(0, wide.to_owned())]) {
+        let plan = plan(&text, &Options { reduction: Reduction::None, symmetry: seed % 4 == 3, ..Options::default() });
+        let (mut explorer, mut fresh) = (Explorer::new(&plan, &Options::default()), Encoder::new(&plan));
+        let (mut random, mut marks) = (fastrand::Rng::with_seed(seed), vec![explorer.mark()]);
+        for _ in 0..1_000 {
+            let mut moves = Vec::new();
+            explorer.moves(&mut moves);
+            let next =
+                random.choice(moves).filter(|_| random.u8(..4) > 0).map(|next| Move { choice: random.u32(..), ..next });
+            if next.is_some_and(|next| explorer.step(next, &mut Vec::new()).end == End::State) {
+                marks.push(explorer.mark());
+            } else {
+                marks.truncate(marks.len().saturating_sub(random.usize(..3)).max(1));
+                explorer.undo(&marks[marks.len() - 1]);
+            }
+            if random.u8(..4) > 0 {
+                let wanted = fresh.encode(&explorer.machine);
+                assert_eq!(explorer.encoder.encode_again(&mut explorer.machine), wanted, "seed {seed}:\n{text}");
+            }
+        }
+    }
 }
 
 #[test]
