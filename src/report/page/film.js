@@ -19,7 +19,7 @@ class Film {
         this.check = check;
         this.end = check.steps.length;
         this.deltas = [...check.steps.map((step) => step.changes), check.ending];
-        const seen = check.steps.flatMap((step) => [...Object.keys(step.changes.threads).map(Number), step.thread]);
+        const seen = check.steps.flatMap((step) => [step.thread, ...Object.keys(step.changes.threads).map(Number)]);
         /** Every thread, in order of appearance. */
         this.cast = [...new Set([...seen, ...Object.keys(check.ending.threads).map(Number)])];
     }
