@@ -16,6 +16,7 @@ mod classfile;
 mod classpath;
 #[doc(hidden)]
 pub mod cli;
+mod cluster;
 mod debug;
 mod error;
 mod junit;

@@ -2,19 +2,20 @@
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
 use crate::report::count;
 
 /// What the command shares with the check that it runs.
+#[derive(Default)]
 pub struct Watch {
-    pub interrupted: AtomicBool,
+    pub interrupted: Arc<AtomicBool>,
     pub states: AtomicU64,
     pub depth: AtomicU64,
 }
 
-pub static WATCH: Watch =
-    Watch { interrupted: AtomicBool::new(false), states: AtomicU64::new(0), depth: AtomicU64::new(0) };
+pub static WATCH: LazyLock<Watch> = LazyLock::new(Watch::default);
 
 /// Why the check has to stop now, if it does.
 pub fn time_is_up(deadline: Option<Instant>) -> Option<Limit> {
@@ -22,7 +23,7 @@ pub fn time_is_up(deadline: Option<Instant>) -> Option<Limit> {
     WATCH.interrupted.load(Ordering::Relaxed).then_some(Limit::Interrupted).or(is_late.then_some(Limit::Time))
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Limit {
     Time,
     Memory,
@@ -31,6 +32,8 @@ pub enum Limit {
     Preemptions(usize),
     Runs(u64),
     Interrupted,
+    /// Another worker knows more.
+    Workers,
     DroppedRuns,
     TimedCycle,
     Heap,
@@ -64,6 +67,7 @@ impl fmt::Display for Limit {
                 write!(out, "sampling proves nothing, and it stopped after {} (--max-runs)", count(*runs, "run"))
             }
             Limit::Interrupted => out.write_str("the check was interrupted"),
+            Limit::Workers => out.write_str("the workers did not finish together"),
             Limit::DroppedRuns => out.write_str(
                 "the driver drops runs while one thread loops and another waits, so it is unknown if the loop makes progress",
             ),

@@ -120,6 +120,14 @@ fn two_jobs_agree() {
 }
 
 #[test]
+fn three_processes_agree() {
+    // Without the random runs of `auto`, every counterexample is rebuilt.
+    for (folder, search) in [("monitors", "dfs"), ("soundness", "dfs"), ("reported", "auto"), ("livelocks", "auto")] {
+        check_folder(&format!("tests/cases/{folder}"), &["--processes", "3", "--search", search]);
+    }
+}
+
+#[test]
 fn unmixed_execution_agrees() {
     for folder in ["monitors", "soundness", "reported", "drivers"] {
         check_folder(&format!("tests/cases/{folder}"), &["--no-mixed"]);

@@ -2,7 +2,7 @@
 
 use super::{Options, Subject};
 use crate::search::sampling::Sampler;
-use crate::search::{Bounds, Ending, Statistics};
+use crate::search::{Bounds, Ending};
 
 /// A tenth of a slice.
 const STEPS_IN_INTERLUDE: u64 = 2_000;
@@ -20,12 +20,12 @@ impl<S: Subject> Interludes<'_, S> {
     }
 
     /// Gives an ending if a run found one for the whole pass.
-    pub fn sample(&mut self, model: &S, options: &Options, bounds: &Bounds, so_far: &Statistics) -> Option<Ending> {
+    pub fn sample(&mut self, model: &S, options: &Options, bounds: &Bounds) -> Option<Ending> {
         self.allowance += STEPS_IN_INTERLUDE;
         while self.sampler.effort < self.allowance && !model.has_learned() {
             let fork = self.fork.get_or_insert_with(|| S::build(&model.blueprint(), options));
             fork.rewind();
-            match self.sampler.run(fork, bounds, so_far) {
+            match self.sampler.run(fork, bounds) {
                 Ending::Exhausted => {}
                 other => return Some(other),
             }

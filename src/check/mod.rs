@@ -1,7 +1,9 @@
 //! A whole check: run to the base, search in passes until one learns nothing, and report.
 
 mod debugging;
+pub(crate) mod distributed;
 mod entry;
+mod identity;
 mod interludes;
 mod model;
 mod options;
@@ -122,7 +124,8 @@ impl Program {
             tracing::debug!("starting again with real locks");
         };
         let Statistics { states, transitions, depth } = statistics;
-        report.stats = Stats { states, transitions, depth, regions: None, seconds: started.elapsed().as_secs_f64() };
+        let seconds = started.elapsed().as_secs_f64();
+        report.stats = Stats { states, transitions, depth, seconds, ..Stats::default() };
         Ok(report)
     }
 
@@ -214,8 +217,7 @@ impl Program {
             }
             Ending::Failed(found) => {
                 model.rewind();
-                let found =
-                    minimise::minimise(&mut model, found, !matches!(options.search, Search::Bfs | Search::Astar));
+                let found = minimise::minimise(&mut model, found, options.lets_schedules_grow());
                 model.rewind();
                 let mut report = explainer.replay(&mut model.vm, &found)?;
                 report.saved = Some(self.save(&model.vm, options, Some(found)));

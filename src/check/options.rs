@@ -2,10 +2,12 @@
 
 use std::num::NonZero;
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use crate::reduction::Reduction;
 use crate::search::Bounds;
+use crate::search::distributed::Seat;
 use crate::vm::Console;
 
 /// Where a program's classes and sources are.
@@ -72,6 +74,8 @@ pub struct Options {
     pub symmetry: bool,
     /// Keep the states along a counterexample, for the page.
     pub(crate) page: bool,
+    /// If this is one worker of several, or the search is saved as it goes.
+    pub(crate) seat: Option<Arc<Mutex<Seat>>>,
 }
 
 /// The order in which schedules are explored.
@@ -157,6 +161,7 @@ impl Default for Options {
             boundary: None,
             symmetry: true,
             page: false,
+            seat: None,
         }
     }
 }
@@ -176,7 +181,12 @@ impl Options {
         }
     }
 
-    fn memory_bytes(&self) -> u64 {
+    /// Whether a counterexample with fewer preemptions is worth more steps.
+    pub(crate) fn lets_schedules_grow(&self) -> bool {
+        !matches!(self.search, Search::Bfs | Search::Astar)
+    }
+
+    pub(crate) fn memory_bytes(&self) -> u64 {
         self.memory_limit.unwrap_or_else(|| {
             let Ok(mut machine) = sysinfo::System::new() else { return u64::MAX };
             machine.refresh_memory();

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::interludes::Interludes;
 use super::workers::{self, Finish, Recruit};
-use super::{Heuristic, Options, Search, Subject};
+use super::{Heuristic, Options, Search, Subject, distributed};
 use crate::limit::Limit;
 use crate::search::frontier::{self, Merger, Path};
 use crate::search::sampling::{Sampler, Sampling};
@@ -33,6 +33,11 @@ pub fn search<S: Subject>(model: &mut S, options: &Options, bounds: &Bounds, sta
         _ => return exhaust(model, options, bounds, statistics),
     };
     let runs = options.max_runs.unwrap_or(if options.time_limit.is_some() { u64::MAX } else { DEFAULT_RUNS });
+    model.restart()?;
+    if let Some(mut seat) = distributed::seat(options) {
+        let sampler = Sampler::new(sampling, seed_of(options, seat.member.index));
+        return distributed::sample(model, &mut seat, (sampler, runs), bounds, statistics);
+    }
     let (team, started) = (workers::team(options), AtomicU64::new(0));
     let sample = |model: &mut S, worker: usize, recruit: Recruit| {
         let (mut sampler, mut reported) = (Sampler::new(sampling, seed_of(options, worker)), Statistics::default());
@@ -42,7 +47,7 @@ pub fn search<S: Subject>(model: &mut S, options: &Options, bounds: &Bounds, sta
             } else {
                 model.rewind()
             }
-            let ending = sampler.run(model, bounds, &reported);
+            let ending = sampler.run(model, bounds);
             team.report(Statistics { transitions: sampler.effort, ..reported }, &mut reported);
             if !matches!(ending, Ending::Exhausted | Ending::Learned) {
                 return Ok(ending);
@@ -51,7 +56,6 @@ pub fn search<S: Subject>(model: &mut S, options: &Options, bounds: &Bounds, sta
         }
         Ok(Ending::Bounded(Limit::Runs(runs)))
     };
-    model.restart()?;
     let help = |model: &mut S, worker| sample(model, worker, &mut |_| {});
     let finish = workers::together(model, options, &team, |model, recruit| sample(model, 0, recruit), help);
     *statistics = team.statistics();
@@ -70,7 +74,7 @@ fn exhaust<S: Subject>(model: &mut S, options: &Options, bounds: &Bounds, statis
         let burst_effort =
             if is_auto { (BURST_EFFORT * (sampler.widest as u64).pow(2)).min(MAX_BURST_EFFORT) } else { 0 };
         if quiet_runs < QUIET_RUNS || sampler.effort < burst_effort {
-            match sampler.run(model, bounds, statistics) {
+            match sampler.run(model, bounds) {
                 _ if !is_auto && model.has_learned() => quiet_runs = 0,
                 Ending::Learned => quiet_runs = 0,
                 Ending::Exhausted => quiet_runs += 1,
@@ -83,7 +87,9 @@ fn exhaust<S: Subject>(model: &mut S, options: &Options, bounds: &Bounds, statis
             }
             continue;
         }
+        let shared = distributed::exhaust(model, options, bounds, statistics, is_auto.then_some(&sampler));
         let mut ending = match options.search {
+            _ if let Some(ending) = shared => ending,
             _ if is_auto => match merge_and_sample(model, options, bounds, statistics, &mut sampler) {
                 Some(ending) => ending,
                 None => depth_first(model, options, bounds, statistics, Some(&mut sampler))?,
@@ -112,7 +118,7 @@ fn fail_again<S: Subject>(model: &mut S, options: &Options, bounds: &Bounds, sam
     fork.learn_from(model);
     while sampler.effort < last_effort {
         fork.restart().ok()?;
-        let ending = sampler.run(&mut fork, bounds, &Statistics::default());
+        let ending = sampler.run(&mut fork, bounds);
         quiet_runs = if fork.has_learned() { 0 } else { quiet_runs + 1 };
         match ending {
             Ending::Failed(_) if quiet_runs > 2 * QUIET_RUNS => {
@@ -203,7 +209,7 @@ fn merge_and_sample<S: Subject>(
     while ending.is_none() && is_gaining {
         ending = pass.run(bounds, statistics, SLICE);
         if ending.is_none()
-            && let Some(found) = interludes.sample(pass.system, options, bounds, statistics)
+            && let Some(found) = interludes.sample(pass.system, options, bounds)
         {
             ending = Some(interludes.conclude(pass.system, found));
         }
@@ -238,7 +244,7 @@ fn prove_and_sample<S: Subject>(
         }
         recruit(pass.statistics.transitions);
         if let Some(interludes) = &mut interludes
-            && let Some(ending) = interludes.sample(pass.system, options, bounds, &team.statistics())
+            && let Some(ending) = interludes.sample(pass.system, options, bounds)
         {
             return interludes.conclude(pass.system, ending);
         }

@@ -100,7 +100,7 @@ impl Program {
         }))
     }
 
-    fn jdk_build(&self) -> String {
+    pub(super) fn jdk_build(&self) -> String {
         let release = std::fs::read_to_string(self.linker.jdk.home().join("release")).unwrap_or_default();
         release.lines().find_map(|line| line.strip_prefix("JAVA_VERSION=")).unwrap_or_default().replace('"', "")
     }

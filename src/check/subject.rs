@@ -1,10 +1,10 @@
 //! What passes and workers need of the thing that they check: a Java program, or a BIR model.
 
 use super::Options;
-use crate::search::System;
+use crate::search::distributed::Portable;
 use crate::search::frontier::Merger;
 
-pub trait Subject: System + Send + Sized {
+pub trait Subject: Portable + Send + Sized {
     /// All that another one for the same pass is made from.
     type Blueprint: Sync;
     /// Why a pass cannot begin.

@@ -1,11 +1,13 @@
 //! The state's fast paths against their slow twins, along random runs of real programs.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::*;
 use crate::reduction::Reduction;
 use crate::schedule::{End, Prospect};
 use crate::search::System;
+use crate::search::distributed::Portable;
 
 const SEEDS: u64 = 6;
 const MAX_STEPS: usize = 120;
@@ -36,7 +38,7 @@ fn options(name: &str) -> Options {
     Options { main: name.rsplit('/').next().map(str::to_owned), ..Options::default() }
 }
 
-/// Calls `visit` at every state of some random runs of each program. It gets the moves, and leaves the state as it is.
+/// Calls `visit` at every state of some random runs of each program. It gets the moves, and leaves an equal state.
 fn along_random_runs(mut visit: impl FnMut(&mut Model, &[crate::schedule::Move], &str)) {
     let program = open(&PROGRAMS);
     for (name, reduction) in PROGRAMS.into_iter().flat_map(|name| [(name, Reduction::Full), (name, Reduction::Static)])
@@ -57,6 +59,8 @@ fn along_random_runs(mut visit: impl FnMut(&mut Model, &[crate::schedule::Move],
                 }
                 visit(&mut model, &moves, &format!("{name}, {reduction:?}, seed {seed}, step {step}"));
                 visited += 1;
+                moves.clear();
+                model.moves(&mut moves);
                 model.mark();
                 if model.step(moves[random.usize(..moves.len())], &mut Vec::new()).end != End::State {
                     break;
@@ -99,6 +103,59 @@ fn undo_restores_the_exact_state() {
             assert_eq!(model.fingerprint(), fingerprint, "{at}");
         }
     });
+}
+
+#[test]
+fn a_decoded_state_has_the_same_steps_and_equal_states_have_one_encoding() {
+    let successors = |model: &mut Model| {
+        let (mark, mut moves) = (model.mark(), Vec::new());
+        model.moves(&mut moves);
+        let follow = |next: crate::schedule::Move| {
+            let thread = model.thread_key(next.thread);
+            let reached = (model.step(next, &mut Vec::new()).end == End::State).then(|| model.fingerprint());
+            model.undo(&mark);
+            (thread, reached)
+        };
+        moves.into_iter().map(follow).collect::<BTreeSet<_>>()
+    };
+    let (mut encodings, mut repeats) = (BTreeMap::new(), 0);
+    along_random_runs(|model, _, at| {
+        if at.ends_with("step 0") {
+            encodings.retain(|_, _| !at.contains("seed 0"));
+            model.begin_sharing();
+        }
+        let (state, mut bytes, mut again) = (model.fingerprint(), Vec::new(), Vec::new());
+        model.encode(&mut bytes);
+        let wanted = successors(model);
+        // The run goes on from the decoded state.
+        model.decode(&bytes).unwrap();
+        model.encode(&mut again);
+        assert!(model.fingerprint() == state && again == bytes && successors(model) == wanted, "{at}");
+        let base = model.vm.learned.preinitialised().len();
+        if let Some(earlier) = encodings.insert((base, state), bytes.clone()) {
+            assert!(earlier == bytes, "{at}");
+            repeats += 1;
+        }
+    });
+    assert!(repeats > 100, "{repeats}");
+}
+
+#[test]
+fn damaged_encodings_are_refused_or_give_a_sound_heap() {
+    let (mut random, mut refused) = (fastrand::Rng::with_seed(1), 0);
+    along_random_runs(|model, _, at| {
+        _ = at.ends_with("step 0").then(|| model.begin_sharing());
+        let mut bytes = Vec::new();
+        model.encode(&mut bytes);
+        for _ in 0..8 {
+            let mut damaged = bytes.clone();
+            damaged[random.usize(..bytes.len())] ^= 1 << random.u8(..8);
+            refused += usize::from(model.decode(&damaged).map(|()| model.fingerprint()).is_none());
+        }
+        assert!(model.decode(&bytes[..bytes.len() - 1]).is_none(), "{at}");
+        model.decode(&bytes).unwrap();
+    });
+    assert!(refused > 1000, "{refused}");
 }
 
 #[test]

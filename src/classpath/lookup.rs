@@ -9,7 +9,7 @@ use super::{ClassPathError, Jdk};
 
 /// The inputs, then the libraries. The JDK's own classes are not on it.
 pub(crate) struct ClassPath {
-    entries: Vec<Entry>,
+    pub(super) entries: Vec<Entry>,
     main: Option<String>,
 }
 

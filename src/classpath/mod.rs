@@ -2,6 +2,7 @@
 //!
 //! Knows nothing of what the bytes mean, and imports nothing from the rest of the crate.
 
+mod digest;
 mod entry;
 mod error;
 #[cfg(test)]

@@ -175,6 +175,8 @@ pub struct Check {
     pub tests: Tests,
     #[command(flatten, next_help_heading = "BIR models")]
     models: Models,
+    #[command(flatten, next_help_heading = "Long searches")]
+    pub cluster: Cluster,
     #[command(flatten, next_help_heading = "Files")]
     pub outputs: Outputs,
     /// The command line that gave all this.
@@ -216,6 +218,35 @@ struct Models {
 }
 
 #[derive(Args)]
+#[command(group(ArgGroup::new("saving").multiple(true)))]
+pub struct Cluster {
+    /// Share the search among so many processes on this machine; --memory-limit is for each
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub processes: Option<u16>,
+    /// Share the search among the machines in this file, one HOST:PORT on each line. It trusts their network
+    #[arg(long, value_name = "FILE", requires = "host_index", conflicts_with = "processes")]
+    pub hosts: Option<PathBuf>,
+    /// Which of those this is, from 0. Host 0 writes the files
+    #[arg(long, value_name = "I", requires = "hosts")]
+    pub host_index: Option<usize>,
+    /// Give up on a peer that has not joined, or has been silent, for this long
+    #[arg(long, value_name = "TIME", value_parser = peer_timeout, default_value = "30s")]
+    pub peer_timeout: Duration,
+    /// Save the search in this folder: at intervals, at a limit, and on Ctrl-C or SIGTERM
+    #[arg(long, value_name = "DIR", group = "saving")]
+    pub checkpoint: Option<PathBuf>,
+    /// Go on from the checkpoint in this folder, with any number of processes, and keep saving there
+    #[arg(long, value_name = "DIR", group = "saving")]
+    pub resume: Option<PathBuf>,
+    /// The time between checkpoints
+    #[arg(long, value_name = "TIME", value_parser = duration, default_value = "1m", requires = "saving")]
+    pub checkpoint_interval: Duration,
+    /// For a process that --processes has started: where each earlier one listens.
+    #[arg(long, hide = true, requires = "processes")]
+    pub local_peer: Vec<String>,
+}
+
+#[derive(Args)]
 pub struct Outputs {
     /// Store the first counterexample, if there is one, for `bogorvm replay`
     #[arg(long, value_name = "FILE")]
@@ -249,6 +280,11 @@ pub enum Format {
 /// A bare number is seconds.
 fn duration(text: &str) -> Result<Duration, humantime::DurationError> {
     text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text))
+}
+
+fn peer_timeout(text: &str) -> Result<Duration, String> {
+    let timeout = duration(text).map_err(|error| error.to_string())?;
+    (timeout.as_secs() > 0).then_some(timeout).ok_or_else(|| "it has to be at least a second".to_owned())
 }
 
 fn size(text: &str) -> Result<u64, parse_size::Error> {
@@ -298,6 +334,17 @@ impl Tests {
     }
 }
 
+impl Cluster {
+    pub fn is_wanted(&self) -> bool {
+        self.processes.is_some() || self.hosts.is_some() || self.folder().is_some()
+    }
+
+    /// Where checkpoints are saved.
+    pub fn folder(&self) -> Option<&PathBuf> {
+        self.checkpoint.as_ref().or(self.resume.as_ref())
+    }
+}
+
 impl Classes {
     pub fn inputs(&self) -> Inputs {
         Inputs {
@@ -335,6 +382,12 @@ impl Launch {
 }
 
 impl Check {
+    /// The arguments of the same command with more flags.
+    pub fn words_with(&self, flags: &[OsString]) -> Vec<OsString> {
+        let end = self.words.iter().position(|word| word == "--").unwrap_or(self.words.len());
+        [&self.words[1..end], flags, &self.words[end..]].concat()
+    }
+
     /// The same command with more flags, which take precedence. An error is the first line of clap's.
     pub fn with_flags(&self, flags: impl Iterator<Item = String>) -> Result<Check, String> {
         let words = self.words.iter().take_while(|word| *word != "--").cloned().chain(flags.map(OsString::from));

@@ -1,61 +1,139 @@
-//! `bogorvm check`: a model, one `main` or many tests, and the files that are wanted besides the report.
+//! `bogorvm check`: a model, one `main` or many tests.
 
-use std::fs;
-use std::io;
-use std::path::Path;
+use std::path::PathBuf;
 
-use super::arguments::{Check, Outputs};
-use super::{model_of, open, progress, write_whole};
+use super::arguments::Check;
+use super::cluster::{self, Crew};
+use super::files::write_files;
+use super::{model_of, open, progress};
 use crate::check::{Replay, Reuse};
 use crate::classfile::{Annotation, Element};
+use crate::cluster::Identity;
 use crate::junit::Test;
 use crate::model::Checker;
 use crate::report::{Report, Suite};
 use crate::{Error, Options, Program, Verdict};
 
-/// Leaves room for an ending within the 255 bytes that file systems allow.
-const MAX_NAME_BYTES: usize = 200;
+/// What the command line asks to be checked.
+struct Agenda {
+    subject: Subject,
+    /// A sentence for each part of the selection that found no test.
+    misses: Vec<String>,
+    items: Vec<Item>,
+}
+
+enum Subject {
+    Model(PathBuf),
+    Program(Program),
+}
+
+/// One search.
+struct Item {
+    test: Option<Test>,
+    options: Options,
+    accepts_incomplete: bool,
+}
 
 /// Each counterexample of the `last` run is tried before any search.
 pub fn run(check: &Check, reuse: &mut Reuse, last: Option<&Suite>) -> Result<Suite, Error> {
-    let judge = |check: &Check,
-                 program: Option<(&Program, &Options)>,
-                 test: Option<String>,
-                 search: &dyn Fn() -> Result<Report, Error>| {
+    let agenda = Agenda::of(check, reuse)?;
+    agenda.judge(|item| {
+        let name = item.test.as_ref().map(Test::name);
         let saved =
-            last.into_iter().flat_map(|suite| &suite.0).find(|it| it.test == test).and_then(|it| it.saved.as_ref());
-        let how = Replay { program, page: check.outputs.html.is_some(), debug_port: None };
-        let mut report = match saved.and_then(|saved| saved.replay(how).ok()) {
+            last.into_iter().flat_map(|suite| &suite.0).find(|it| it.test == name).and_then(|it| it.saved.as_ref());
+        let program = match &agenda.subject {
+            Subject::Program(program) => Some((program, &item.options)),
+            Subject::Model(_) => None,
+        };
+        match saved.and_then(|saved| saved.replay(Replay { program, page: item.options.page, debug_port: None }).ok()) {
             Some(mut again) if again.verdict == Verdict::Violation => {
                 (again.changes, again.is_retried) = (None, true);
-                again
+                Ok(again)
             }
-            _ => progress::while_running(search)?,
-        };
-        report.accepted = check.accept_incomplete && report.verdict == Verdict::Incomplete;
-        Ok::<_, Error>(report)
-    };
-    let (inputs, selection) = (check.launch.inputs(), check.tests.selection());
-    match model_of(&inputs)? {
-        Some(_) if selection.is_some() => return Err(Error::Usage("a model has no JUnit tests".into())),
-        Some(model) => {
-            return Ok(Suite(vec![judge(check, None, None, &|| Checker::default().check(model, &check.options()))?]));
+            _ => progress::while_running(|| agenda.search(item, &item.options)),
         }
-        None => {}
+    })
+}
+
+/// With several workers, or with checkpoints. Gives what to print, and the exit status.
+pub fn run_together(check: &Check) -> Result<(String, u8), Error> {
+    let listener = cluster::announce(check)?;
+    let agenda = Agenda::of(check, &mut Reuse::default())?;
+    agenda.items.iter().try_for_each(|item| cluster::refuse_misfits(check, &item.options))?;
+    if agenda.items.len() > 1 && check.cluster.folder().is_some() {
+        return Err(Error::Usage(format!(
+            "a checkpoint holds one search, and {} tests are selected",
+            agenda.items.len()
+        )));
     }
-    let (program, options) = open(inputs, check.options(), reuse)?;
-    let Some(selection) = selection else {
-        return Ok(Suite(vec![judge(check, Some((&program, &options)), None, &|| program.check(&options))?]));
-    };
-    let (tests, misses) = program.tests(&selection)?;
-    let settings = tests.iter().map(|test| settings_of(check, test)).collect::<Result<Vec<_>, _>>()?;
-    let mut reports: Vec<_> = misses.into_iter().map(|miss| Report::unchecked(Verdict::Skipped, miss)).collect();
-    for (test, check) in tests.iter().zip(&settings) {
-        reports.push(judge(check, Some((&program, &check.options())), Some(test.name()), &|| {
-            program.check_test(test, &check.options())
-        })?);
+    let crew = Crew::gather(check, agenda.identity()?, listener)?;
+    let search = |item: &Item| crew.check(&item.options, &|options| agenda.search(item, options));
+    let suite = agenda.judge(|item| progress::while_running(|| search(item)))?;
+    let is_lead = crew.leads();
+    let output = crew.disband(&suite, check.format);
+    is_lead.then(|| write_files(&suite, &check.outputs)).transpose().map(|_| output)
+}
+
+impl Agenda {
+    fn of(check: &Check, reuse: &mut Reuse) -> Result<Agenda, Error> {
+        let (inputs, selection) = (check.launch.inputs(), check.tests.selection());
+        let only = |subject, options| {
+            let item = Item { test: None, options, accepts_incomplete: check.accept_incomplete };
+            Ok(Agenda { subject, misses: Vec::new(), items: vec![item] })
+        };
+        match model_of(&inputs)? {
+            Some(_) if selection.is_some() => return Err(Error::Usage("a model has no JUnit tests".into())),
+            Some(model) => return only(Subject::Model(model.to_owned()), check.options()),
+            None => {}
+        }
+        let (program, options) = open(inputs, check.options(), reuse)?;
+        let Some(selection) = selection else { return only(Subject::Program(program), options) };
+        let (tests, misses) = program.tests(&selection)?;
+        let item = |test: Test| {
+            let check = settings_of(check, &test)?;
+            Ok(Item { test: Some(test), options: check.options(), accepts_incomplete: check.accept_incomplete })
+        };
+        let items = tests.into_iter().map(item).collect::<Result<_, Error>>()?;
+        Ok(Agenda { subject: Subject::Program(program), misses, items })
     }
-    Ok(Suite(reports))
+
+    fn search(&self, item: &Item, options: &Options) -> Result<Report, Error> {
+        match (&self.subject, &item.test) {
+            (Subject::Model(model), _) => Checker::default().check(model, options),
+            (Subject::Program(program), Some(test)) => program.check_test(test, options),
+            (Subject::Program(program), None) => program.check(options),
+        }
+    }
+
+    fn judge(&self, search: impl Fn(&Item) -> Result<Report, Error>) -> Result<Suite, Error> {
+        let misses = self.misses.iter().map(|miss| Ok(Report::unchecked(Verdict::Skipped, miss.clone())));
+        let judge = |item: &Item| {
+            let mut report = search(item)?;
+            report.accepted = item.accepts_incomplete && report.verdict == Verdict::Incomplete;
+            Ok(report)
+        };
+        misses.chain(self.items.iter().map(judge)).collect::<Result<_, _>>().map(Suite)
+    }
+
+    fn identity(&self) -> Result<Identity, Error> {
+        let mut identity = Identity::default();
+        for Item { test, options, .. } in &self.items {
+            let prefix = test.as_ref().map(|test| format!("for {}, ", test.name())).unwrap_or_default();
+            options.identify(&prefix, &mut identity);
+            if let (Subject::Program(program), None) = (&self.subject, test) {
+                identity.set("the main class", program.main_class(options)?);
+            }
+        }
+        match &self.subject {
+            Subject::Program(program) => program.identify(&mut identity)?,
+            Subject::Model(model) => {
+                // Neither comments nor the ends of lines count.
+                let listing = Checker::default().listing(model, &self.items[0].options)?;
+                identity.set_hash("the model".to_owned(), xxhash_rust::xxh3::xxh3_64(listing.as_bytes()));
+            }
+        }
+        Ok(identity)
+    }
 }
 
 /// The elements of `@ModelCheck` are flags, which come after the command's own.
@@ -75,54 +153,6 @@ fn flags_of(annotation: &Annotation) -> impl Iterator<Item = String> {
             Element::Text(text) if !text.is_empty() => Some(format!("{flag}={text}")),
             Element::Enum(constant) => Some(format!("{flag}={}", constant.to_lowercase().replace('_', "-"))),
             _ => None,
-        }
-    })
-}
-
-pub fn write_files(suite: &Suite, outputs: &Outputs) -> Result<(), Error> {
-    let json = |value: &dyn Fn() -> serde_json::Result<Vec<u8>>| value().map_err(io::Error::from);
-    let at = |file: &Path| {
-        let file = file.to_owned();
-        move |error: io::Error| Error::File { file, cause: error.to_string() }
-    };
-    if let (Some(file), Some(saved)) = (&outputs.save, &suite.worst().saved) {
-        write_whole(file, json(&|| serde_json::to_vec(saved)))?;
-    }
-    if let Some(folder) = &outputs.save_dir {
-        for report in &suite.0 {
-            let Some(file) = trace_name(report).map(|name| folder.join(name)) else { continue };
-            if let Some(saved) = &report.saved {
-                write_whole(&file, json(&|| serde_json::to_vec(saved)))?;
-            } else if report.verdict == Verdict::Verified && file.exists() {
-                fs::remove_file(&file).map_err(at(&file))?;
-            }
-        }
-    }
-    if let Some(file) = &outputs.html {
-        write_whole(file, Ok(suite.to_html().into_bytes()))?;
-    }
-    if let Some(file) = &outputs.json {
-        write_whole(file, json(&|| serde_json::to_vec_pretty(suite)))?;
-    }
-    if let Some(file) = &outputs.junit {
-        write_whole(file, suite.to_junit())?;
-    }
-    if let Some(file) = &outputs.sarif {
-        let root = outputs.project_root.canonicalize().map_err(at(&outputs.project_root))?;
-        write_whole(file, json(&|| serde_json::to_vec_pretty(&suite.to_sarif(&root))))?;
-    }
-    Ok(())
-}
-
-/// The class file chooses the test's name, so it must not choose a folder.
-fn trace_name(report: &Report) -> Option<String> {
-    let name = report.test.as_ref().or(report.entry.as_ref().map(|entry| &entry.class))?.replace('#', ".");
-    let plain = name.replace(|letter: char| !letter.is_alphanumeric() && !"._".contains(letter), "-");
-    Some(match plain.len() {
-        ..=MAX_NAME_BYTES => format!("{plain}.trace.json"),
-        _ => {
-            let start = &plain[..plain.floor_char_boundary(MAX_NAME_BYTES)];
-            format!("{start}-{:016x}.trace.json", xxhash_rust::xxh3::xxh3_64(name.as_bytes()))
         }
     })
 }

@@ -2,11 +2,12 @@
 
 mod arguments;
 mod check;
+mod cluster;
+mod files;
 mod jpf;
 mod progress;
 mod watch;
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -19,6 +20,7 @@ use crate::model::Checker;
 use crate::report::{Suite, printable};
 use crate::{Error, Inputs, Options, Program, Report, Verdict};
 use arguments::{Command, CommandLine, Format};
+use files::write_whole;
 
 const BAD_INPUT: u8 = 2;
 const INCOMPLETE: u8 = 3;
@@ -92,18 +94,6 @@ fn open(mut inputs: Inputs, mut options: Options, reuse: &mut Reuse) -> Result<(
     Ok((Program::open_with(&inputs, reuse)?, options))
 }
 
-/// Replaces the file only once all of its new content is written.
-fn write_whole(file: &Path, content: io::Result<Vec<u8>>) -> Result<(), Error> {
-    let mut partial = file.as_os_str().to_owned();
-    partial.push(".partial");
-    let written = file.parent().map_or(Ok(()), fs::create_dir_all).and(content);
-    let written = written.and_then(|content| fs::write(&partial, content)).and_then(|()| fs::rename(&partial, file));
-    written.map_err(|error| {
-        _ = fs::remove_file(&partial);
-        Error::File { file: file.to_owned(), cause: error.to_string() }
-    })
-}
-
 /// What to print, and the exit status.
 fn execute(command: Command) -> Result<(String, u8), Error> {
     Ok(match command {
@@ -114,11 +104,13 @@ fn execute(command: Command) -> Result<(String, u8), Error> {
                     std::process::exit(INCOMPLETE.into());
                 });
             }
-            if check.watch {
+            if check.cluster.is_wanted() {
+                return check::run_together(&check);
+            } else if check.watch {
                 return Ok((String::new(), watch::run(&check)));
             }
             let suite = check::run(&check, &mut Reuse::default(), None)?;
-            check::write_files(&suite, &check.outputs)?;
+            files::write_files(&suite, &check.outputs)?;
             present(&suite, check.format)
         }
         Command::Replay { file, format, html, debug } => {
@@ -146,7 +138,7 @@ fn execute(command: Command) -> Result<(String, u8), Error> {
             }
         }
         Command::Bir { classes, class } => match model_of(&classes.inputs())? {
-            Some(model) => (Checker::default().listing(model)?, 0),
+            Some(model) => (Checker::default().listing(model, &Options::default())?, 0),
             None => (Program::open(&classes.inputs())?.bir(class.as_deref())?, 0),
         },
     })

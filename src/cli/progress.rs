@@ -1,18 +1,30 @@
 //! Tells the user that a long check is alive: one changing line on a terminal, and sparse plain lines elsewhere.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::Once;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::limit::WATCH;
 
 const CLEAR_LINE: &str = "\r\x1b[K";
 
-/// Runs a check. Ctrl-C ends it with a report, as a bound would.
+/// Makes Ctrl-C end a check with a report, as a bound would. With `or_term`, so does SIGTERM.
+pub fn stop_on_signals(or_term: bool) {
+    static ARE_HANDLED: Once = Once::new();
+    ARE_HANDLED.call_once(|| {
+        // Without a handler, a signal ends the process as usual.
+        for signal in [SIGINT].into_iter().chain(or_term.then_some(SIGTERM)) {
+            _ = signal_hook::flag::register(signal, WATCH.interrupted.clone());
+        }
+    });
+}
+
 pub fn while_running<T>(check: impl FnOnce() -> T) -> T {
-    // Without a handler, Ctrl-C ends the process as usual.
-    _ = ctrlc::set_handler(|| WATCH.interrupted.store(true, Ordering::Relaxed));
+    stop_on_signals(false);
     let (running, finished) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {

@@ -42,7 +42,7 @@ pub fn run(check: &Check) -> u8 {
         let result = files.cancelling(|| check::run(check, &mut reuse, last.as_ref()));
         // What was read may have been a mixture of two builds.
         if !files.have_changed() && (last.is_none() || !IS_OVER.load(Relaxed)) {
-            match result.and_then(|suite| check::write_files(&suite, &check.outputs).map(|()| suite)) {
+            match result.and_then(|suite| super::files::write_files(&suite, &check.outputs).map(|()| suite)) {
                 Ok(suite) => {
                     let text;
                     (text, status) = present(&suite, check.format);

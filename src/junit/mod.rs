@@ -7,7 +7,7 @@ mod pattern;
 mod vintage;
 
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use discovery::{Selection, select};
 
@@ -47,6 +47,13 @@ struct Candidate<'a> {
     classes: &'a [&'static Class],
     method: &'static Method,
     ignores_conditions: bool,
+}
+
+impl Endings {
+    /// How many of the two have been seen.
+    pub fn count(&self) -> usize {
+        usize::from(self.has_passed.load(Ordering::Relaxed)) + usize::from(self.abort.get().is_some())
+    }
 }
 
 impl Test {

@@ -11,8 +11,9 @@ use super::machine::Plan;
 use super::types::TypeId;
 use super::{Extension, Frontier, SavedModel, Scheduler, Store, audit, library, own_search};
 use crate::bir::syntax::{Source, parse};
-use crate::check::{Subject, on_deep_stack, passes, workers};
+use crate::check::{Subject, distributed, on_deep_stack, passes, workers};
 use crate::report::{Report, Stats, Verdict};
+use crate::search::distributed::Regions;
 use crate::search::{Bounds, Ending, Statistics, livelock, minimise, quasi_cyclic};
 use crate::{Error, Heuristic, Options, Races, Reduction, Search};
 
@@ -76,6 +77,7 @@ impl Checker {
         let options = Options { reduction: Reduction::None, symmetry: true, ..options.clone() };
         let Checker { extensions, schedulers, .. } = self;
         on_deep_stack(|| {
+            // A frontier or a store cannot be lent to another thread.
             let checker =
                 Checker { extensions: extensions.clone(), schedulers: schedulers.clone(), ..Checker::default() };
             audit::run(&checker.plan(model, &options, &options.bounds(Instant::now()))?, options.max_states)
@@ -83,9 +85,9 @@ impl Checker {
     }
 
     /// The model as it is understood, once it has passed the checks.
-    pub(crate) fn listing(self, model: &Path) -> Result<String, Error> {
+    pub(crate) fn listing(self, model: &Path, options: &Options) -> Result<String, Error> {
         on_deep_stack(move || {
-            let plan = self.plan(model, &Options::default(), &Bounds::default())?;
+            let plan = self.plan(model, options, &Bounds::default())?;
             Ok(parse(&plan.code.source.text).expect("it has been parsed before").to_string())
         })
     }
@@ -132,6 +134,14 @@ impl Checker {
         let is_own = self.frontier.is_some() || self.store.is_some();
         let mut ending = if is_own {
             own_search::search(&mut explorer, self.frontier, self.store, bounds, &mut statistics)
+        } else if options.search == Search::QuasiCyclic
+            && let Some(mut seat) = distributed::seat(options)
+        {
+            let (ending, summary) = distributed::pass(&mut explorer, Regions, &mut seat, bounds, None);
+            let peak_states = summary.states + seat.member.count() as u64 * summary.work.largest_region;
+            regions = Some(quasi_cyclic::Regions { regions: summary.states, peak_states });
+            statistics = summary.statistics();
+            ending
         } else if options.search == Search::QuasiCyclic {
             let mut helpers: Vec<Explorer> =
                 (1..workers::jobs(options)).map(|_| Explorer::new(plan, options)).collect();
@@ -148,8 +158,7 @@ impl Checker {
         }
         let mut report = match (ending, plan.cut_short.get()) {
             (Ending::Failed(found), _) => {
-                let may_grow = !matches!(options.search, Search::Bfs | Search::Astar);
-                let found = minimise::minimise(&mut Explorer::new(plan, options), found, may_grow);
+                let found = minimise::minimise(&mut Explorer::new(plan, options), found, options.lets_schedules_grow());
                 let mut report = explain::replay(plan, &found)?;
                 report.saved = report.violation.is_some().then(|| SavedModel::of(plan, options, Some(found)));
                 report
@@ -162,7 +171,7 @@ impl Checker {
         };
         explorer.complete(&mut report);
         let Statistics { states, transitions, depth } = statistics;
-        report.stats = Stats { states, transitions, depth, regions, seconds: 0.0 };
+        report.stats = Stats { states, transitions, depth, regions, ..Stats::default() };
         Ok(explain::complete(plan, report))
     }
 }

@@ -8,10 +8,12 @@ use super::explain::{self, Profiler};
 use super::machine::{Address, Machine, Mark, Plan};
 use crate::Options;
 use crate::check::Subject;
+use crate::limit::Limit;
 use crate::reduction::Access;
 use crate::report::{Report, Verdict};
 use crate::schedule::{End, Move, Prospect, Step};
 use crate::search::System;
+use crate::search::distributed::Portable;
 use crate::search::quasi_cyclic::Cyclic;
 use crate::state::Fingerprint;
 
@@ -175,5 +177,28 @@ impl Cyclic for Explorer<'_> {
     fn restore(&mut self, snapshot: &[u64]) {
         self.machine.restore(snapshot);
         self.first = self.machine.memory.mark();
+    }
+}
+
+/// States travel as snapshots. An encoding leaves out which of several like threads is which, and a schedule needs that.
+impl Portable for Explorer<'_> {
+    fn begin_sharing(&mut self) -> u128 {
+        self.fingerprint()
+    }
+
+    fn encode(&mut self, bytes: &mut Vec<u8>) {
+        *bytes = postcard::to_extend(&self.snapshot(), std::mem::take(bytes)).expect("words can be serialised");
+    }
+
+    fn decode(&mut self, bytes: &[u8]) -> Option<()> {
+        postcard::from_bytes::<Vec<u64>>(bytes).ok().map(|snapshot| self.restore(&snapshot))
+    }
+
+    fn findings(&self) -> usize {
+        self.outcomes.as_ref().map_or(0, BTreeSet::len)
+    }
+
+    fn limit_met(&self) -> Option<Limit> {
+        self.machine.plan.cut_short.get().copied()
     }
 }

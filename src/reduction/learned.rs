@@ -159,6 +159,12 @@ pub struct Facts {
 }
 
 impl Facts {
+    /// Without the order in which features were met, which means nothing.
+    pub fn sorted(mut self) -> Facts {
+        self.features.sort_by_key(|&feature| feature as u32);
+        self
+    }
+
     /// Leaves out what is said of classes that are no longer there.
     pub fn resolve(&self, linker: &'static Linker) -> Learned {
         let variables = |names: &BTreeSet<(String, String)>| -> Vec<Variable> {

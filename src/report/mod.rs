@@ -226,6 +226,8 @@ pub(crate) struct Stats {
     pub depth: usize,
     #[serde(flatten)]
     pub regions: Option<crate::search::quasi_cyclic::Regions>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub workers: Vec<crate::search::distributed::Share>,
     pub seconds: f64,
 }
 

@@ -75,6 +75,12 @@ impl Display for Report {
             if let Some(Regions { regions, peak_states }) = self.stats.regions {
                 line!(out, "{}, and at most {} held at once", count(regions, "region"), count(peak_states, "state"))?;
             }
+            if let shares @ [_, _, ..] = &self.stats.workers[..] {
+                let (most, sent) =
+                    shares.iter().fold((0, 0), |(most, sent), it| (it.states.max(most), sent + it.bytes_sent));
+                let (workers, megabytes) = (shares.len(), sent as f64 / 1e6);
+                line!(out, "{workers} workers held at most {} each, and sent {megabytes:.1} MB", count(most, "state"))?;
+            }
         }
         Ok(())
     }

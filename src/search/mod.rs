@@ -1,6 +1,7 @@
 //! Searches of a transition system. They know nothing of Java, so toy systems can test them.
 
 pub mod dfs;
+pub mod distributed;
 pub mod follow;
 pub mod frontier;
 mod idle;
@@ -30,6 +31,8 @@ pub use siblings::add_choices;
 
 /// Asking how much memory is used costs as much as dozens of transitions.
 const BETWEEN_MEMORY_CHECKS: Duration = Duration::from_millis(2);
+/// A pass that has learned something goes on for at least so many transitions, so that one restart brings many facts.
+const MIN_GRACE: u64 = 2_000;
 
 pub trait System {
     type Mark;
@@ -122,10 +125,15 @@ pub enum Failure {
 }
 
 impl Bounds {
-    /// The limit on time or memory, if one has been passed.
+    /// As `is_spent`, and tells the user how far the search has come.
     pub fn exceeded(&self, so_far: &Statistics) -> Option<Limit> {
         WATCH.states.store(so_far.states, Ordering::Relaxed);
         WATCH.depth.store(so_far.depth as u64, Ordering::Relaxed);
+        self.is_spent()
+    }
+
+    /// The limit on time or memory, if one has been passed.
+    pub fn is_spent(&self) -> Option<Limit> {
         time_is_up(self.deadline).or_else(|| self.is_out_of_memory().then_some(Limit::Memory))
     }
 

@@ -112,17 +112,37 @@ fn way_to<S: Cyclic>(
 ) -> Option<Vec<Move>> {
     let chain: Vec<Fingerprint> =
         std::iter::successors(Some(last), |state| parents.get(state).copied().filter(|it| it != state)).collect();
-    let mut way = Vec::new();
-    for &goal in chain.iter().rev().skip(1) {
-        let reach = |system: &mut S| if system.fingerprint() == goal { Prospect::Deadlock } else { Prospect::Finished };
-        let mut region = Region { system, has_begun: false, reach };
-        let Ending::Failed(found) = dfs::search(&mut region, &Bounds::default(), &mut Statistics::default()) else {
-            return None;
-        };
-        way.extend(found.schedule);
-        system.restore(&system.snapshot());
+    let crossings = chain.iter().rev().skip(1).map(|&goal| cross_region(system, |state| state == goal));
+    Some(crossings.collect::<Option<Vec<_>>>()?.concat())
+}
+
+/// Goes from one boundary state to the first of the next ones that is the goal, and gives the moves.
+pub(super) fn cross_region<S: Cyclic>(system: &mut S, is_goal: impl Fn(Fingerprint) -> bool) -> Option<Vec<Move>> {
+    let reach = |system: &mut S| if is_goal(system.fingerprint()) { Prospect::Deadlock } else { Prospect::Finished };
+    let mut region = Region { system, has_begun: false, reach };
+    let Ending::Failed(found) = dfs::search(&mut region, &Bounds::default(), &mut Statistics::default()) else {
+        return None;
+    };
+    system.restore(&system.snapshot());
+    Some(found.schedule)
+}
+
+/// Searches the present state's region, and calls `reach` in each boundary state at which it ends.
+pub(super) fn explore_region<S: Cyclic>(
+    system: &mut S,
+    bounds: &Bounds,
+    mut reach: impl FnMut(&mut S, Fingerprint),
+) -> Result<Statistics, Ending> {
+    let reach = |system: &mut S| {
+        let state = system.fingerprint();
+        reach(system, state);
+        Prospect::Finished
+    };
+    let mut statistics = Statistics::default();
+    match dfs::search(&mut Region { system, has_begun: false, reach }, bounds, &mut statistics) {
+        Ending::Exhausted => Ok(statistics),
+        other => Err(other),
     }
-    Some(way)
 }
 
 impl Shared<'_> {

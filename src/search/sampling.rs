@@ -3,10 +3,11 @@
 
 use fastrand::Rng;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use super::policy::Policy;
 use super::siblings::Siblings;
-use super::{Bounds, Counterexample, Ending, Failure, Statistics, System};
+use super::{Bounds, Counterexample, Ending, Failure, System};
 use crate::schedule::{Choices, End, Move, Prospect};
 
 const MAX_STEPS_IN_RUN: usize = 4_000;
@@ -22,11 +23,20 @@ pub struct Sampler {
     pub effort: u64,
     /// The most moves that any state had.
     pub widest: usize,
+    runs: u64,
     longest: usize,
     sampling: Sampling,
 }
 
-#[derive(Clone, Copy)]
+/// All that decides how a run goes.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Draw {
+    sampling: Sampling,
+    seed: u64,
+    longest: usize,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Sampling {
     Random,
     Pct,
@@ -37,7 +47,26 @@ pub enum Sampling {
 
 impl Sampler {
     pub fn new(sampling: Sampling, seed: u64) -> Sampler {
-        Sampler { random: Rng::with_seed(seed), effort: 0, widest: 0, longest: 0, sampling }
+        Sampler { random: Rng::with_seed(seed), effort: 0, widest: 0, runs: 0, longest: 0, sampling }
+    }
+
+    /// One whose next run is this draw's.
+    pub fn of(Draw { sampling, seed, longest }: Draw) -> Sampler {
+        Sampler { longest, ..Sampler::new(sampling, seed) }
+    }
+
+    /// That of its next run.
+    pub fn draw(&self) -> Draw {
+        self.draw_with(self.random.get_seed())
+    }
+
+    pub fn draw_with(&self, seed: u64) -> Draw {
+        Draw { sampling: self.sampling, seed, longest: self.longest }
+    }
+
+    /// On average so far.
+    pub fn effort_of_run(&self) -> u64 {
+        (self.effort / self.runs.max(1)).max(1)
     }
 
     fn policy(&mut self) -> Policy {
@@ -56,14 +85,14 @@ impl Sampler {
     }
 
     /// One run from the system's present state. `Exhausted` means only that it is over.
-    pub fn run<S: System>(&mut self, system: &mut S, bounds: &Bounds, so_far: &Statistics) -> Ending {
+    pub fn run<S: System>(&mut self, system: &mut S, bounds: &Bounds) -> Ending {
         let mut policy = self.policy();
         let random = &mut self.random;
-        self.effort += 1;
+        (self.effort, self.runs) = (self.effort + 1, self.runs + 1);
         let (mut schedule, mut moves, mut siblings) = (Vec::<Move>::new(), Vec::new(), Siblings::default());
         let (mut seen, mut graphs, mut repeats) = (FxHashSet::default(), FxHashSet::default(), 0);
         while schedule.len() < MAX_STEPS_IN_RUN && repeats < MAX_REPEATS_IN_RUN {
-            if let Some(limit) = schedule.len().is_multiple_of(256).then(|| bounds.exceeded(so_far)).flatten() {
+            if let Some(limit) = schedule.len().is_multiple_of(256).then(|| bounds.is_spent()).flatten() {
                 return Ending::Bounded(limit);
             }
             moves.clear();

@@ -27,6 +27,12 @@ impl Siblings {
         Family(self.steps.len())
     }
 
+    /// Ends all earlier ones.
+    pub fn begin_afresh(&mut self) -> Family {
+        self.end_family(Family(0));
+        Family(0)
+    }
+
     pub fn end_family(&mut self, family: Family) {
         self.steps.truncate(family.0);
         self.accesses.truncate(self.steps.last().map_or(0, |last| last.accesses.end));

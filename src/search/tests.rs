@@ -4,12 +4,12 @@ use crate::schedule::{Cause, Choices, End};
 
 /// A graph whose states are numbers, starting at 0.
 #[derive(Clone, Default)]
-struct Graph {
-    state: u32,
-    edges: Vec<Vec<u32>>,
-    failing: Option<u32>,
+pub struct Graph {
+    pub state: u32,
+    pub edges: Vec<Vec<u32>>,
+    pub failing: Option<u32>,
     /// Where an idle move leads, from any state.
-    timeout: Option<u32>,
+    pub timeout: Option<u32>,
 }
 
 impl System for Graph {
@@ -79,7 +79,7 @@ impl System for Graph {
     }
 }
 
-fn search(graph: &mut Graph, bounds: &Bounds, statistics: &mut Statistics) -> Ending {
+pub fn search(graph: &mut Graph, bounds: &Bounds, statistics: &mut Statistics) -> Ending {
     let team = Team::new(1);
     let mut pass = dfs::Search::new(graph, bounds, &team, 0);
     let ending = std::iter::repeat_with(|| pass.run(3)).flatten().next().unwrap();
@@ -107,14 +107,27 @@ fn search_together(graph: &Graph, size: usize) -> (Ending, Statistics) {
     (endings.swap_remove(team.ended_by().unwrap()), team.statistics())
 }
 
-fn random_edges(seed: u64) -> Vec<Vec<u32>> {
+pub fn random_edges(seed: u64) -> Vec<Vec<u32>> {
     let mut random = fastrand::Rng::with_seed(seed);
     let states = random.u32(1..12);
     (0..states).map(|_| (0..random.u32(0..4)).map(|_| random.u32(0..states)).collect()).collect()
 }
 
+pub fn with_components(seed: u64) -> Graph {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let states = random.u32(2..120);
+    // Mostly forward edges, so that there are many components and some have no way out.
+    let target = |random: &mut fastrand::Rng, from: u32| random.u32(from.saturating_sub(3)..states.min(from + 12));
+    let mut edges: Vec<Vec<u32>> =
+        (0..states).map(|from| (0..random.u32(1..4)).map(|_| target(&mut random, from)).collect()).collect();
+    (0..random.u32(0..4)).for_each(|_| edges[random.usize(1..states as usize)].clear());
+    edges.push(Vec::new());
+    let failing = if seed.is_multiple_of(3) { random.u32(1..states) } else { states };
+    Graph { edges, failing: Some(failing), timeout: seed.is_multiple_of(2).then_some(states), state: 0 }
+}
+
 /// The length of the shortest path to each state.
-fn distances(edges: &[Vec<u32>], from: u32) -> Vec<Option<usize>> {
+pub fn distances(edges: &[Vec<u32>], from: u32) -> Vec<Option<usize>> {
     let mut distances = vec![None; edges.len()];
     let mut queue = std::collections::VecDeque::from([(from, 0)]);
     while let Some((state, distance)) = queue.pop_front() {
@@ -164,16 +177,7 @@ fn a_timeout_fires_exactly_if_some_run_can_never_finish() {
 #[test]
 fn a_team_finds_what_one_worker_finds() {
     for seed in 0..600 {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let states = random.u32(2..120);
-        // Mostly forward edges, so that there are many components and some have no way out.
-        let target = |random: &mut fastrand::Rng, from: u32| random.u32(from.saturating_sub(3)..states.min(from + 12));
-        let mut edges: Vec<Vec<u32>> =
-            (0..states).map(|from| (0..random.u32(1..4)).map(|_| target(&mut random, from)).collect()).collect();
-        (0..random.u32(0..4)).for_each(|_| edges[random.usize(1..states as usize)].clear());
-        edges.push(Vec::new());
-        let failing = if seed % 3 == 0 { random.u32(1..states) } else { states };
-        let graph = Graph { edges, failing: Some(failing), timeout: (seed % 2 == 0).then_some(states), state: 0 };
+        let graph = with_components(seed);
         let mut alone = Statistics::default();
         match (
             search(&mut graph.clone(), &Bounds::default(), &mut alone),
@@ -185,7 +189,7 @@ fn a_team_finds_what_one_worker_finds() {
             (Ending::Failed(_), (Ending::Failed(found), _)) => {
                 let mut replay = graph.clone();
                 found.schedule.iter().for_each(|&next| _ = replay.step(next, &mut Vec::new()));
-                assert_eq!(replay.state, failing, "seed {seed}");
+                assert_eq!(Some(replay.state), graph.failing, "seed {seed}");
             }
             differing => panic!("seed {seed}: {differing:?}"),
         }

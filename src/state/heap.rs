@@ -17,7 +17,7 @@ use crate::program::{Class, HEADER_WORDS, Shape};
 pub const PERMANENT_WORDS: u32 = 1 << 22;
 
 /// An object, by the index of its first word.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Ref(pub u32);
 
 impl Ref {

@@ -9,7 +9,7 @@ mod stack;
 mod threads;
 mod words;
 
-pub use encode::Fingerprint;
+pub use encode::{Codec, Fingerprint};
 pub use heap::{Heap, Kind, Ref};
 pub use image::{Camera, Image, Layout, Pose};
 pub use stack::{Frame, Hold, HoldKind, Resume, Stack};
@@ -33,7 +33,7 @@ pub struct State {
 }
 
 /// The part of a state that belongs to no object or thread.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct World {
     /// Nanoseconds since the program first read the clock. Before that, any time is as good as any other.
     pub clock: i64,

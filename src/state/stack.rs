@@ -111,8 +111,13 @@ impl Stack {
     /// The live registers of the frame at a depth, counted from the bottom.
     #[inline]
     pub fn live(&self, depth: usize) -> Live<'static> {
-        let calling = self.frames.get(depth + 1).is_some_and(|callee| callee.resume == Resume::After);
-        self.frames[depth].code.live(self.frames[depth].pc, calling)
+        self.frames[depth].code.live(self.frames[depth].pc, self.is_calling(depth))
+    }
+
+    /// Whether the frame at a depth waits for the result of its call.
+    #[inline]
+    pub(super) fn is_calling(&self, depth: usize) -> bool {
+        self.frames.get(depth + 1).is_some_and(|callee| callee.resume == Resume::After)
     }
 
     /// If the application's innermost frame is calling the JDK: the receiver of that call, or null if it has none.

@@ -2,6 +2,8 @@
 
 use std::ops::Index;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Ref, Stack};
 
 /// A slot of [`Threads`]. Which slot a thread has depends on the schedule, so encodings never contain one.
@@ -13,7 +15,7 @@ impl ThreadId {
     pub const GONE: ThreadId = ThreadId(u16::MAX - 1);
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Thread {
     /// Its `java.lang.Thread`.
     pub object: Ref,
@@ -34,7 +36,7 @@ pub struct Thread {
 }
 
 /// A thread that is not runnable is at the operation that blocked it, and will run that operation again.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Status {
     #[default]
     Ended,
@@ -61,7 +63,7 @@ pub enum Status {
 }
 
 /// The details of a wait for a modelled synchroniser.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Wait {
     pub wish: Wish,
     /// Its place in a first-in first-out queue, from 1; 0 where the order is free.
@@ -73,7 +75,7 @@ pub struct Wait {
     pub awoken: Option<Awoken>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Wish {
     #[default]
     Lock,
@@ -83,7 +85,7 @@ pub enum Wish {
     OpenLatch,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Awoken {
     /// With this many nanoseconds of its timeout left, if that is known.
     Signalled(Option<i64>),
@@ -92,7 +94,7 @@ pub enum Awoken {
 }
 
 /// The nanoseconds left until a timeout.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Timer {
     #[default]
     None,

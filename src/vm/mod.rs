@@ -128,6 +128,21 @@ pub struct Assumed {
 }
 
 impl Assumed {
+    pub fn count(self) -> usize {
+        let Assumed {
+            waits,
+            identity_hashes,
+            visited_graphs,
+            random_seeds,
+            long_timer_armed,
+            long_timer_fired,
+            weak_references,
+        } = self;
+        let all =
+            [waits, identity_hashes, visited_graphs, random_seeds, long_timer_armed, long_timer_fired, weak_references];
+        all.into_iter().map(usize::from).sum()
+    }
+
     pub fn add_all_of(&mut self, other: Assumed) {
         let Assumed {
             waits,

@@ -4,6 +4,10 @@
 
 mod bad_input;
 mod bounds;
+#[cfg(unix)]
+mod checkpoints;
+#[cfg(unix)]
+mod cluster;
 mod delta;
 mod files;
 mod jpf;

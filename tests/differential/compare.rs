@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::num::NonZero;
 use std::ops::AddAssign;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::process::Command;
 
 use bogorvm::{Heuristic, Options, Program, Reduction, Search as Strategy};
 use serde_json::Value;
@@ -12,6 +14,8 @@ use crate::generate::Sample;
 
 /// Static reduction costs nearly as much as none, so it is tried on one seed in this many.
 const STATIC_EVERY: u64 = 8;
+/// Likewise for starting processes.
+const SHARED_EVERY: u64 = 4;
 
 /// Each seed tries one of these beside the default.
 const STRATEGIES: [(&str, Strategy, Heuristic); 5] = [
@@ -46,7 +50,7 @@ impl AddAssign for States {
     }
 }
 
-pub fn compare(program: &Program, sample: &Sample) -> Result<Comparison, String> {
+pub fn compare(program: &Program, classes: &Path, sample: &Sample) -> Result<Comparison, String> {
     let unreduced = Search::run(program, sample, "--por none", |options| options.reduction = Reduction::None)?;
     let reduced = Search::run(program, sample, "--por full", |_| {})?;
     if unreduced.verdict() == "incomplete" {
@@ -64,6 +68,9 @@ pub fn compare(program: &Program, sample: &Sample) -> Result<Comparison, String>
             Search::run(program, sample, "--por static", |options| options.reduction = Reduction::Static)?;
         static_only.agrees_with(&unreduced)?;
         states.static_only = static_only.states();
+    }
+    if sample.seed % SHARED_EVERY == 1 {
+        Search::by_processes(classes, sample)?.agrees_with(&unreduced)?;
     }
     // The JDK's conditions never wake spuriously, although the models may.
     if sample.has_modelled_locks && !sample.spurious_wakeups {
@@ -108,6 +115,17 @@ impl Search {
             "verified" | "violation" | "incomplete" => Ok(search),
             _ => Err(search.describe()),
         }
+    }
+
+    fn by_processes(classes: &Path, sample: &Sample) -> Result<Search, String> {
+        let spurious = if sample.spurious_wakeups { " --spurious-wakeups" } else { "" };
+        let flags = format!("--outcomes --search dfs --processes 2{spurious}");
+        let mut command = Command::new(env!("CARGO_BIN_EXE_bogorvm"));
+        command.arg("check").arg(classes).args(["--main", &sample.class, "--format", "json"]).args(flags.split(' '));
+        let done = command.output().expect("the command starts");
+        let report = serde_json::from_slice(&done.stdout);
+        let report = report.map_err(|_| format!("`{flags}` failed: {}", String::from_utf8_lossy(&done.stderr)))?;
+        Ok(Search { flags: format!("`{flags}`"), report })
     }
 
     fn agrees_with(&self, oracle: &Search) -> Result<(), String> {

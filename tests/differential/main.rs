@@ -58,7 +58,7 @@ fn compare_batch(samples: &[Sample], tally: &Mutex<Tally>) {
         for _ in 0..thread::available_parallelism().map_or(1, NonZero::get) {
             scope.spawn(|| {
                 while let Some(sample) = samples.get(next.fetch_add(1, Ordering::Relaxed)) {
-                    let result = compare::compare(&program, sample);
+                    let result = compare::compare(&program, classes.path(), sample);
                     tally.lock().unwrap().record(sample, result);
                 }
             });

@@ -1,4 +1,4 @@
-//! Numbers of states that can be worked out by hand.
+//! Numbers of states that can be worked out by hand. Three processes store as many as one.
 
 use bogorvm::model::Checker;
 use bogorvm::{Reduction, Search};
@@ -7,8 +7,15 @@ use crate::{Model, SET, options};
 
 fn states(declarations: &str, reduction: Reduction, symmetry: bool) -> u64 {
     let options = options(|it| (it.search, it.reduction, it.symmetry) = (Search::Dfs, reduction, symmetry));
-    let report = Model::of(declarations).report(Checker::default(), &options);
+    let model = Model::of(declarations);
+    let report = model.report(Checker::default(), &options);
     assert_eq!(report["verdict"], "verified", "{report}");
+    let flags = format!("--por {reduction:?} {}", if symmetry { "" } else { "--no-symmetry" }).to_lowercase();
+    let shared = model.run(&format!("check Test.bir --format json --processes 3 {flags}")).stdout;
+    assert_eq!(
+        serde_json::from_str::<serde_json::Value>(&shared).unwrap()["stats"]["states"],
+        report["stats"]["states"]
+    );
     report["stats"]["states"].as_u64().unwrap()
 }
 

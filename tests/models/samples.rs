@@ -32,8 +32,10 @@ fn the_pool_has_an_invalid_end_state_and_a_broken_invariant() {
 #[test]
 fn the_fixed_pool_has_fewer_states_as_a_set_than_as_an_array() {
     // The first state, and none, one or two of the workers at one of three places.
-    assert_eq!(verified_states("PoolFixed.bir --invariant poolIsFree"), 1 + 1 + 3 + 6);
-    assert_eq!(verified_states("PoolFixedArray.bir --invariant poolIsFree"), 71);
+    for flags in ["--invariant poolIsFree", "--invariant poolIsFree --processes 3"] {
+        assert_eq!(verified_states(&format!("PoolFixed.bir {flags}")), 1 + 1 + 3 + 6);
+        assert_eq!(verified_states(&format!("PoolFixedArray.bir {flags}")), 71);
+    }
 }
 
 #[test]
@@ -51,6 +53,17 @@ fn the_periodic_models_verify_and_their_twins_fail() {
             assert_eq!(faulty["violation"]["threads"][0]["stack"][0]["method"], "show", "{model} {search}");
         }
     }
+}
+
+#[test]
+fn processes_share_out_the_regions() {
+    let cyclic = "Surveillance.bir -DSize.SWITCHED=2 --search quasi-cyclic --boundary isBetweenPeriods";
+    let [alone, together] = ["--jobs 1", "--processes 2"].map(|flags| check(&format!("{cyclic} {flags}")));
+    for field in ["/verdict", "/stats/states", "/stats/regions"] {
+        assert_eq!(together.pointer(field), alone.pointer(field));
+    }
+    let faulty = check(&format!("{cyclic} --processes 2 -DTwin.FAULTY=true"));
+    assert_eq!(faulty["violation"]["threads"][0]["stack"][0]["method"], "show");
 }
 
 #[test]

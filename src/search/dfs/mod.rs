@@ -8,15 +8,13 @@ use super::idle::{Component, Components, Idleness};
 use super::siblings::{Family, Siblings, add_choices};
 use super::team::{Sign, Team};
 use super::visited::Visited;
-use super::{Bounds, Counterexample, Ending, Failure, Statistics, System};
+use super::{Bounds, Counterexample, Ending, Failure, MIN_GRACE, Statistics, System};
 use crate::limit::Limit;
 use crate::schedule::{Cause, End, Move, Prospect};
 use crate::state::Fingerprint;
 use sharing::Share;
 
 const TRANSITIONS_BETWEEN_CHECKS: u64 = 1 << 10;
-/// A pass that has learned something goes on at least this long, so that one restart brings many facts.
-const MIN_GRACE: u64 = 2_000;
 
 struct Node<M> {
     mark: M,

@@ -8,6 +8,7 @@
 #[cfg(test)]
 mod from_scratch;
 mod graph;
+mod portable;
 mod private;
 
 use xxhash_rust::xxh3::xxh3_128;
@@ -15,6 +16,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::{Awoken, Heap, Ref, State, Thread, ThreadId, Threads, Timer, Wait, Wish, World};
 use crate::program::HEADER_WORDS;
 use graph::{Graph, Lasting};
+pub use portable::Codec;
 use private::Walk;
 
 pub type Fingerprint = u128;

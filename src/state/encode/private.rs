@@ -19,7 +19,7 @@ pub(super) struct Queue {
 
 impl Queue {
     #[inline]
-    fn begin(&mut self, heap: &Heap) {
+    pub fn begin(&mut self, heap: &Heap) {
         self.found.clear();
         let needed = base::index(Ref(heap.top())) + 1;
         if self.places.len() < needed {
@@ -29,7 +29,7 @@ impl Queue {
 
     /// What stands for the object. If it is new to this walk, it joins the queue.
     #[inline]
-    fn name(&mut self, object: Ref) -> u64 {
+    pub fn name(&mut self, object: Ref) -> u64 {
         let place = &mut self.places[base::index(object)];
         if self.found.get(*place as usize) != Some(&object) {
             *place = self.found.len() as u32;

@@ -1,0 +1,197 @@
+//! A check by several processes, or one that is saved as it goes: starting the workers, and making one report of theirs.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::net::TcpListener;
+use std::num::NonZero;
+use std::process::Command;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use super::arguments::{Check, Format};
+use super::{present, progress};
+use crate::check::workers::{self, STACK_BYTES};
+use crate::cluster::{self, Children, Identity, Roster};
+use crate::limit::Limit;
+use crate::report::Suite;
+use crate::search::distributed::{Resumed, Saver, Seat};
+use crate::{Error, Options, Report, Search, Verdict};
+
+/// This process's workers.
+pub struct Crew {
+    seats: Vec<Arc<Mutex<Seat>>>,
+    /// Of the default limit on memory, each process gets one such part.
+    local_processes: u64,
+    leads: bool,
+    _children: Children,
+}
+
+/// Why a worker has left a check, if that is no other worker's doing and no result.
+#[derive(Serialize, Deserialize)]
+struct Farewell(Option<String>);
+
+/// A process that `--processes` has started tells the first where it listens, before it does anything slow.
+pub fn announce(check: &Check) -> Result<Option<TcpListener>, Error> {
+    let listen = || {
+        let (listener, address) = cluster::listen_locally()?;
+        writeln!(io::stdout(), "{address}").map(|()| listener)
+    };
+    (!check.cluster.local_peer.is_empty()).then(listen).transpose().map_err(cannot_start)
+}
+
+fn cannot_start(error: io::Error) -> Error {
+    Error::Usage(format!("cannot start the processes: {error}"))
+}
+
+/// Ignoring one of these would give another search than the one that was asked for.
+pub fn refuse_misfits(check: &Check, options: &Options) -> Result<(), Error> {
+    let is_sampling = matches!(options.search, Search::Random | Search::Pct | Search::Pos);
+    let misfits = [
+        (check.watch, "--watch"),
+        (options.profile, "--profile"),
+        (options.delta, "--delta"),
+        (options.max_preemptions.is_some(), "--preemptions"),
+        (matches!(options.search, Search::Greedy | Search::Astar), "greedy and A* search"),
+    ];
+    if let Some((_, misfit)) = misfits.into_iter().find(|misfit| misfit.0) {
+        return Err(Error::Usage(format!("{misfit} cannot be used with --processes, --hosts or a checkpoint")));
+    } else if is_sampling && check.cluster.folder().is_some() {
+        return Err(Error::Usage("random runs leave nothing to save; go on with another --seed instead".into()));
+    }
+    Ok(())
+}
+
+fn roster(check: &Check, listener: Option<TcpListener>) -> Result<Roster, Error> {
+    let (flags, mut children) = (&check.cluster, Children::default());
+    if let (Some(file), Some(index)) = (&flags.hosts, flags.host_index) {
+        let names = cluster::read_hosts(file)?;
+        let last = || Error::Usage(format!("--host-index goes from 0 to {} for {}", names.len() - 1, file.display()));
+        let own = names.get(index).ok_or_else(last)?;
+        let listener = TcpListener::bind(own).and_then(|listener| listener.set_nonblocking(true).map(|()| listener));
+        let listener = listener.map_err(|error| Error::Usage(format!("cannot listen at {own}: {error}")))?;
+        return Ok(Roster { earlier: names[..index].to_vec(), names, listener: Some(listener), children });
+    }
+    let count = flags.processes.unwrap_or(1);
+    let names = (0..count).map(|index| format!("process {index}")).collect();
+    if listener.is_some() || count == 1 {
+        return Ok(Roster { names, earlier: flags.local_peer.clone(), listener, children });
+    }
+    let mut start = || {
+        let (listener, own) = cluster::listen_locally()?;
+        let mut told: Vec<OsString> = vec!["--end-with-stdin".into(), format!("--local-peer={own}").into()];
+        for _ in 1..count {
+            let address = children.start(Command::new(std::env::current_exe()?).args(check.words_with(&told)))?;
+            told.push(format!("--local-peer={address}").into());
+        }
+        Ok(listener)
+    };
+    let listener = Some(start().map_err(cannot_start)?);
+    Ok(Roster { names, earlier: Vec::new(), listener, children })
+}
+
+/// Only the first process reads and writes them.
+fn checkpoints(check: &Check, identity: &Identity) -> Result<(Option<Resumed>, Option<Saver>), Error> {
+    let flags = &check.cluster;
+    // One command line then serves to start a check and to go on with it.
+    let is_first_time = |folder: &&std::path::PathBuf| flags.checkpoint == flags.resume && !Resumed::exists(folder);
+    let resumed = flags.resume.as_ref().filter(|it| !is_first_time(it)).map(|folder| Resumed::open(folder, identity));
+    let saver = || flags.folder().map(|folder| Saver::open(folder, identity.clone(), flags.checkpoint_interval));
+    Ok((resumed.transpose()?, saver().transpose()?))
+}
+
+impl Crew {
+    pub fn gather(check: &Check, mut identity: Identity, listener: Option<TcpListener>) -> Result<Crew, Error> {
+        let flags = &check.cluster;
+        progress::stop_on_signals(true);
+        let leads = flags.local_peer.is_empty() && flags.host_index.unwrap_or(0) == 0;
+        let (mut resumed, mut saver) = if leads { checkpoints(check, &identity)? } else { (None, None) };
+        identity.set("the version of bogorvm", env!("CARGO_PKG_VERSION").to_owned());
+        let options = check.options();
+        let is_spread = flags.processes.is_some() || flags.hosts.is_some();
+        let jobs =
+            workers::jobs(&Options { jobs: options.jobs.or(is_spread.then_some(NonZero::<usize>::MIN)), ..options });
+        let mut roster = roster(check, listener)?;
+        let seat = |member| {
+            let mut seat = Seat::new(member);
+            (seat.resumed, seat.saver) = (resumed.take(), saver.take());
+            Arc::new(Mutex::new(seat))
+        };
+        let seats = cluster::form(&mut roster, &identity, jobs, flags.peer_timeout)?.into_iter().map(seat).collect();
+        Ok(Crew { seats, local_processes: flags.processes.unwrap_or(1).into(), leads, _children: roster.children })
+    }
+
+    pub fn leads(&self) -> bool {
+        self.leads
+    }
+
+    /// Has each worker run the search. Only the first process's report counts.
+    pub fn check(
+        &self,
+        options: &Options,
+        search: &(dyn Fn(&Options) -> Result<Report, Error> + Sync),
+    ) -> Result<Report, Error> {
+        let memory_limit = Some(options.memory_limit.unwrap_or_else(|| options.memory_bytes() / self.local_processes));
+        let work = |seat: &Arc<Mutex<Seat>>| {
+            let seat_of = || seat.lock().unwrap_or_else(PoisonError::into_inner);
+            let alarm = seat_of().member.alarm.clone();
+            let _watch = alarm.on_panic();
+            let options = Options { memory_limit, seat: Some(seat.clone()), ..options.clone() };
+            let result =
+                if alarm.cause().is_some() { Ok(Report::incomplete(Limit::Workers)) } else { search(&options) };
+            conclude(&mut seat_of(), result)
+        };
+        std::thread::scope(|scope| {
+            for seat in &self.seats[1..] {
+                if let Err(error) =
+                    std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || work(seat))
+                {
+                    let seat = seat.lock().unwrap_or_else(PoisonError::into_inner);
+                    seat.member.alarm.raise(format!("a worker's thread could not be started: {error}"));
+                }
+            }
+            work(&self.seats[0])
+        })
+    }
+
+    /// Gives every process the first one's output and exit status.
+    pub fn disband(self, suite: &Suite, format: Format) -> (String, u8) {
+        let told = self.leads.then(|| [Format::Text, Format::Json].map(|format| present(suite, format)));
+        let part = |seat: &Arc<Mutex<Seat>>, told: Option<&[(String, u8); 2]>| {
+            let member = &seat.lock().unwrap_or_else(PoisonError::into_inner).member;
+            let heard = member.leave(&told.cloned()).ok().and_then(|mut words| words.swap_remove(0));
+            member.hang_up();
+            heard
+        };
+        let heard = std::thread::scope(|scope| {
+            self.seats[1..].iter().for_each(|seat| _ = scope.spawn(|| part(seat, None)));
+            part(&self.seats[0], told.as_ref())
+        });
+        heard.map_or_else(|| present(suite, format), |outputs| outputs[format as usize].clone())
+    }
+}
+
+/// A failure that has been replayed stands. Any other verdict needs every worker to have seen the check through.
+fn conclude(seat: &mut Seat, result: Result<Report, Error>) -> Result<Report, Error> {
+    let by_others = Some(Limit::Workers.to_string());
+    let farewells = seat.member.leave(&Farewell(match &result {
+        Ok(report) => report.reason.clone().filter(|_| report.reason != by_others),
+        Err(error) => Some(error.to_string()),
+    }));
+    let mut report = result?;
+    let named =
+        |(farewell, process): (&Farewell, &String)| Some(format!("{process} has stopped: {}", farewell.0.as_ref()?));
+    let cause = match &farewells {
+        Err(_) => seat.member.alarm.cause().map(str::to_owned).or(by_others),
+        Ok(farewells) if report.reason == by_others => {
+            farewells.iter().zip(seat.member.processes.iter()).find_map(named)
+        }
+        Ok(_) if !seat.member.leads() => by_others,
+        Ok(_) => None,
+    };
+    if cause.is_some() && matches!(report.verdict, Verdict::Verified | Verdict::Incomplete | Verdict::Skipped) {
+        (report.verdict, report.reason) = (Verdict::Incomplete, cause);
+    }
+    report.stats.workers = seat.clear();
+    Ok(report)
+}

@@ -1,0 +1,132 @@
+//! The folder of a checkpoint. A new one is written beside the last, and takes its name only when it is whole.
+
+use std::collections::VecDeque;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::file::{Reader, Writer};
+use super::{Block, Recalled};
+use crate::cluster::Identity;
+use crate::error::Error;
+use crate::report::printable;
+
+const WHOLE: &str = "checkpoint";
+const PARTIAL: &str = "checkpoint.partial";
+const LOCK: &str = "lock";
+/// Between two checkpoints, the search goes on at least so many times as long as the first took.
+const SEARCH_FOR_SAVING: u32 = 4;
+
+/// The first frame. All the others are blocks of the last pass.
+type Head = (Identity, VecDeque<Recalled>);
+
+pub struct Saver {
+    folder: PathBuf,
+    identity: Identity,
+    interval: Duration,
+    last: Instant,
+    pause: Duration,
+    _lock: File,
+}
+
+/// A checkpoint that is being written. After an error the rest is dropped, so that the workers stay in step.
+pub(super) struct Draft {
+    writer: io::Result<Writer>,
+    started: Instant,
+}
+
+pub struct Resumed {
+    passes: VecDeque<Recalled>,
+    reader: Reader,
+}
+
+impl Saver {
+    pub fn open(folder: &Path, identity: Identity, interval: Duration) -> Result<Saver, Error> {
+        let fail = |cause: String| Error::File { file: folder.to_owned(), cause };
+        let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join(LOCK)));
+        let lock = lock.map_err(|error| fail(error.to_string()))?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => fail("another check is saving there".to_owned()),
+            TryLockError::Error(error) => fail(error.to_string()),
+        })?;
+        let (folder, last) = (folder.to_owned(), Instant::now());
+        let saver = Saver { folder, identity, interval, last, pause: interval, _lock: lock };
+        // So a check that is killed at any moment can be resumed, and a folder that will not do is refused now.
+        if !Resumed::exists(&saver.folder) {
+            saver.publish(saver.begin(VecDeque::new())).map_err(|error| fail(error.to_string()))?;
+        }
+        Ok(saver)
+    }
+
+    pub(in super::super) fn is_due(&self) -> bool {
+        self.last.elapsed() >= self.pause
+    }
+
+    pub(super) fn begin(&self, passes: VecDeque<Recalled>) -> Draft {
+        let mut draft = Draft { started: Instant::now(), writer: Writer::create(&self.folder.join(PARTIAL)) };
+        draft.add(&(&self.identity, passes));
+        draft
+    }
+
+    /// A failure is no reason to stop the search.
+    pub(super) fn finish(&mut self, draft: Draft, is_last: bool) {
+        let (started, folder) = (draft.started, self.folder.display());
+        let message = match self.publish(draft) {
+            Ok(()) => is_last.then(|| format!("note: the search is saved; go on with --resume {folder}")),
+            Err(error) => {
+                Some(format!("warning: cannot save a checkpoint in {folder}, so the last one stays: {error}"))
+            }
+        };
+        message.iter().for_each(|message| _ = writeln!(io::stderr(), "{}", printable(message)));
+        tracing::debug!(seconds = started.elapsed().as_secs_f64(), "saved a checkpoint");
+        (self.last, self.pause) = (Instant::now(), self.interval.max(started.elapsed() * SEARCH_FOR_SAVING));
+    }
+
+    fn publish(&self, draft: Draft) -> io::Result<()> {
+        let partial = self.folder.join(PARTIAL);
+        let renamed =
+            draft.writer.and_then(Writer::finish).and_then(|()| fs::rename(&partial, self.folder.join(WHOLE)));
+        renamed.inspect_err(|_| _ = fs::remove_file(&partial))
+    }
+}
+
+impl Draft {
+    pub(super) fn add(&mut self, frame: &impl serde::Serialize) {
+        if let Ok(writer) = &mut self.writer
+            && let Err(error) = writer.add(frame)
+        {
+            self.writer = Err(error);
+        }
+    }
+}
+
+impl Resumed {
+    pub fn exists(folder: &Path) -> bool {
+        folder.join(WHOLE).exists()
+    }
+
+    pub fn open(folder: &Path, identity: &Identity) -> Result<Resumed, Error> {
+        if !Resumed::exists(folder) {
+            return Err(Error::File { file: folder.to_owned(), cause: "there is no checkpoint in it".to_owned() });
+        }
+        let file = folder.join(WHOLE);
+        let read = || {
+            let mut reader = Reader::open(&file)?;
+            let (saved, passes): Head = reader.next()?.ok_or(io::ErrorKind::UnexpectedEof)?;
+            match identity.difference(&saved) {
+                Some(difference) => Err(io::Error::other(format!("it was made for another check: {difference}"))),
+                None => Ok(Resumed { passes, reader }),
+            }
+        };
+        read().map_err(|error| Error::File { file: file.clone(), cause: error.to_string() })
+    }
+
+    pub(in super::super) fn next_pass(&mut self) -> Option<Recalled> {
+        self.passes.pop_front()
+    }
+
+    pub(super) fn next_block(&mut self) -> io::Result<Option<Block>> {
+        self.reader.next()
+    }
+}

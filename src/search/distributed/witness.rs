@@ -1,0 +1,116 @@
+//! One piece of work, whether it is done for the first time or repeated for what it finds.
+
+use serde::{Deserialize, Serialize};
+
+use super::Portable;
+use super::record::{Key, Record};
+use super::strides::{Stride, Work};
+use crate::cluster::Alarm;
+use crate::limit::{Limit, time_is_up};
+use crate::search::sampling::{Draw, Sampler};
+use crate::search::{Bounds, Ending};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Witness {
+    State(Key, Vec<u8>),
+    /// A random run from the first state.
+    Run(Draw),
+}
+
+/// All that it takes to come out of a pass as its workers did.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Journal {
+    /// From [`Portable::begin_sharing`].
+    pub digest: u128,
+    pub witnesses: Vec<Witness>,
+    /// The one at which the system failed or stopped.
+    pub last: Option<Witness>,
+}
+
+pub struct Hands<'a, S, T> {
+    pub system: &'a mut S,
+    pub stride: T,
+    pub bounds: &'a Bounds,
+    pub alarm: Alarm,
+    pub first_state: Vec<u8>,
+}
+
+impl<S: Portable, T: Stride<S>> Hands<'_, S, T> {
+    /// Ends the check everywhere.
+    pub fn give_up(&self, cause: &str) -> Ending {
+        self.alarm.raise(cause.to_owned());
+        Ending::Bounded(Limit::Workers)
+    }
+
+    pub fn go_to_first_state(&mut self) {
+        self.system.decode(&self.first_state).expect("a system reads what it has written");
+    }
+
+    pub fn expand(&mut self, record: Record, depth: usize, reach: impl FnMut(&mut S, Key)) -> Result<Work, Ending> {
+        let state = self.system.decode(record.state).map(|()| self.system.fingerprint());
+        // A fault in an encoding must not pass for a proof.
+        let Some(state) = state.filter(|&state| record.key.is_graph || state == record.key.hash()) else {
+            return Err(self.give_up("a state did not arrive as it was sent"));
+        };
+        let bounds = Bounds { depth: self.bounds.depth.map(|limit| limit.saturating_sub(depth)), ..*self.bounds };
+        let result = self.stride.expand(self.system, state, &bounds, reach);
+        self.unless_cut_short(result)
+    }
+
+    pub fn run(&mut self, draw: Draw) -> Result<(), Ending> {
+        self.go_to_first_state();
+        let result = match Sampler::of(draw).run(self.system, self.bounds) {
+            Ending::Exhausted | Ending::Learned => Ok(()),
+            other => Err(other),
+        };
+        self.unless_cut_short(result)
+    }
+
+    /// The time limit and Ctrl-C can end a step anywhere, so work that they may have touched counts as not done.
+    fn unless_cut_short<R>(&self, result: Result<R, Ending>) -> Result<R, Ending> {
+        match self.system.limit_met().or_else(|| time_is_up(self.bounds.deadline)) {
+            Some(limit) if !matches!(result, Err(Ending::Failed(_))) => Err(Ending::Bounded(limit)),
+            _ => result,
+        }
+    }
+
+    /// Encodes every successor, which teaches the system all the names in them.
+    pub fn repeat(&mut self, witness: &Witness) -> Result<(), Ending> {
+        match witness {
+            Witness::Run(draw) => self.run(*draw),
+            Witness::State(key, state) => {
+                let record = Record { key: *key, parent: key.tag(), state };
+                self.expand(record, 0, |system, _| system.encode(&mut Vec::new())).map(drop)
+            }
+        }
+    }
+
+    /// For witnesses that neither failed nor stopped where they were found.
+    pub fn repeat_all(&mut self, witnesses: &[Witness]) -> Result<(), Limit> {
+        match witnesses.iter().try_for_each(|witness| self.repeat(witness)) {
+            Ok(()) => Ok(()),
+            Err(Ending::Bounded(limit)) => Err(limit),
+            Err(_) => {
+                _ = self.does_not_repeat();
+                Err(Limit::Workers)
+            }
+        }
+    }
+
+    pub fn does_not_repeat(&self) -> Ending {
+        self.give_up("a step went differently for two workers; do they have the same --memory-limit?")
+    }
+
+    /// Learns the pass's lessons in the order that every worker does, since the next base depends on it.
+    pub fn conclude(&mut self, journal: &Journal) -> Ending {
+        self.system.forget_lessons();
+        if let Err(limit) = self.repeat_all(&journal.witnesses) {
+            return Ending::Bounded(limit);
+        }
+        match &journal.last {
+            Some(last) => self.repeat(last).err().unwrap_or_else(|| self.does_not_repeat()),
+            None if self.system.has_learned() => Ending::Learned,
+            None => self.does_not_repeat(),
+        }
+    }
+}
