@@ -64,8 +64,9 @@ fn kills_at_any_moment_lose_nothing() {
         let flags =
             format!("-v --checkpoint saved --resume saved --checkpoint-interval 0 --processes {processes} -- 3 4");
         let mut running = Running::start(&mut folder.command(COUNTER, &flags));
-        (0..random.u32(4..12)).for_each(|_| _ = running.until("saved a checkpoint"));
-        std::thread::sleep(Duration::from_millis(random.u64(..20)));
+        // The log has this word once a checkpoint is saved, and so has the report if the search ends first.
+        running.until("seconds");
+        std::thread::sleep(Duration::from_millis(random.u64(..100)));
     }
     let resumed = folder.check(COUNTER, "--resume saved -- 3 4");
     assert_eq!(result(&resumed), whole);

@@ -22,6 +22,7 @@ pub struct Record<'a> {
     /// The first state is its own parent.
     pub parent: Tag,
     /// Empty in a trail.
+    #[serde(with = "serde_bytes")]
     pub state: &'a [u8],
 }
 
