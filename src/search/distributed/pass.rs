@@ -17,6 +17,10 @@ use crate::limit::Limit;
 use crate::search::sampling::Sampler;
 use crate::search::{Bounds, Ending, MIN_GRACE, Statistics};
 
+/// A worker's between two exchanges.
+const TRANSITIONS_IN_ROUND: u64 = 1 << 13;
+/// With fewer, workers wait long for each other's last region. With more, they run dry.
+const REGIONS_IN_ROUND: u64 = 3;
 /// Before they are packed.
 const MAX_BYTES_IN_ROUND: usize = 4 << 20;
 /// A worker remembers so many of the states that it has sent, and does not send them again.
@@ -160,8 +164,10 @@ impl<S: Portable, T: Stride<S>> Pass<'_, S, T> {
 
     fn work(&mut self) -> io::Result<()> {
         self.status.limit = self.status.limit.or_else(|| self.limit());
-        let mut bytes = 0;
-        while self.status.limit.is_none() && self.status.work.transitions < T::ROUND && bytes < MAX_BYTES_IN_ROUND {
+        let Work { transitions, largest_region, states, .. } = self.progress.work;
+        let of_region = largest_region.saturating_mul(transitions) / states.max(1);
+        let (budget, mut bytes) = (TRANSITIONS_IN_ROUND.max(REGIONS_IN_ROUND * of_region), 0);
+        while self.status.limit.is_none() && self.status.work.transitions < budget && bytes < MAX_BYTES_IN_ROUND {
             if !T::IS_LAYERED && !self.slice.has_next()? {
                 self.slice.begin_next_layer();
             }
@@ -247,6 +253,7 @@ impl<S: Portable, T: Stride<S>> Pass<'_, S, T> {
             self.journal.witnesses.append(&mut status.witnesses);
         }
         self.seat.shares = statuses.iter().map(|status| status.share.clone()).collect();
+        tracing::trace!(transitions = ?statuses.iter().map(|it| it.work.transitions).collect::<Vec<_>>(), "a round");
         let any = |holds: fn(&Status) -> bool| statuses.iter().any(holds);
         let failed_at = statuses.iter().find_map(|status| status.failed_at.clone());
         self.journal.last = failed_at.clone().or_else(|| statuses.iter().find_map(|status| status.stopped_at.clone()));

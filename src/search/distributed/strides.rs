@@ -14,8 +14,6 @@ use crate::state::Fingerprint;
 pub trait Stride<S> {
     /// Whether all workers finish a layer before any begins the next.
     const IS_LAYERED: bool;
-    /// A worker's transitions between two exchanges.
-    const ROUND: u64;
 
     /// Calls `reach` in each successor of the present state, whose fingerprint is `state`.
     fn expand(
@@ -120,7 +118,6 @@ impl Steps {
 impl<S: Portable> Stride<S> for Steps {
     /// So the facts that a pass learns, and with them its successor's states, do not depend on the number of workers.
     const IS_LAYERED: bool = true;
-    const ROUND: u64 = 1 << 13;
 
     fn expand(
         &mut self,
@@ -146,8 +143,6 @@ pub struct Regions;
 
 impl<S: Cyclic> Stride<S> for Regions {
     const IS_LAYERED: bool = false;
-    /// Several regions, so that the last one of a round keeps the others waiting only briefly.
-    const ROUND: u64 = 1 << 17;
 
     fn expand(
         &mut self,
