@@ -231,9 +231,9 @@ impl Program {
 
     /// Runs one schedule, with the program's output going to this process's own.
     pub(crate) fn run(&self, options: &Options) -> Result<RunEnd, Error> {
-        let mut vm =
-            Vm::new(self.linker, self.settings(&self.main_entry(options)?, options, Console::Host, Instant::now()).0)?;
-        Ok(match vm.run_round_robin() {
+        let (settings, bounds) = self.settings(&self.main_entry(options)?, options, Console::Host, Instant::now());
+        let mut vm = Vm::new(self.linker, settings)?;
+        Ok(match vm.run_round_robin(|| bounds.exceeded(&Statistics::default())) {
             Ok(true) => RunEnd::Exit(i32::from(vm.main_failed)),
             Err(Halt::Exit(status)) => RunEnd::Exit(status),
             Ok(false) => RunEnd::Stuck(Box::new(self.explainer().deadlock(&vm))),

@@ -1,6 +1,7 @@
 //! One fair schedule, for `bogorvm run`.
 
 use super::{Halt, Phase, Trap, Vm};
+use crate::limit::Limit;
 use crate::schedule::{Cause, Move};
 use crate::state::ThreadId;
 
@@ -9,10 +10,15 @@ const TURN: i64 = 100_000;
 
 impl Vm {
     /// Runs the program to its end. Gives false if it deadlocked instead.
-    pub fn run_round_robin(&mut self) -> Result<bool, Halt> {
+    ///
+    /// It asks for `limit` between turns, since short ones never reach a safepoint, and stacks are no part of the heap.
+    pub fn run_round_robin(&mut self, limit: impl Fn() -> Option<Limit>) -> Result<bool, Halt> {
         self.phase = Phase::Run;
         let mut last = ThreadId(u16::MAX);
         while !self.state.world.exited {
+            if let Some(limit) = limit() {
+                return Err(Halt::Limit(limit));
+            }
             let runnable = || self.state.threads.live().filter(|(_, thread)| self.can_run(thread)).map(|(id, _)| id);
             let next = runnable().find(|id| id.0 > last.0).or_else(|| runnable().next());
             let (thread, cause) = match (self.timers().min_by_key(|&(_, left)| left), next) {
