@@ -3,9 +3,10 @@
 use super::{Halt, Outcome, Trap, Vm};
 use crate::bir::Dispatch;
 use crate::error::Error;
+use crate::limit::Limit;
 use crate::program::code::{CallSite, Callee, Code, Place, Target};
 use crate::program::{Class, LinkError, Method, Origin};
-use crate::state::{Ref, Resume};
+use crate::state::{Frame, Ref, Resume};
 
 /// A call from this many frames deep throws `StackOverflowError`.
 pub const MAX_DEPTH: usize = 16_384;
@@ -115,6 +116,7 @@ impl Vm {
         if self.stack.frames.len() == MAX_DEPTH || self.stack.frames.len() == MAX_DEPTH + RESERVE_DEPTH {
             return Err(self.raise("java/lang/StackOverflowError", None));
         }
+        self.check_stack()?;
         let caller = self.stack.top().base as usize;
         self.stack.push(code, Resume::After, &[]);
         let callee = self.stack.top().base as usize;
@@ -169,10 +171,19 @@ impl Vm {
 
     /// Calls Java code from the running operation. `arguments` are the callee's first locals.
     pub fn call(&mut self, method: &'static Method, resume: Resume, arguments: &[u64]) -> Trap {
+        let code = self.check_stack().and_then(|()| self.code_of(method));
+        code.map(|code| self.stack.push(code, resume, arguments)).err().unwrap_or(Trap::Continue)
+    }
+
+    /// The VM's own calls throw no `StackOverflowError`, so they can take a stack past the depths that do.
+    fn check_stack(&mut self) -> Outcome {
         if self.stack.frames.len() > MAX_DEPTH + 2 * RESERVE_DEPTH {
-            return self.unsupported("the stack overflowed inside a class initialiser or reflective call");
+            Err(self.unsupported("the stack overflowed inside a class initialiser or reflective call"))
+        } else if 8 * self.stack.frames.last().map_or(0, Frame::end) as u64 > self.settings.heap_bytes {
+            Err(self.stop(Halt::Limit(Limit::Memory)))
+        } else {
+            Ok(())
         }
-        self.code_of(method).map(|code| self.stack.push(code, resume, arguments)).err().unwrap_or(Trap::Continue)
     }
 
     pub fn call_stub(&mut self, class: &str, name: &str, resume: Resume, arguments: &[u64]) -> Trap {
@@ -258,7 +269,7 @@ impl Vm {
     }
 
     /// Its class and message, without running any of its code.
-    pub fn describe_exception(&self, exception: Ref) -> String {
+    fn describe_exception(&self, exception: Ref) -> String {
         let class = self.state.heap.class(exception).java_name();
         self.exception_message(exception).map_or_else(|| class.clone(), |message| format!("{class}: {message}"))
     }
