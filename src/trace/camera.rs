@@ -13,8 +13,8 @@ use crate::classfile::flag;
 use crate::program::code::Place;
 use crate::program::{Class, Field};
 use crate::report::film::{self, FrameView, ObjectView, Scene, ThreadView, Variable};
-use crate::state::{Frame, HoldKind, Ref, Status, ThreadId};
-use crate::vm::{Vm, Watcher};
+use crate::state::{Frame, Ref, Status, ThreadId};
+use crate::vm::{Recorder, Vm, Watcher};
 
 /// An uncaught exception is nearly always among the last few that were thrown.
 const REMEMBERED_THROWS: usize = 32;
@@ -92,10 +92,7 @@ impl Camera {
 
     fn thread(&mut self, vm: &mut Vm, id: ThreadId) -> ThreadView {
         let (thread, stack) = (vm.state.threads[id], vm.state.threads.stack(id));
-        let is_held =
-            |monitor: Ref, kind: HoldKind| kind == HoldKind::ReadLock || vm.state.heap.owner(monitor) == Some(id);
-        let holds: Vec<Ref> =
-            stack.held.iter().filter(|hold| is_held(hold.monitor, hold.kind)).map(|hold| hold.monitor).collect();
+        let holds: Vec<Ref> = vm.locks_of(id).map(|hold| hold.monitor).collect();
         let mut frames: Vec<Frame> =
             stack.frames.iter().rev().filter(|frame| !frame.place().class().hidden).copied().collect();
         frames.truncate(film::MAX_FRAMES);

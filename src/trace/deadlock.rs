@@ -36,11 +36,7 @@ impl Explainer {
     pub(super) fn activity(&mut self, vm: &Vm, id: ThreadId) -> String {
         let (thread, stack) = (&vm.state.threads[id], vm.state.threads.stack(id));
         let mut clauses = Vec::new();
-        for hold in stack
-            .held
-            .iter()
-            .filter(|hold| hold.kind == HoldKind::ReadLock || vm.state.heap.owner(hold.monitor) == Some(id))
-        {
+        for hold in vm.locks_of(id) {
             let is_own = hold.taken_at.class().is_own();
             let taken =
                 if is_own { format!(" (taken at {})", self.frame(hold.taken_at).location()) } else { String::new() };

@@ -15,6 +15,12 @@ impl Vm {
         self.hold_of(monitor).is_some()
     }
 
+    /// The locks that a thread has now. One that it has given up to wait stays among its holds, but is not its own.
+    pub fn locks_of(&self, id: ThreadId) -> impl Iterator<Item = Hold> {
+        let holds = self.state.threads.stack(id).held.iter().copied();
+        holds.filter(move |hold| hold.kind == HoldKind::ReadLock || self.state.heap.owner(hold.monitor) == Some(id))
+    }
+
     fn require_hold(&mut self, monitor: Ref) -> Outcome<usize> {
         self.hold_of(monitor)
             .ok_or_else(|| self.throw_new("java/lang/IllegalMonitorStateException", "current thread is not owner"))
