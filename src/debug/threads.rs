@@ -4,7 +4,7 @@ use super::session::{Session, frames};
 use super::wire::{Answer, Input, Output, Refusal};
 use crate::classfile::descriptor::Type;
 use crate::classfile::flag;
-use crate::state::{HoldKind, Ref, Status, ThreadId};
+use crate::state::{Ref, Status, ThreadId};
 use crate::vm::Vm;
 
 const THREAD_GROUP: &str = "java/lang/ThreadGroup";
@@ -114,9 +114,7 @@ impl Session {
                 self.write_value(vm, (Type::Reference, if is_monitor { thread.on.word() } else { 0 }), false, output);
             }
             _ => {
-                let mut held = vm.state.threads.stack(id).held.clone();
-                held.retain(|hold| hold.kind == HoldKind::ReadLock || vm.state.heap.owner(hold.monitor) == Some(id));
-                held.retain(|hold| !vm.state.heap.is_statics(hold.monitor));
+                let held: Vec<_> = vm.locks_of(id).filter(|hold| !vm.state.heap.is_statics(hold.monitor)).collect();
                 output.list(held, |output, hold| {
                     self.write_value(vm, (Type::Reference, hold.monitor.word()), false, output);
                     if command == 13 {
