@@ -34,17 +34,18 @@ pub struct Camera {
 impl Watcher for Camera {
     /// A line's scene is the state once the thread is back in the application, and on another line.
     fn before(&mut self, vm: &mut Vm) {
-        let events = vm.recorder.as_ref().map_or(&[][..], |recorder| &recorder.events);
+        let Some(Recorder { events, dropped, .. }) = &vm.recorder else { return };
+        let (count, dropped) = (dropped + events.len(), *dropped);
         let top = vm.state.threads.stack(vm.current).top().place();
         let is_elsewhere = |last: Place| last.code.key != top.code.key || last.origin().line != top.origin().line;
-        if events.len() > self.scenes.last().map_or(0, |scene| scene.0)
+        if count > self.scenes.last().map_or(0, |scene| scene.0)
             && top.class().is_own()
             && !top.class().hidden
             && events.last().and_then(|event| event.place).is_some_and(is_elsewhere)
         {
-            let events = events.len();
             let scene = self.shoot(vm).into();
-            self.scenes.push((events, scene));
+            self.scenes.drain(..self.scenes.partition_point(|&(events, _)| events <= dropped));
+            self.scenes.push((count, scene));
         }
     }
 

@@ -17,7 +17,7 @@ use crate::error::Error;
 use crate::program::Method;
 use crate::program::code::Place;
 use crate::reduction::Feature;
-use crate::report::{Branching, Frame, Kind, Report, ThreadReport, TraceLine, Verdict};
+use crate::report::{Branching, Frame, Kind, Report, ThreadReport, TraceLine, Verdict, count};
 use crate::schedule::{self, End, Move, Prospect};
 use crate::search::minimise::preempts;
 use crate::search::{Counterexample, Failure};
@@ -111,16 +111,19 @@ impl Explainer {
         let thread = vm.state.threads[ThreadId(next.thread)].object;
         vm.state.mark();
         let end = vm.step(next, &mut Vec::new()).end;
-        let events = vm.recorder.as_mut().map(|recorder| std::mem::take(&mut recorder.events)).unwrap_or_default();
+        let (dropped, events) = vm.recorder.as_mut().map(Recorder::take_events).unwrap_or_default();
+        let mut gap = (dropped > 0).then(|| format!("after {} not shown", count(dropped, "operation")));
         let scenes = self.take_scenes(vm);
-        for (index, event) in events.into_iter().enumerate() {
+        for (index, event) in (dropped..).zip(events) {
             let (Some(place), Some(effect)) = (event.place, self.effect(vm, &event)) else { continue };
             let (object, thread, at) = (thread, self.names.of(vm, thread), self.frame(place));
             if self.stem == Some(trace.len()) || trace.last().is_none_or(|last| last.thread != thread || last.at != at)
             {
                 trace.push(TraceLine { thread, at, effects: Vec::new(), shot: None });
             }
-            trace.last_mut().into_iter().for_each(|line| effects::add(&mut line.effects, &effect));
+            for effect in gap.take().into_iter().chain([effect]) {
+                trace.last_mut().into_iter().for_each(|line| effects::add(&mut line.effects, &effect));
+            }
             let after = scenes.get(scenes.partition_point(|&(events, _)| events <= index)).map(|(_, scene)| scene);
             self.film_event(vm, object, &event, after, trace);
         }

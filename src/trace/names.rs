@@ -20,6 +20,8 @@ const MAX_OBJECTS_SEARCHED: usize = 100_000;
 #[derive(Default)]
 pub struct Names {
     known: FxHashMap<Ref, Name>,
+    /// Each name that is taken, and the last number that was put after it.
+    taken: FxHashMap<String, u32>,
 }
 
 #[derive(Clone)]
@@ -78,11 +80,12 @@ impl Names {
     }
 
     fn give(&mut self, object: Ref, wanted: Name) -> Name {
-        let numbered = (2..).map(|number| Name::plain(format!("{}#{number}", wanted.full())));
-        let mut candidates = std::iter::once(wanted.clone()).chain(numbered);
-        let name = candidates
-            .find(|name| self.known.values().all(|other| other.full() != name.full()))
-            .expect("numbers do not run out");
+        let (stem, mut name) = (wanted.full(), wanted);
+        while self.taken.contains_key(&name.full()) {
+            let number = self.taken.entry(stem.clone()).and_modify(|number| *number += 1).or_default();
+            name = Name::plain(format!("{stem}#{number}"));
+        }
+        self.taken.insert(name.full(), 1);
         self.known.insert(object, name.clone());
         name
     }

@@ -10,10 +10,14 @@ use crate::state::Ref;
 
 /// An uncaught exception is nearly always among the last few that were thrown.
 const REMEMBERED_THROWS: usize = 256;
+/// A longer step loses the older half of its events.
+const MAX_EVENTS_IN_STEP: usize = 1 << 16;
 
 #[derive(Clone, Default)]
 pub struct Recorder {
     pub events: Vec<Event>,
+    /// How many events of the running step came before those.
+    pub dropped: usize,
     /// Recent exceptions, each with the thread and stack of its first throw.
     throws: VecDeque<(Ref, Ref, Vec<Place>)>,
 }
@@ -68,6 +72,22 @@ pub enum Effect {
 }
 
 impl Recorder {
+    fn push(&mut self, event: Event) {
+        if self.events.len() == MAX_EVENTS_IN_STEP {
+            self.keep_last(MAX_EVENTS_IN_STEP / 2);
+        }
+        self.events.push(event);
+    }
+
+    pub(super) fn keep_last(&mut self, count: usize) {
+        self.dropped += self.events.drain(..self.events.len().saturating_sub(count)).count();
+    }
+
+    /// The last step's events, after the number of those that were dropped.
+    pub fn take_events(&mut self) -> (usize, Vec<Event>) {
+        (std::mem::take(&mut self.dropped), std::mem::take(&mut self.events))
+    }
+
     pub(super) fn references(&mut self) -> impl Iterator<Item = &mut Ref> {
         let events = self.events.iter_mut();
         let named =
@@ -97,7 +117,7 @@ impl Vm {
         let via = self.stack.library_receiver();
         let inside = self.visible_places().next().filter(|place| !place.class().is_own());
         let event = Event { place: self.application_place(), via, inside, object, references, effect };
-        self.recorder.iter_mut().for_each(|recorder| recorder.events.push(event.clone()));
+        self.recorder.iter_mut().for_each(|recorder| recorder.push(event.clone()));
     }
 
     /// For a thread that is not running yet.

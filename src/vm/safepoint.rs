@@ -20,6 +20,8 @@ const MAX_TICKS_IN_STEP: u64 = 1 << 24;
 /// How often a probe compares the whole private state, which may be large.
 const COMPARISONS_IN_PROBE: u32 = 4;
 const MIN_BYTES_BETWEEN_COLLECTIONS: usize = 4 << 20;
+/// A replay keeps more alive than the search did, and so collects at other moments. It must not fail where that went on.
+const ROOM_IN_REPLAY: u64 = 3;
 
 #[derive(Clone, Default)]
 pub(super) struct Budget {
@@ -146,6 +148,12 @@ impl Vm {
             return Ok(());
         }
         self.with_whole_state(|vm| vm.with_pins(State::collect));
+        // Events keep what they name alive.
+        let is_full = self.state.heap.used_bytes() > self.settings.heap_bytes;
+        if let Some(recorder) = self.recorder.as_mut().filter(|_| is_full) {
+            recorder.keep_last(1);
+            self.with_whole_state(|vm| vm.with_pins(State::collect));
+        }
         self.budget.collect_at = MIN_BYTES_BETWEEN_COLLECTIONS + 2 * self.state.heap.young_bytes();
         self.check_room(0)
     }
@@ -162,7 +170,8 @@ impl Vm {
 
     pub(super) fn check_room(&mut self, words: u64) -> Outcome {
         self.before_bulk_work(8 * words)?;
-        let fits = self.state.heap.used_bytes() + 8 * words <= self.settings.heap_bytes;
+        let room = self.settings.heap_bytes * if self.settings.is_replay { ROOM_IN_REPLAY } else { 1 };
+        let fits = self.state.heap.used_bytes() + 8 * words <= room;
         if fits { Ok(()) } else { Err(self.stop(Halt::Limit(Limit::Heap))) }
     }
 
