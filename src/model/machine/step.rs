@@ -66,9 +66,15 @@ impl<'m> Machine<'m> {
 
     /// None if a thread can move; else a lock that it wants, or 0. An observer may ask in the middle of another's step.
     pub fn obstacle(&mut self, thread: Address) -> Option<Address> {
+        self.obstacle_to(thread, |machine| machine.can_move(thread))
+    }
+
+    /// The same for whatever `passes` tries in the thread's place.
+    pub fn obstacle_to(&mut self, thread: Address, passes: impl FnOnce(&mut Self) -> bool) -> Option<Address> {
         let outer =
             (self.thread, self.frame, self.span, self.received, self.fault.take(), std::mem::take(&mut self.wanted));
-        let obstacle = (!self.can_move(thread)).then_some(self.wanted);
+        self.enter(thread);
+        let obstacle = (!passes(self)).then_some(self.wanted);
         (self.thread, self.frame, self.span, self.received, self.fault, self.wanted) = outer;
         // A lock that the trial made itself is gone again.
         obstacle.map(|lock| if (lock as usize) < self.memory.words.len() { lock } else { 0 })
