@@ -80,22 +80,19 @@ impl Explainer {
 
     pub(super) fn deadlock(&mut self, machine: &mut Machine) -> Report {
         let live: Vec<Address> = machine.memory.threads().map(|(_, thread)| thread).collect();
-        let mut activities = live.iter().map(|&thread| self.obstacle(machine, thread)).collect::<Vec<_>>().into_iter();
+        let mut activities = live.iter().map(|&thread| self.activity(machine, thread)).collect::<Vec<_>>().into_iter();
         let verb = if live.len() == 1 { "waits" } else { "wait" };
         let summary = format!("deadlock (an invalid end state): {} {verb} for ever", count(live.len(), "thread"));
         Report::violation(Kind::Deadlock, summary, self.threads(machine, |_, _| activities.next()))
     }
 
     /// What keeps a thread from each of its transitions.
-    fn obstacle(&mut self, machine: &mut Machine, thread: Address) -> String {
+    fn activity(&mut self, machine: &mut Machine, thread: Address) -> String {
         machine.enter(thread);
         let (code, paths) = (machine.code, Paths::new(machine, &mut self.describer));
         let mut obstacles: Vec<String> = Vec::new();
         for transition in code.transitions_of(machine.location()) {
-            machine.wanted = 0;
-            machine.is_enabled(transition);
-            // A lock that the trial made itself is gone again.
-            let lock = Some(machine.wanted).filter(|&lock| lock != 0 && (lock as usize) < machine.memory.words.len());
+            let lock = machine.obstacle_to(thread, |machine| machine.is_enabled(transition)).filter(|&lock| lock != 0);
             let obstacle = match (lock, &transition.guard) {
                 (Some(lock), _) => {
                     let name = paths.name(machine, &mut self.describer, lock);
