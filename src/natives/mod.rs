@@ -54,6 +54,7 @@ pub fn find(method: &Method) -> Option<Native> {
 
 /// The class of the natives that only stubs call.
 const VM: &str = "bogorvm/runtime/VM";
+const UNSAFE: &str = "jdk/internal/misc/Unsafe";
 
 /// Has no effect, and gives zero, false or null.
 const NOTHING: Native = |_, _| Ok(0);

@@ -1,8 +1,8 @@
 //! `Object`, `String` and references.
 
-use super::{NOTHING, VM, class_argument, mirror_word, void};
+use super::{NOTHING, UNSAFE, VM, class_argument, mirror_word, void};
 use crate::classfile::flag;
-use crate::program::{HEADER_WORDS, Shape};
+use crate::program::{Class, HEADER_WORDS, Shape};
 use crate::state::{Kind, Ref, Resume};
 use crate::vm::arithmetic::int;
 use crate::vm::{Arguments, Native, Outcome, Touch, Vm};
@@ -27,7 +27,14 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         },
         ("java/lang/String", "intern") => |vm, it| vm.intern(vm.string_units(it.object(0)).collect()).map(Ref::word),
         ("java/lang/StringUTF16", "isBigEndian") => NOTHING,
-        (VM, "allocate") | ("jdk/internal/misc/Unsafe", "allocateInstance") => allocate,
+        (VM, "allocate") => |vm, it| class_argument(vm, it, 0).and_then(|class| allocate(vm, class)),
+        (UNSAFE, "allocateInstance") => |vm, it| match class_argument(vm, it, 1)? {
+            class if class == vm.known.class => {
+                Err(vm.throw_new("java/lang/IllegalAccessException", "java.lang.Class"))
+            }
+            class if class == vm.known.string => Err(vm.unsupported("a String without characters has no model")),
+            class => allocate(vm, class),
+        },
         (VM, "singleton") => |vm, it| class_argument(vm, it, 0).and_then(|class| vm.singleton(class)).map(Ref::word),
         (VM, "copyField") => {
             |vm, it| copy_fields(vm, it.object(0), it.object(1), it.int(2) as u32..it.int(2) as u32 + 1)
@@ -52,9 +59,8 @@ fn referent(vm: &mut Vm) -> Outcome<&'static crate::program::Field> {
         .expect("every supported JDK's references have a referent"))
 }
 
-/// A new object on which no constructor has run. The class is the last argument.
-fn allocate(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
-    let class = class_argument(vm, it, it.site.arguments.len() - 1)?;
+/// A new object on which no constructor has run.
+fn allocate(vm: &mut Vm, class: &'static Class) -> Outcome<u64> {
     if class.def.flags & (flag::ABSTRACT | flag::INTERFACE) != 0 {
         return Err(vm.throw_new("java/lang/InstantiationException", &class.java_name()));
     }

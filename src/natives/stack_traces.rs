@@ -58,10 +58,12 @@ pub fn recorded(vm: &Vm, holder: Ref) -> Vec<Place> {
         Ref::of(vm.peek(holder, vm.known.throwable, "backtrace"))
     };
     let words = if backtrace.is_null() { Vec::new() } else { vm.elements(backtrace) };
-    words
-        .chunks_exact(2)
-        .filter_map(|frame| Some(Place { code: vm.linker.code(frame[0])?, pc: frame[1] as u32 }))
-        .collect()
+    // Through `Unsafe`, a program can get at the array.
+    let place = |frame: &[u64]| {
+        let code = vm.linker.code(frame[0]).filter(|code| frame[1] < code.ops.len() as u64)?;
+        Some(Place { code, pc: frame[1] as u32 })
+    };
+    words.chunks_exact(2).filter_map(place).collect()
 }
 
 fn describe_all(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {

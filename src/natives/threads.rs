@@ -1,13 +1,12 @@
 //! `Thread`, parking, and the beginning and end of the program.
 
-use super::{NOTHING, VM, void};
+use super::{NOTHING, UNSAFE, VM, void};
 use crate::program::Origin;
 use crate::reduction::Feature;
 use crate::state::{Ref, Resume, Status, Timer};
 use crate::vm::{Arguments, Console, Halt, Life, Native, Outcome, Role, Vm};
 
 const THREAD: &str = "java/lang/Thread";
-const UNSAFE: &str = "jdk/internal/misc/Unsafe";
 const NANOS_IN_MILLI: i64 = 1_000_000;
 
 pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
@@ -84,9 +83,7 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         ("java/lang/Shutdown", "beforeHalt" | "logRuntimeExit") => NOTHING,
         // Weak references never clear, so the threads that would deal with them never start.
         ("java/lang/ref/Finalizer", "isFinalizationEnabled") => NOTHING,
-        ("java/lang/ref/Reference", "startReferenceHandlerThread") | ("jdk/internal/ref/CleanerImpl", "start") => {
-            NOTHING
-        }
+        ("java/lang/ref/Reference", "startReferenceHandlerThread") => NOTHING,
         _ => return None,
     })
 }

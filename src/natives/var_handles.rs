@@ -82,8 +82,9 @@ impl Handle {
         }
         let [kind, holder, value, declarer, position, read_only, exact] =
             std::array::from_fn(|index| vm.state.heap.load(object, class.fields()[index].offset));
-        let [holder, value] =
-            [holder, value].map(|mirror| vm.mirrored(Ref::of(mirror)).expect("a handle holds mirrors"));
+        let [Some(holder), Some(value)] = [holder, value].map(|mirror| vm.mirrored(Ref::of(mirror))) else {
+            return Err(vm.unsupported("a VarHandle that no lookup made has no model"));
+        };
         Ok(Handle {
             kind,
             holder,
@@ -240,10 +241,20 @@ fn argument(vm: &mut Vm, it: &Arguments, index: usize, wanted: &'static Class) -
     let word = it.word(index);
     match (it.site.arguments[index].value, wanted.value_type()) {
         (Type::Reference, Type::Reference) => vm.cast(Ref::of(word), wanted).map(|()| word),
-        (Type::Reference, primitive) => unbox(vm, word, primitive),
-        (primitive, Type::Reference) => {
-            let boxed = boxed(vm, primitive, word)?;
-            vm.cast(boxed, wanted).map(|()| boxed.word())
+        (Type::Reference, primitive) => {
+            let declared =
+                descriptor::parameters(it.site.member.descriptor).nth(index - 1).map_or("", descriptor::class_name);
+            let may_unbox = match Type::wrapped_by(declared) {
+                Some(held) => widen(held, primitive, 0).is_some(),
+                None => {
+                    declared == "java/lang/Void"
+                        || vm.class(primitive.wrapper())?.supertypes.iter().any(|class| class.name == declared)
+                }
+            };
+            if may_unbox { unbox(vm, word, primitive) } else { Err(wrong_type(vm, it)) }
+        }
+        (primitive, Type::Reference) if vm.class(primitive.wrapper())?.is_subtype_of(wanted) => {
+            boxed(vm, primitive, word).map(Ref::word)
         }
         (given, primitive) => widen(given, primitive, word).ok_or_else(|| wrong_type(vm, it)),
     }

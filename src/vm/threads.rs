@@ -26,16 +26,19 @@ pub enum Life {
 }
 
 impl Vm {
-    /// A field that is in `Thread` before Java 21, and in its `holder` since.
-    fn thread_field(&self, thread: Ref, name: &str) -> (Ref, &'static Field) {
-        let holder = self.known.thread.field("holder").map(|holder| self.state.heap.load_ref(thread, holder.offset));
-        let class = holder.map_or(self.known.thread, |holder| self.state.heap.class(holder));
-        (holder.unwrap_or(thread), class.field(name).expect("every supported JDK's threads have this field"))
+    /// A field that is in `Thread` before Java 21, and in its `holder` since. None if no constructor has made that.
+    fn thread_field(&self, thread: Ref, name: &str) -> Option<(Ref, &'static Field)> {
+        let (object, class) = match self.known.thread.field("holder") {
+            Some(holder) => Some(self.state.heap.load_ref(thread, holder.offset))
+                .filter(|holder| !holder.is_null())
+                .map(|holder| (holder, self.state.heap.class(holder)))?,
+            None => (thread, self.known.thread),
+        };
+        Some((object, class.field(name).expect("every supported JDK's threads have this field")))
     }
 
     pub fn peek_thread_field(&self, thread: Ref, name: &str) -> u64 {
-        let (object, field) = self.thread_field(thread, name);
-        self.state.heap.load(object, field.offset)
+        self.thread_field(thread, name).map_or(0, |(object, field)| self.state.heap.load(object, field.offset))
     }
 
     /// A hash of what a thread runs, and of its innermost frames' places.
@@ -55,8 +58,9 @@ impl Vm {
 
     /// Marks a `Thread` object as started. Java reads this only under its monitor, which the starter holds.
     pub fn mark_started(&mut self, thread: Ref) {
-        let (object, status) = self.thread_field(thread, "threadStatus");
-        self.state.heap.store(object, status.offset, ALIVE_AND_RUNNABLE, Kind::Number);
+        if let Some((object, status)) = self.thread_field(thread, "threadStatus") {
+            self.state.heap.store(object, status.offset, ALIVE_AND_RUNNABLE, Kind::Number);
+        }
     }
 
     fn life(&self, thread: Ref) -> Life {

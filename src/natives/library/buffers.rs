@@ -16,15 +16,17 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
 fn copy(vm: &mut Vm, it: &Arguments, group: usize) -> Outcome<u64> {
     let from = range(vm, it.object(1), it.word(2), it.word(5), false)?;
     let to = range(vm, it.object(3), it.word(4), it.word(5), true)?;
+    vm.before_bulk_work(to.length)?;
     vm.touch(&[from, to])?;
     vm.record_copy(&to);
     let indices = |touch: Touch| {
         let first = touch.offset - Heap::element_offset(Type::Byte, 0);
         (first..first + touch.length).map(|index| index as u32)
     };
-    let mut bytes: Vec<u64> = indices(from).map(|at| vm.state.heap.load_element(from.object, Type::Byte, at)).collect();
-    bytes.chunks_mut(group).for_each(<[u64]>::reverse);
-    indices(to).zip(bytes).for_each(|(at, byte)| vm.state.heap.store_element(to.object, Type::Byte, at, byte));
+    let load = |at| vm.state.heap.load_element(from.object, Type::Byte, at) as u8;
+    let mut bytes: Vec<u8> = indices(from).map(load).collect();
+    bytes.chunks_mut(group).for_each(<[u8]>::reverse);
+    indices(to).zip(bytes).for_each(|(at, byte)| vm.state.heap.store_element(to.object, Type::Byte, at, byte.into()));
     Ok(0)
 }
 

@@ -7,13 +7,12 @@ use super::{CLASS, REFLECT, class_of, instance, intact, text_word};
 use crate::classfile::{Attributes, Handle, MemberDef, Pool, descriptor, flag};
 use crate::natives::classes::mirrors;
 use crate::natives::unsafe_access::offset_of;
-use crate::natives::{NOTHING, class_argument, mirror_word};
+use crate::natives::{NOTHING, UNSAFE, class_argument, mirror_word};
 use crate::program::{Class, Field, Method};
 use crate::state::{Ref, Resume};
 use crate::translate::accessor;
 use crate::vm::{Arguments, Native, Outcome, Role, Vm};
 
-const UNSAFE: &str = "jdk/internal/misc/Unsafe";
 const EXECUTABLE: &str = "java/lang/reflect/Executable";
 const TYPE_ANNOTATIONS: &str = "RuntimeVisibleTypeAnnotations";
 
