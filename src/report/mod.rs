@@ -1,5 +1,6 @@
 //! The result of a check, as plain data. Serialising it gives the JSON report; displaying it, the text report.
 
+mod escape;
 pub(crate) mod film;
 mod junit;
 mod page;
@@ -10,6 +11,7 @@ mod text;
 use serde::Serialize;
 
 use crate::limit::Limit;
+pub(crate) use escape::{printable, printable_lines};
 pub(crate) use suite::Suite;
 
 /// The version of the JSON report's layout.
@@ -363,12 +365,4 @@ impl Frame {
 pub(crate) fn count(number: impl TryInto<u64>, noun: &str) -> String {
     let number = number.try_into().unwrap_or(u64::MAX);
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// Text from the checked program, without the characters that would steer a terminal or that XML cannot hold.
-pub(crate) fn printable(text: &str) -> String {
-    let steers = |each: char| {
-        each.is_control() || matches!(each, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
-    };
-    text.chars().map(|each| if steers(each) { each.escape_default().to_string() } else { each.to_string() }).collect()
 }

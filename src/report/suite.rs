@@ -4,12 +4,17 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::{Serialize, Serializer};
 
+use super::escape::printable_json;
 use super::{Report, Verdict, count, printable};
 
 /// Never empty.
 pub(crate) struct Suite(pub Vec<Report>);
 
 impl Suite {
+    pub fn to_json(&self) -> String {
+        printable_json(&serde_json::to_string_pretty(self).expect("a report is plain data")) + "\n"
+    }
+
     /// The report that decides the exit status. Of several that are as bad, the first.
     pub fn worst(&self) -> &Report {
         let goodness = |report: &&Report| match report.verdict {
