@@ -33,7 +33,7 @@ pub fn write_files(suite: &Suite, outputs: &Outputs) -> Result<(), Error> {
         write_whole(file, Ok(suite.to_html().into_bytes()))?;
     }
     if let Some(file) = &outputs.json {
-        write_whole(file, json(&|| serde_json::to_vec_pretty(suite)))?;
+        write_whole(file, Ok(suite.to_json().into_bytes()))?;
     }
     if let Some(file) = &outputs.junit {
         write_whole(file, suite.to_junit())?;

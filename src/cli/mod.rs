@@ -17,7 +17,7 @@ use tracing::Level;
 use crate::check::{Replay, Reuse, RunEnd, Saved};
 use crate::classpath::has_extension;
 use crate::model::Checker;
-use crate::report::{Suite, printable};
+use crate::report::{Suite, printable, printable_lines};
 use crate::{Error, Inputs, Options, Program, Report, Verdict};
 use arguments::{Command, CommandLine, Format};
 use files::write_whole;
@@ -63,7 +63,7 @@ fn status(report: &Report) -> u8 {
 fn present(suite: &Suite, format: Format) -> (String, u8) {
     let text = match format {
         Format::Text => suite.to_string(),
-        Format::Json => serde_json::to_string_pretty(suite).expect("a report is plain data") + "\n",
+        Format::Json => suite.to_json(),
     };
     (text, status(suite.worst()))
 }
@@ -138,8 +138,8 @@ fn execute(command: Command) -> Result<(String, u8), Error> {
             }
         }
         Command::Bir { classes, class } => match model_of(&classes.inputs())? {
-            Some(model) => (Checker::default().listing(model, &Options::default())?, 0),
-            None => (Program::open(&classes.inputs())?.bir(class.as_deref())?, 0),
+            Some(model) => (printable_lines(&Checker::default().listing(model, &Options::default())?), 0),
+            None => (printable_lines(&Program::open(&classes.inputs())?.bir(class.as_deref())?), 0),
         },
     })
 }

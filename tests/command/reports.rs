@@ -153,8 +153,51 @@ fn a_source_file_is_compiled_and_quoted() {
 
 #[test]
 fn the_programs_text_cannot_steer_a_terminal() {
-    let report = text("tests/command/programs/Endings", &["--", "escape"], 1);
-    assert!(report.contains("\\u{1b}[2J") && !report.contains('\u{1b}'), "{report}");
+    const STEERING: &str = "\u{1b}[2J\u{9b}\u{202e}\u{7f}";
+    let source = r#"class Loud {
+        static Object seen_PLACEHOLDER;
+        static class Fault_PLACEHOLDER extends Error { Fault_PLACEHOLDER() { super("@", new Error("@")); } }
+        public static void main(String[] args) {
+            new Thread(() -> {
+                System.out.println(seen_PLACEHOLDER = "@");
+                if (args[0].equals("throw")) throw new Fault_PLACEHOLDER();
+                if (args[0].equals("file")) new java.io.File("@").delete();
+                if (args[0].equals("stuck")) java.util.concurrent.locks.LockSupport.park();
+            }, "@").start();
+            if (args[0].equals("race")) seen_PLACEHOLDER = null;
+        }
+    }"#;
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("Loud.java");
+    fs::write(&file, source.replace('@', STEERING)).unwrap();
+    // javac drops such characters from names, so they go into its output.
+    let (placeholder, name) = ("PLACEHOLDER", "\u{1b}]0\u{9b}\u{202e}\u{7f}12");
+    for class in fs::read_dir(support::compile(&[(&file, 17)]).remove(0)).unwrap().map(Result::unwrap) {
+        let mut bytes = fs::read(class.path()).unwrap();
+        while let Some(at) = bytes.windows(name.len()).position(|window| window == placeholder.as_bytes()) {
+            bytes[at..][..name.len()].copy_from_slice(name.as_bytes());
+        }
+        fs::write(folder.path().join(class.file_name().to_str().unwrap().replace(placeholder, name)), bytes).unwrap();
+    }
+    let shown = |words: &str, status: i32| {
+        let mut command = support::bogorvm();
+        command.current_dir(&folder).args(words.split(' '));
+        let done = support::run(&mut command, std::time::Duration::from_secs(60)).unwrap();
+        let text = if words.starts_with("run") { done.stderr } else { done.stdout + &done.stderr };
+        let is_inert = !text.contains(['\u{1b}', '\u{9b}', '\u{202e}', '\u{7f}']);
+        assert!(done.code == Some(status) && is_inert && text.contains("202e"), "{words}: {text:?}");
+        text
+    };
+    for (how, status) in [("throw", 1), ("stuck", 1), ("file", 4), ("race", 0)] {
+        for format in ["text", "json"] {
+            shown(&format!("check . --outcomes --profile --format {format} -- {how}"), status);
+        }
+    }
+    let report: serde_json::Value = serde_json::from_str(&shown("check . --format json -- throw", 1)).unwrap();
+    assert_eq!(report["violation"]["message"], STEERING);
+    shown("run . -- stuck", 1);
+    shown("bir .", 0);
+    shown(&format!("check . --main {name}"), 2);
 }
 
 #[test]
