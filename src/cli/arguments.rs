@@ -28,11 +28,20 @@ pub struct CommandLine {
 #[derive(Subcommand)]
 pub enum Command {
     /// Explore the program's schedules and give a verdict
-    #[command(after_help = "Example:\n  bogorvm check app.jar --main com.example.Transfer --time-limit 30s -- 2 100")]
+    #[command(after_help = "Examples:
+  bogorvm check Transfer.java
+  bogorvm check app.jar --main com.example.Transfer --time-limit 30s -- 2 100
+  bogorvm check target/test-classes -cp 'target/classes:lib/*' --test com.example.BankTest
+  bogorvm check Turnstile.bir --invariant isSafe --html bug.html")]
     Check(Box<Check>),
     /// Run one schedule, with the program's output and exit status, as `java -ea` would
+    #[command(after_help = "Examples:\n  bogorvm run app.jar --main com.example.Transfer -- 2 100")]
     Run(Launch),
     /// Run a saved counterexample again
+    #[command(after_help = "Examples:
+  bogorvm check app.jar --save bug.json
+  bogorvm replay bug.json --html bug.html
+  bogorvm replay bug.json --debug 5005")]
     Replay {
         file: PathBuf,
         #[arg(long, value_enum, default_value = "text")]
@@ -45,11 +54,15 @@ pub enum Command {
         debug: Option<u16>,
     },
     /// Write the jar that drivers compile against
+    #[command(after_help = "Examples:\n  bogorvm api --out verify.jar && javac -cp verify.jar Driver.java")]
     Api {
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
     },
     /// Print the BIR translation
+    #[command(after_help = "Examples:
+  bogorvm bir app.jar > App.bir
+  bogorvm bir app.jar --class java.util.ArrayList")]
     Bir {
         #[command(flatten)]
         classes: Classes,
@@ -57,6 +70,11 @@ pub enum Command {
         #[arg(long)]
         class: Option<String>,
     },
+    /// Print a script that completes commands and options in a shell
+    #[command(after_help = "Examples:
+  source <(bogorvm completions bash)
+  bogorvm completions fish > ~/.config/fish/completions/bogorvm.fish")]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -312,6 +330,12 @@ impl CommandLine {
             check.words = words;
         }
         line
+    }
+
+    pub fn completions(shell: clap_complete::Shell) -> String {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut CommandLine::command(), "bogorvm", &mut script);
+        String::from_utf8_lossy(&script).into_owned()
     }
 }
 

@@ -123,6 +123,7 @@ fn execute(command: Command) -> Result<(String, u8), Error> {
             present(&suite, format)
         }
         Command::Api { out } => write_whole(&out, crate::api::jar()).map(|()| (String::new(), 0))?,
+        Command::Completions { shell } => (CommandLine::completions(shell), 0),
         Command::Run(launch) if model_of(&launch.inputs())?.is_some() => {
             return Err(Error::Usage("a model has no output to run for; try `bogorvm check --search random`".into()));
         }
