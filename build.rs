@@ -1,7 +1,7 @@
 //! Compiles `jdk-stubs/` and `api/`, and embeds the classes.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{self, Command};
 use std::{env, fs};
 
 fn main() {
@@ -16,7 +16,8 @@ fn embed(folder: &str, name: &str, release: &str, debug_information: &str) {
     if classes.exists() {
         fs::remove_dir_all(&classes).expect("the old stubs can be removed");
     }
-    let javac = env::var_os("JAVA_HOME").map_or_else(|| "javac".into(), |home| Path::new(&home).join("bin/javac"));
+    let home = env::var_os("JAVA_HOME").filter(|home| !home.is_empty());
+    let javac: PathBuf = home.map_or_else(|| "javac".into(), |home| Path::new(&home).join("bin/javac"));
     let status = Command::new(&javac)
         .args([
             "--release",
@@ -31,8 +32,10 @@ fn embed(folder: &str, name: &str, release: &str, debug_information: &str) {
         .arg(&classes)
         .args(files(Path::new(folder), "java"))
         .status()
-        .unwrap_or_else(|error| panic!("cannot run {}: {error}; install JDK 17 or newer", javac.display()));
-    assert!(status.success(), "javac failed on {folder}; it must be from JDK 17 or newer");
+        .unwrap_or_else(|error| needs_jdk(&format!("cannot run {}: {error}", javac.display())));
+    if !status.success() {
+        needs_jdk(&format!("{} could not compile {folder} for Java {release}", javac.display()));
+    }
 
     let mut entries = Vec::new();
     for file in files(&classes, "class") {
@@ -49,6 +52,13 @@ fn embed(folder: &str, name: &str, release: &str, debug_information: &str) {
     entries.sort();
     let rows: String = entries.iter().map(|(name, file)| format!("({name:?}, include_bytes!({file:?})),\n")).collect();
     fs::write(out.join(name).with_extension("rs"), format!("&[\n{rows}]")).expect("OUT_DIR is writable");
+}
+
+fn needs_jdk(failure: &str) -> ! {
+    eprintln!("error: {failure}");
+    eprintln!("Building bogorvm needs the javac of a JDK from 17 to 25; a JRE is not enough.");
+    eprintln!("Install one, such as OpenJDK 21, and name its folder in JAVA_HOME or put its bin folder on PATH.");
+    process::exit(1)
 }
 
 fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {

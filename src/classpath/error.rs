@@ -1,16 +1,16 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+const INSTALL: &str = "install a JDK from 17 to 25, such as OpenJDK 21, and name its folder in JAVA_HOME or --jdk";
+
 /// An input, a class path entry or a JDK that cannot be used. Each message includes its cause.
 #[derive(Debug, thiserror::Error)]
 pub enum ClassPathError {
-    #[error("no JDK found: JAVA_HOME is not set and there is no java on PATH; install a JDK or pass --jdk DIR")]
+    #[error("no JDK found: JAVA_HOME is not set and there is no java on PATH; {INSTALL}")]
     NoJdk,
-    #[error("{home} (from {chosen_by}) is not a JDK: {cause}; pass --jdk with the folder that holds lib/modules")]
+    #[error("{home} (from {chosen_by}) is not a JDK: {cause}; {INSTALL}")]
     NotAJdk { home: PathBuf, chosen_by: &'static str, cause: String },
-    #[error(
-        "{home} (from {chosen_by}) is Java {version}, but {oldest} or newer is needed; pass a newer JDK with --jdk"
-    )]
+    #[error("{home} (from {chosen_by}) is Java {version}, but {oldest} or newer is needed; {INSTALL}")]
     OldJdk { home: PathBuf, chosen_by: &'static str, version: u32, oldest: u32 },
     #[error("cannot read the class library {path}: {cause}; reinstall this JDK or pass another with --jdk")]
     BadImage { path: PathBuf, cause: String },
@@ -26,7 +26,7 @@ pub enum ClassPathError {
     BadClass { path: PathBuf, cause: String },
     #[error("{origin} holds {size} bytes, over the limit of {} MiB; leave it out or split it", limit >> 20)]
     TooLarge { origin: String, size: u64, limit: u64 },
-    #[error("cannot run {javac}: {cause}; pass a full JDK with --jdk, or pass compiled classes")]
+    #[error("cannot run {javac}: {cause}; a JRE can check only compiled classes, so pass those, or {INSTALL}")]
     NoCompiler { javac: PathBuf, cause: io::Error },
     #[error("cannot prepare files for javac in {folder}: {cause}; set TMPDIR to a writable folder")]
     NoScratchSpace { folder: PathBuf, cause: String },

@@ -10,6 +10,7 @@ mod checkpoints;
 mod cluster;
 mod delta;
 mod files;
+mod installation;
 mod jpf;
 mod replay;
 mod reports;
