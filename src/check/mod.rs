@@ -22,7 +22,7 @@ pub(crate) use saved::{Replay, Saved};
 pub(crate) use subject::Subject;
 pub(crate) use workers::on_deep_stack;
 
-use crate::classpath::{ClassPath, Jdk, Sources, has_extension};
+use crate::classpath::{ClassPath, Jdk, ResourceNames, Sources, has_extension};
 use crate::error::Error;
 use crate::natives;
 use crate::program::{Linker, Translations};
@@ -50,6 +50,7 @@ pub(crate) struct Reuse {
     pub translations: Option<Arc<Translations>>,
     /// The jars and folders of the last class path, with those that its manifests name.
     pub files: Vec<std::path::PathBuf>,
+    pub resources: Option<ResourceNames>,
 }
 
 impl Reuse {
@@ -90,7 +91,7 @@ impl Program {
         class_path.extend(api.iter().map(|jar| jar.path().display().to_string()));
         let (printed, paths): (Vec<_>, Vec<_>) =
             inputs.paths.iter().cloned().partition(|path| crate::bir::is_bir(path));
-        let class_path = Arc::new(ClassPath::open(&paths, &class_path, &jdk)?);
+        let class_path = Arc::new(ClassPath::open(&paths, &class_path, &jdk)?.noting(reuse.resources.clone()));
         reuse.files = class_path.files();
         let mut linker = Linker::new(jdk, &class_path, |method| natives::find(method).is_some());
         linker.translations.clone_from(&reuse.translations);

@@ -1,6 +1,9 @@
 //! Looks up the checked program's classes and resources.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::entry::{Entry, Store, class_names};
 use super::manifest::{MANIFEST, Manifest};
@@ -11,6 +14,21 @@ use super::{ClassPathError, Jdk};
 pub(crate) struct ClassPath {
     pub(super) entries: Vec<Entry>,
     main: Option<String>,
+    resource_names: Option<ResourceNames>,
+}
+
+/// The file names of the resources that programs have looked for, whether or not they were there.
+#[derive(Clone, Default)]
+pub(crate) struct ResourceNames(Arc<Mutex<HashSet<OsString>>>);
+
+impl ResourceNames {
+    pub(crate) fn includes(&self, file: &Path) -> bool {
+        file.file_name().is_some_and(|name| self.names().contains(name))
+    }
+
+    fn names(&self) -> MutexGuard<'_, HashSet<OsString>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 pub(crate) struct Found {
@@ -27,7 +45,11 @@ impl ClassPath {
     /// `inputs` are jars, folders, `.class` and `.java` files; `class_path` is spelled as for `java -cp`.
     pub(crate) fn open(inputs: &[PathBuf], class_path: &[String], jdk: &Jdk) -> Result<Self, ClassPathError> {
         let (entries, main) = resolve(inputs, class_path, jdk)?;
-        Ok(Self { entries, main })
+        Ok(Self { entries, main, resource_names: None })
+    }
+
+    pub(crate) fn noting(self, resource_names: Option<ResourceNames>) -> Self {
+        Self { resource_names, ..self }
     }
 
     /// The first class file of this name. Whether it really defines that class is for the caller to check.
@@ -48,6 +70,9 @@ impl ClassPath {
     }
 
     pub(crate) fn resource(&self, position: usize, name: &str) -> Result<Option<Vec<u8>>, ClassPathError> {
+        if let Some(noted) = &self.resource_names {
+            noted.names().extend(Path::new(name).file_name().map(OsString::from));
+        }
         self.entries.get(position).map_or(Ok(None), |entry| entry.store.read(name))
     }
 

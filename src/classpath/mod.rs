@@ -19,7 +19,7 @@ mod sources;
 
 pub use error::ClassPathError;
 pub(crate) use jdk::Jdk;
-pub(crate) use lookup::ClassPath;
+pub(crate) use lookup::{ClassPath, ResourceNames};
 pub(crate) use sources::Sources;
 
 /// The most that one file or jar entry may hold. It keeps a zip bomb out of memory.
