@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant, SystemTime};
@@ -15,33 +15,42 @@ use super::arguments::Check;
 use super::{BAD_INPUT, check, complain, jpf, present};
 use crate::Options;
 use crate::check::Reuse;
-use crate::classpath::has_extension;
+use crate::classpath::{ResourceNames, has_extension};
 use crate::limit::WATCH;
 use crate::report::{Suite, count};
 
 /// Looking at the files takes at most a quarter of the time, however many there are.
 const MIN_INTERVAL: Duration = Duration::from_millis(40);
-/// Any other file may be one that the check itself, or its caller, writes.
+/// Any other file counts only once the program looks for it, as it may be one that the check or its caller writes.
 const ENDINGS: [&str; 9] = ["class", "jar", "java", "kt", "scala", "groovy", "bir", "jpf", "properties"];
 
 static IS_OVER: AtomicBool = AtomicBool::new(false);
 
 struct Files {
     roots: BTreeSet<PathBuf>,
-    stamps: BTreeMap<PathBuf, (u64, Option<SystemTime>)>,
+    resources: ResourceNames,
+    /// Of every file below the roots, since a check may yet ask for any of them.
+    stamps: Stamps,
+    /// A file that counts has changed, even if it has gone back to what it was.
+    have_changed: bool,
     interval: Duration,
 }
+
+type Stamps = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
 
 /// Gives the last verdict's exit status.
 pub fn run(check: &Check) -> u8 {
     _ = ctrlc::set_handler(|| [&IS_OVER, &WATCH.interrupted].into_iter().for_each(|flag| flag.store(true, Relaxed)));
     let (mut reuse, mut last, mut status) = (Reuse::with_translations(), None::<Suite>, BAD_INPUT);
+    let resources = reuse.resources.insert(ResourceNames::default()).clone();
     while !IS_OVER.load(Relaxed) {
-        let (started, mut files) = (Instant::now(), Files::of(roots(check).chain(reuse.files.clone()).collect()));
+        let started = Instant::now();
+        let mut files = Files::of(roots(check).chain(reuse.files.clone()).collect(), resources.clone());
         WATCH.interrupted.store(IS_OVER.load(Relaxed), Relaxed);
         let result = files.cancelling(|| check::run(check, &mut reuse, last.as_ref()));
         // What was read may have been a mixture of two builds.
-        if !files.have_changed() && (last.is_none() || !IS_OVER.load(Relaxed)) {
+        files.look();
+        if !files.have_changed && (last.is_none() || !IS_OVER.load(Relaxed)) {
             match result.and_then(|suite| super::files::write_files(&suite, &check.outputs).map(|()| suite)) {
                 Ok(suite) => {
                     let text;
@@ -63,13 +72,12 @@ pub fn run(check: &Check) -> u8 {
                 "\nwatching for changes ({translated} translated, {} ms)\n",
                 started.elapsed().as_millis()
             );
-            files.wait_until(Files::have_changed);
+            files.wait_until(|files| files.have_changed);
         }
-        files.wait_until(|files| {
-            let is_quiet = !files.have_changed();
-            *files = Files::of(std::mem::take(&mut files.roots));
-            is_quiet
-        });
+        // A build goes on writing for a while.
+        while std::mem::take(&mut files.have_changed) {
+            files.wait_until(|_| true);
+        }
     }
     status
 }
@@ -93,35 +101,47 @@ fn sources(suite: &Suite) -> impl Iterator<Item = PathBuf> {
     frames.filter_map(|frame| frame.path.clone())
 }
 
+fn stamps_below(roots: &BTreeSet<PathBuf>) -> Stamps {
+    let stamp = |entry: walkdir::DirEntry| {
+        let metadata = entry.metadata().ok().filter(|metadata| metadata.is_file())?;
+        Some((entry.into_path(), (metadata.len(), metadata.modified().ok())))
+    };
+    roots.iter().flat_map(|root| WalkDir::new(root).follow_links(true)).flatten().filter_map(stamp).collect()
+}
+
 impl Files {
-    fn of(roots: BTreeSet<PathBuf>) -> Files {
+    fn of(roots: BTreeSet<PathBuf>, resources: ResourceNames) -> Files {
         let started = Instant::now();
-        let entries = roots.iter().flat_map(|root| WalkDir::new(root).follow_links(true)).flatten();
-        let watched = entries
-            .filter(|entry| entry.depth() == 0 || ENDINGS.iter().any(|ending| has_extension(entry.path(), ending)));
-        let stamp = |entry: walkdir::DirEntry| {
-            let metadata = entry.metadata().ok().filter(|metadata| metadata.is_file())?;
-            Some((entry.into_path(), (metadata.len(), metadata.modified().ok())))
-        };
-        let stamps = watched.filter_map(stamp).collect();
-        Files { roots, stamps, interval: MIN_INTERVAL.max(3 * started.elapsed()) }
+        let stamps = stamps_below(&roots);
+        Files { roots, resources, stamps, have_changed: false, interval: MIN_INTERVAL.max(3 * started.elapsed()) }
     }
 
     fn add(&mut self, roots: impl Iterator<Item = PathBuf>) {
-        let Files { roots, mut stamps, .. } = Files::of(roots.collect());
+        let mut roots: BTreeSet<PathBuf> = roots.filter(|root| !self.roots.contains(root)).collect();
         // An earlier stamp stands, or a change since would be missed.
-        stamps.append(&mut self.stamps);
-        self.stamps = stamps;
-        self.roots.extend(roots);
+        stamps_below(&roots).into_iter().for_each(|(file, stamp)| _ = self.stamps.entry(file).or_insert(stamp));
+        self.roots.append(&mut roots);
     }
 
-    fn have_changed(&mut self) -> bool {
-        Files::of(self.roots.clone()).stamps != self.stamps
+    fn counts(&self, file: &Path) -> bool {
+        ENDINGS.iter().any(|ending| has_extension(file, ending))
+            || self.roots.contains(file)
+            || self.resources.includes(file)
     }
 
-    fn wait_until(&mut self, mut is_done: impl FnMut(&mut Files) -> bool) {
+    /// Other files keep their old stamps until one that counts changes, as the running check may come to need them.
+    fn look(&mut self) {
+        let now = stamps_below(&self.roots);
+        let matters = |file: &PathBuf| now.get(file) != self.stamps.get(file) && self.counts(file);
+        if now != self.stamps && now.keys().chain(self.stamps.keys()).any(matters) {
+            (self.stamps, self.have_changed) = (now, true);
+        }
+    }
+
+    fn wait_until(&mut self, is_done: impl Fn(&Files) -> bool) {
         while !IS_OVER.load(Relaxed) {
             std::thread::sleep(self.interval);
+            self.look();
             if is_done(self) {
                 break;
             }
@@ -134,11 +154,8 @@ impl Files {
         std::thread::scope(|scope| {
             scope.spawn(move || {
                 while finished.recv_timeout(2 * self.interval) == Err(RecvTimeoutError::Timeout) {
-                    if self.have_changed() {
-                        // It stays changed, even if the files go back to what they were.
-                        self.stamps.insert(PathBuf::new(), (0, None));
-                        WATCH.interrupted.store(true, Relaxed);
-                    }
+                    self.look();
+                    WATCH.interrupted.fetch_or(self.have_changed, Relaxed);
                 }
             });
             let _running = running;

@@ -94,3 +94,16 @@ fn the_last_schedule_is_not_tried_on_another_program() {
     write("DeadlockFixed").unwrap();
     assert!(!watch.until("verified").contains("deadlock"));
 }
+
+#[test]
+fn a_resource_counts_once_the_program_looks_for_it() {
+    let folder = tempfile::tempdir().unwrap();
+    copy(&classes("tests/command/programs/Endings"), folder.path());
+    let arguments = ["check", ".", "--watch", "--json", "report.json", "--", "resource"];
+    let mut watch = Running::start(support::bogorvm().current_dir(&folder).args(arguments));
+    assert!(round(&mut watch).0.contains("verified"));
+    fs::write(folder.path().join("alarm.txt"), "").unwrap();
+    assert!(round(&mut watch).0.contains("assertion failed"));
+    fs::remove_file(folder.path().join("alarm.txt")).unwrap();
+    assert!(round(&mut watch).0.contains("verified"));
+}

@@ -10,6 +10,9 @@ public class Endings {
                 new Thread(() -> System.exit(7)).start();
             }
             case "escape" -> throw new IllegalStateException("\033[2J");
+            case "resource" -> {
+                assert Endings.class.getResource("alarm.txt") == null;
+            }
             case "stuck" -> Thread.currentThread().join();
             case "hook" -> {
                 Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
