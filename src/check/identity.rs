@@ -75,13 +75,15 @@ impl Options {
 }
 
 impl Program {
-    /// Adds its code and its JDK. This reads the whole class path.
+    /// Adds its code and its JDK. This reads every class. Resources are compared once they are looked for.
     pub(crate) fn identify(&self, identity: &mut Identity) -> Result<(), Error> {
         identity.set("the JDK", self.jdk_build());
         for class in self.linker.input_classes()? {
             identity.set_hash(format!("class {}", class.replace('/', ".")), self.linker.hash_of(&class).unwrap_or(0));
         }
-        self.linker.class_path().digests()?.into_iter().for_each(|(name, hash)| identity.set_hash(name, hash));
+        for (number, hash) in (1..).zip(self.linker.class_path().digests_of_libraries()?) {
+            identity.set_hash(format!("library {number} of the class path"), hash);
+        }
         Ok(())
     }
 

@@ -50,7 +50,7 @@ pub(crate) struct Reuse {
     pub translations: Option<Arc<Translations>>,
     /// The jars and folders of the last class path, with those that its manifests name.
     pub files: Vec<std::path::PathBuf>,
-    pub resources: Option<ResourceNames>,
+    pub resources: ResourceNames,
 }
 
 impl Reuse {

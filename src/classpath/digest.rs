@@ -1,37 +1,33 @@
 //! Hashes of what is on the class path, which do not depend on where it lies or when it was packed.
 
-use std::collections::BTreeSet;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use xxhash_rust::xxh3::Xxh3;
-
-use super::entry::Store;
-use super::manifest::MANIFEST;
+use super::entry::{Entry, class_names};
 use super::{ClassPath, ClassPathError};
 
+fn add(hasher: &mut Xxh3, name: &[u8], content: &[u8]) {
+    hasher.update(bytemuck::cast_slice(&[xxh3_64(name), xxh3_64(content)]));
+}
+
 impl ClassPath {
-    /// One for each library, and one for each resource of the inputs, with its name. The inputs' classes are left out.
-    pub(crate) fn digests(&self) -> Result<Vec<(String, u64)>, ClassPathError> {
-        let (mut digests, mut libraries) = (Vec::new(), 0);
-        for entry in &self.entries {
-            // A folder may also hold reports, logs and the checkpoint itself.
-            let is_jar = matches!(entry.store, Store::Jar { .. });
-            let counts = |name: &String| match name.ends_with(".class") {
-                true => !entry.is_input,
-                false => name != MANIFEST && (is_jar || name.ends_with(".properties") || name.starts_with("META-INF/")),
-            };
-            let mut library = Xxh3::new();
-            for name in entry.store.names()?.into_iter().filter(counts).collect::<BTreeSet<_>>() {
-                let hash = xxhash_rust::xxh3::xxh3_64(&entry.store.read(&name)?.unwrap_or_default());
-                library.update(&[name.as_bytes(), &hash.to_le_bytes()].concat());
-                digests.extend(entry.is_input.then(|| (format!("resource {name}"), hash)));
+    /// Of the classes of each entry that is no input.
+    pub(crate) fn digests_of_libraries(&self) -> Result<Vec<u64>, ClassPathError> {
+        let digest = |entry: &Entry| {
+            let mut hasher = Xxh3::new();
+            for class in class_names(entry.store.names()?) {
+                add(&mut hasher, class.as_bytes(), &entry.store.read(&format!("{class}.class"))?.unwrap_or_default());
             }
-            if !entry.is_input {
-                libraries += 1;
-                digests.push((format!("library {libraries} of the class path"), library.digest()));
-            }
-        }
-        // Where two inputs have a resource of one name, the first one's comes last and stands.
-        digests.reverse();
-        Ok(digests)
+            Ok(hasher.digest())
+        };
+        self.entries.iter().filter(|entry| !entry.is_input).map(digest).collect()
+    }
+
+    /// Of all that a program can find under this name. It is 0 if that cannot be read, which stops the program anyway.
+    pub(crate) fn digest_of_resource(&self, name: &str) -> u64 {
+        self.resources(name).map_or(0, |found| {
+            let mut hasher = Xxh3::new();
+            found.iter().for_each(|(position, bytes)| add(&mut hasher, &position.to_le_bytes(), bytes));
+            hasher.digest()
+        })
     }
 }

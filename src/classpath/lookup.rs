@@ -1,7 +1,6 @@
 //! Looks up the checked program's classes and resources.
 
-use std::collections::HashSet;
-use std::ffi::OsString;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -14,19 +13,24 @@ use super::{ClassPathError, Jdk};
 pub(crate) struct ClassPath {
     pub(super) entries: Vec<Entry>,
     main: Option<String>,
-    resource_names: Option<ResourceNames>,
+    pub resource_names: ResourceNames,
 }
 
-/// The file names of the resources that programs have looked for, whether or not they were there.
+/// The names of the resources that programs have looked for, whether or not they were there.
 #[derive(Clone, Default)]
-pub(crate) struct ResourceNames(Arc<Mutex<HashSet<OsString>>>);
+pub(crate) struct ResourceNames(Arc<Mutex<BTreeSet<String>>>);
 
 impl ResourceNames {
+    /// Whether the file could be one of them.
     pub(crate) fn includes(&self, file: &Path) -> bool {
-        file.file_name().is_some_and(|name| self.names().contains(name))
+        self.names().iter().any(|name| Path::new(name).file_name() == file.file_name())
     }
 
-    fn names(&self) -> MutexGuard<'_, HashSet<OsString>> {
+    pub(crate) fn filtered(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
+        self.names().iter().filter(|name| is_wanted(name)).cloned().collect()
+    }
+
+    fn names(&self) -> MutexGuard<'_, BTreeSet<String>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -45,10 +49,10 @@ impl ClassPath {
     /// `inputs` are jars, folders, `.class` and `.java` files; `class_path` is spelled as for `java -cp`.
     pub(crate) fn open(inputs: &[PathBuf], class_path: &[String], jdk: &Jdk) -> Result<Self, ClassPathError> {
         let (entries, main) = resolve(inputs, class_path, jdk)?;
-        Ok(Self { entries, main, resource_names: None })
+        Ok(Self { entries, main, resource_names: ResourceNames::default() })
     }
 
-    pub(crate) fn noting(self, resource_names: Option<ResourceNames>) -> Self {
+    pub(crate) fn noting(self, resource_names: ResourceNames) -> Self {
         Self { resource_names, ..self }
     }
 
@@ -70,9 +74,7 @@ impl ClassPath {
     }
 
     pub(crate) fn resource(&self, position: usize, name: &str) -> Result<Option<Vec<u8>>, ClassPathError> {
-        if let Some(noted) = &self.resource_names {
-            noted.names().extend(Path::new(name).file_name().map(OsString::from));
-        }
+        self.resource_names.names().insert(name.to_owned());
         self.entries.get(position).map_or(Ok(None), |entry| entry.store.read(name))
     }
 
@@ -82,6 +84,7 @@ impl ClassPath {
         let Some(Store::Jar { jar, .. }) = holders.first().map(|&(position, _)| &self.entries[position].store) else {
             return Ok(None);
         };
+        self.resource_names.names().insert(MANIFEST.to_owned());
         Ok(jar.read(MANIFEST)?.and_then(|bytes| Manifest::parse(&bytes).get(name).map(String::from)))
     }
 

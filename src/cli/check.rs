@@ -69,9 +69,8 @@ pub fn run_together(check: &Check) -> Result<(String, u8), Error> {
     let crew = Crew::gather(check, agenda.identity()?, listener)?;
     let search = |item: &Item| crew.check(&item.options, &|options| agenda.search(item, options));
     let suite = agenda.judge(|item| progress::while_running(|| search(item)))?;
-    let is_lead = crew.leads();
-    let output = crew.disband(&suite, check.format);
-    is_lead.then(|| write_files(&suite, &check.outputs)).transpose().map(|_| output)
+    crew.leads().then(|| write_files(&suite, &check.outputs)).transpose()?;
+    Ok(crew.disband(&suite, check.format))
 }
 
 impl Agenda {

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::net::TcpListener;
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -94,10 +95,11 @@ fn roster(check: &Check, listener: Option<TcpListener>) -> Result<Roster, Error>
 fn checkpoints(check: &Check, identity: &Identity) -> Result<(Option<Resumed>, Option<Saver>), Error> {
     let flags = &check.cluster;
     // One command line then serves to start a check and to go on with it.
-    let is_first_time = |folder: &&std::path::PathBuf| flags.checkpoint == flags.resume && !Resumed::exists(folder);
+    let is_first_time = |folder: &&PathBuf| flags.checkpoint == flags.resume && !Resumed::exists(folder);
     let resumed = flags.resume.as_ref().filter(|it| !is_first_time(it)).map(|folder| Resumed::open(folder, identity));
-    let saver = || flags.folder().map(|folder| Saver::open(folder, identity.clone(), flags.checkpoint_interval));
-    Ok((resumed.transpose()?, saver().transpose()?))
+    let resumed = resumed.transpose()?;
+    let open = |folder: &PathBuf| Saver::open(folder, identity.clone(), flags.checkpoint_interval, resumed.as_ref());
+    flags.folder().map(open).transpose().map(|saver| (resumed, saver))
 }
 
 impl Crew {
@@ -178,7 +180,9 @@ fn conclude(seat: &mut Seat, result: Result<Report, Error>) -> Result<Report, Er
         Ok(report) => report.reason.clone().filter(|_| report.reason != by_others),
         Err(error) => Some(error.to_string()),
     }));
-    let mut report = result?;
+    let mut report = seat.resumed.as_mut().and_then(|resumed| resumed.refusal.take()).map_or(result, Err)?;
+    let versions = seat.resumed.iter().flat_map(Resumed::other_versions);
+    report.assumptions.extend(versions.map(|it| format!("bogorvm {it} was right in its part, before the checkpoint")));
     let named =
         |(farewell, process): (&Farewell, &String)| Some(format!("{process} has stopped: {}", farewell.0.as_ref()?));
     let cause = match &farewells {

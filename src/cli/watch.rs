@@ -42,7 +42,7 @@ type Stamps = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
 pub fn run(check: &Check) -> u8 {
     _ = ctrlc::set_handler(|| [&IS_OVER, &WATCH.interrupted].into_iter().for_each(|flag| flag.store(true, Relaxed)));
     let (mut reuse, mut last, mut status) = (Reuse::with_translations(), None::<Suite>, BAD_INPUT);
-    let resources = reuse.resources.insert(ResourceNames::default()).clone();
+    let resources = reuse.resources.clone();
     while !IS_OVER.load(Relaxed) {
         let started = Instant::now();
         let mut files = Files::of(roots(check).chain(reuse.files.clone()).collect(), resources.clone());

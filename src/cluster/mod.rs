@@ -120,6 +120,11 @@ impl Member {
         self.index == 0
     }
 
+    /// That of its process.
+    pub fn name(&self) -> &str {
+        &self.processes[self.index]
+    }
+
     pub fn count(&self) -> usize {
         self.processes.len()
     }

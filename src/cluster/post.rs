@@ -12,6 +12,7 @@ use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
+use serde::{Deserialize, Serialize};
 use timely::WorkerConfig;
 use timely::communication::allocator::ProcessBuilder;
 use timely::communication::allocator::zero_copy::initialize::initialize_networking_from_sockets;
@@ -23,6 +24,7 @@ use timely::worker::Worker;
 
 use super::socket::Watched;
 use super::{Alarm, Broken};
+use crate::limit::WATCH;
 
 const HEARTBEAT: Duration = Duration::from_millis(100);
 /// For the cause of a failure to get out before this process ends, so that peers do not blame it.
@@ -32,6 +34,14 @@ const LAST_WORDS: Duration = Duration::from_millis(100);
 type Letters = Vec<Vec<u8>>;
 /// The round, the receiver and the sender.
 type Address = (u64, usize, usize);
+
+/// It reaches a peer whose workers are in the middle of something long.
+#[derive(Clone, Serialize, Deserialize)]
+enum Beat {
+    Alive,
+    Interrupted,
+    Failed(String),
+}
 
 pub struct Mailbox {
     worker: usize,
@@ -119,7 +129,11 @@ impl Office {
         });
         worker.dataflow::<u64, _, _>(|scope| {
             let heard = scope.input_from(&mut beats).broadcast();
-            heard.inspect(move |cause: &Option<String>| cause.iter().for_each(|cause| _ = alarm.raise(cause.clone())));
+            heard.inspect(move |beat| match beat {
+                Beat::Alive => {}
+                Beat::Interrupted => WATCH.interrupted.store(true, Ordering::Relaxed),
+                Beat::Failed(cause) => _ = alarm.raise(cause.clone()),
+            });
         });
         let (mut round, mut collected, mut last_beat) = (0, 0, Instant::now());
         while self.alarm.cause().is_none() {
@@ -137,7 +151,8 @@ impl Office {
             }
             if last_beat.elapsed() >= HEARTBEAT {
                 last_beat = Instant::now();
-                beats.send_batch(&mut vec![None]);
+                let is_interrupted = WATCH.interrupted.load(Ordering::Relaxed);
+                beats.send(if is_interrupted { Beat::Interrupted } else { Beat::Alive });
                 beats.advance_to(beats.time() + 1);
             }
             worker.step_or_park(Some(HEARTBEAT));
@@ -150,7 +165,7 @@ impl Office {
             }
         }
         let failed = Instant::now();
-        beats.send_batch(&mut vec![self.alarm.cause().map(str::to_owned)]);
+        beats.send(Beat::Failed(self.alarm.cause().unwrap_or_default().to_owned()));
         beats.advance_to(beats.time() + 1);
         while failed.elapsed() < LAST_WORDS && !self.is_over.load(Ordering::Relaxed) {
             worker.step_or_park(Some(LAST_WORDS / 10));

@@ -38,6 +38,7 @@ fn fill_in(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
     };
     let places = vm.visible_places().skip_while(makes_it).take(MAX_FRAMES);
     let words: Vec<u64> = places.flat_map(|place| [place.code.key, u64::from(place.pc)]).collect();
+    vm.traced.iter_mut().for_each(|traced| traced.extend(words.iter().step_by(2)));
     let backtrace = vm.array_from("[J", &words)?;
     vm.share_with(exception, backtrace);
     // Java reaches these two fields only under the exception's monitor, which the caller holds.

@@ -76,6 +76,8 @@ pub struct Vm {
     natives: Vec<Option<Native>>,
     /// Some modelled lock has been used.
     pub modelled_locks: bool,
+    /// While states are shared: the keys of the code that stack traces name. A reader has to have lowered it too.
+    pub traced: Option<rustc_hash::FxHashSet<u64>>,
 }
 
 #[derive(Clone)]

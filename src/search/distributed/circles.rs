@@ -16,24 +16,23 @@ use crate::state::Fingerprint;
 const STEPS_BETWEEN_CHECKS: u64 = 1 << 10;
 
 pub enum Idleness {
-    /// The state stands for no such set.
-    Busy,
-    /// Time passes, by these moves.
+    /// Time passes by these moves, if the state stands for such a set.
     Waits(Vec<Move>),
-    /// Even then only daemons move.
+    /// Only daemons move from here on, even as time passes.
     Stalls,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Question {
+    /// Whether the ordinary steps go round in circles.
     Waits,
+    /// Whether they still do along with the idle moves, and all are daemons'.
     Stalls,
 }
 
 #[derive(Default)]
 struct Circle {
     reads_clock: bool,
-    has_foreground: bool,
 }
 
 struct Node<M> {
@@ -41,6 +40,9 @@ struct Node<M> {
     first_move: usize,
     next: usize,
     family: Family,
+    state: Fingerprint,
+    /// Any idle moves have been added to its moves.
+    is_asked: bool,
     /// Its place in the order of the walk, and the lowest place that it leads to.
     place: usize,
     lowest: usize,
@@ -48,12 +50,13 @@ struct Node<M> {
 
 /// For the present state, whose fingerprint is `state`. The system is left in it.
 pub fn idleness<S: Portable>(system: &mut S, state: Fingerprint, bounds: &Bounds) -> Result<Idleness, Limit> {
-    let Some(circle) = circle(system, state, bounds, Question::Waits)? else { return Ok(Idleness::Busy) };
-    if !circle.has_foreground && self::circle(system, state, bounds, Question::Stalls)?.is_some() {
+    if circle(system, state, bounds, Question::Stalls)?.is_some() {
         return Ok(Idleness::Stalls);
     }
     let mut moves = Vec::new();
-    system.idle_moves(circle.reads_clock, &mut moves);
+    if let Some(circle) = circle(system, state, bounds, Question::Waits)? {
+        system.idle_moves(circle.reads_clock, &mut moves);
+    }
     Ok(Idleness::Waits(moves))
 }
 
@@ -84,18 +87,31 @@ fn walk<S: Portable>(
             let (first_move, place) = (moves.len(), places.len());
             if !system.awaits_idleness() || system.moves(&mut moves) != Prospect::Moves {
                 break;
-            } else if question == Question::Stalls
-                && let Some(inner) = circle(system, state, bounds, Question::Waits)?
-            {
-                system.idle_moves(inner.reads_clock, &mut moves);
+            } else if bounds.states.is_some_and(|limit| place as u64 > limit) {
+                return Err(Limit::States);
             }
             places.insert(state, place);
             let (mark, family) = (system.mark(), siblings.begin_family());
-            path.push(Node { mark, first_move, next: first_move, family, place, lowest: place });
+            path.push(Node {
+                mark,
+                first_move,
+                next: first_move,
+                family,
+                state,
+                place,
+                lowest: place,
+                is_asked: false,
+            });
         } else if steps.is_multiple_of(STEPS_BETWEEN_CHECKS) {
             bounds.is_spent().map_or(Ok(()), Err)?;
         }
         let node = path.last_mut().expect("the walk ends when its first state is left");
+        if question == Question::Stalls && node.next == moves.len() && !std::mem::replace(&mut node.is_asked, true) {
+            system.undo(&node.mark);
+            if let Some(inner) = circle(system, node.state, bounds, Question::Waits)? {
+                system.idle_moves(inner.reads_clock, &mut moves);
+            }
+        }
         let Some(&next) = moves.get(node.next) else {
             let left = path.pop().expect("it was just there");
             moves.truncate(left.first_move);
@@ -114,14 +130,13 @@ fn walk<S: Portable>(
         // Only to learn: a race that is a violation is found when this state's turn comes.
         siblings.check(system, node.family, next);
         found.reads_clock |= step.read_clock;
-        found.has_foreground |= step.is_foreground;
         if question == Question::Stalls && step.is_foreground || !step.is_optional && step.end != End::State {
             break;
         } else if !step.is_optional {
             let state = system.fingerprint();
             match places.get(&state) {
                 Some(&place) => node.lowest = node.lowest.min(place),
-                None if question == Question::Waits && state < first => break,
+                None if state < first => break,
                 None => arrived = Some(state),
             }
         }

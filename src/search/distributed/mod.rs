@@ -44,6 +44,13 @@ pub trait Portable: System {
 
     /// A count that grows whenever a step or an encoding leaves a trace outside the state.
     fn findings(&self) -> usize;
+    /// The names of the files that it has looked for.
+    fn resources(&self, _is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
+        Vec::new()
+    }
+    fn hash_of_resource(&self, _name: &str) -> u64 {
+        0
+    }
     /// Drops what this pass has learned.
     fn forget_lessons(&mut self) {}
     /// Also tells whether the work breaks an assumption, whatever has been learned before.

@@ -25,8 +25,14 @@ impl<S: Portable, T: Stride<S>> Pass<'_, S, T> {
             self.slice.begin_next_layer();
             return Ok(None);
         };
-        if journal.digest != digest {
-            return Ok(Some(self.hands.give_up("the program starts differently than when the checkpoint was made")));
+        let changed = self.hands.changed_resource(&journal.resources).map(|name| format!("resource {name} differs"));
+        if let Some(misfit) =
+            changed.or((journal.digest != digest).then(|| "the program starts differently".to_owned()))
+        {
+            let ending =
+                self.hands.give_up(&format!("the checkpoint does not fit {}: {misfit}", self.seat.member.name()));
+            self.seat.resumed.iter_mut().for_each(|resumed| resumed.refuse(&misfit));
+            return Ok(Some(ending));
         }
         self.journal = journal;
         let Some(progress) = progress else { return Ok(Some(self.hands.conclude(&self.journal))) };

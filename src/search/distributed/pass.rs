@@ -3,6 +3,7 @@
 //! Nothing is under way between two rounds. So a worker holds at most one batch from each other, the search is over when
 //! a round sends nothing and leaves nothing, and the slices as they are then make a checkpoint.
 
+use std::collections::BTreeMap;
 use std::io;
 
 use serde::{Deserialize, Serialize};
@@ -58,6 +59,8 @@ pub(super) struct Progress {
 struct Status {
     share: Share,
     work: Work,
+    /// Those that the journal lacks.
+    resources: BTreeMap<String, u64>,
     witnesses: Vec<Witness>,
     failed_at: Option<Witness>,
     stopped_at: Option<Witness>,
@@ -90,10 +93,10 @@ pub fn search<S: Portable, T: Stride<S>>(
     let mut pass = Pass {
         hands: Hands { system, stride, bounds, alarm: seat.member.alarm.clone(), first_state },
         slice: Slice::default(),
-        journal: Journal { digest, witnesses: Vec::new(), last: None },
+        journal: Journal { digest, resources: BTreeMap::new(), witnesses: Vec::new(), last: None },
         progress: Progress::default(),
         sampler,
-        share: Share { process: seat.member.processes[seat.member.index].clone(), ..Share::default() },
+        share: Share { process: seat.member.name().to_owned(), ..Share::default() },
         recent: vec![0; RECENT],
         batches: vec![Vec::new(); seat.member.count()],
         status: Status::default(),
@@ -227,7 +230,10 @@ impl<S: Portable, T: Stride<S>> Pass<'_, S, T> {
         self.share.states = self.slice.states;
         self.share.transitions += self.status.work.transitions;
         self.share.bytes_sent += packed.iter().map(|batch| batch.len() as u64).sum::<u64>();
+        let system = &self.hands.system;
+        let resources = system.resources(|name| !self.journal.resources.contains_key(name)).into_iter();
         let status = Status {
+            resources: resources.map(|name| (name.clone(), system.hash_of_resource(&name))).collect(),
             share: self.share.clone(),
             has_learned: self.hands.system.has_learned(),
             has_layer_left: self.slice.has_next()?,
@@ -249,6 +255,11 @@ impl<S: Portable, T: Stride<S>> Pass<'_, S, T> {
     fn decide(&mut self, mut statuses: Vec<Status>) -> Result<Option<Ending>, Trouble> {
         let known = self.journal.witnesses.len();
         for status in &mut statuses {
+            if let Some(name) = self.hands.changed_resource(&status.resources) {
+                let (here, there) = (&self.share.process, &status.share.process);
+                return Ok(Some(self.hands.give_up(&format!("resource {name} differs between {there} and {here}"))));
+            }
+            self.journal.resources.append(&mut status.resources);
             self.progress.work.add(status.work);
             self.journal.witnesses.append(&mut status.witnesses);
         }

@@ -81,16 +81,13 @@ impl Steps {
         let (mut work, mut may_circle) = (Work::default(), awaits);
         loop {
             system.undo(&mark);
-            let Some(&next) = self.moves.get(work.transitions as usize) else {
-                let is_asked = std::mem::take(&mut may_circle);
-                match if is_asked { idleness(system, state, bounds).map_err(Ending::Bounded)? } else { Idleness::Busy }
-                {
-                    Idleness::Busy => return Ok(work),
+            if work.transitions as usize == self.moves.len() && std::mem::take(&mut may_circle) {
+                match idleness(system, state, bounds).map_err(Ending::Bounded)? {
                     Idleness::Waits(moves) => self.moves.extend(moves),
                     Idleness::Stalls => return Err(failed(None, Failure::Stall)),
                 }
-                continue;
-            };
+            }
+            let Some(&next) = self.moves.get(work.transitions as usize) else { return Ok(work) };
             work.transitions += 1;
             let step = self.siblings.step(system, next);
             add_choices(&mut self.moves, next, step);

@@ -109,8 +109,9 @@ fn a_search_that_is_handed_from_cluster_to_cluster_reaches_every_state_once() {
     let (mut graph, folder) = (Graph { edges: edges.collect(), ..Graph::default() }, tempfile::tempdir().unwrap());
     let go_on = |graph: &Graph, workers: usize, states: Option<u64>| {
         let (mut seats, identity) = (seats(workers), Identity::default());
-        seats[0].saver = Some(Saver::open(folder.path(), identity.clone(), Duration::MAX).unwrap());
-        seats[0].resumed = Some(Resumed::open(folder.path(), &identity).unwrap());
+        let resumed = Resumed::open(folder.path(), &identity).ok();
+        seats[0].saver = Some(Saver::open(folder.path(), identity, Duration::MAX, resumed.as_ref()).unwrap());
+        seats[0].resumed = resumed;
         search_together(graph, &mut seats, &Bounds { states, ..Bounds::default() })
     };
     for (workers, limit) in [(3, 40_000), (1, 70_000), (2, 100_000)] {

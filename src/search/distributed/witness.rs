@@ -1,5 +1,7 @@
 //! One piece of work, whether it is done for the first time or repeated for what it finds.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::Portable;
@@ -22,6 +24,8 @@ pub enum Witness {
 pub struct Journal {
     /// From [`Portable::begin_sharing`].
     pub digest: u128,
+    /// The hash of each file that any worker has looked for.
+    pub resources: BTreeMap<String, u64>,
     pub witnesses: Vec<Witness>,
     /// The one at which the system failed or stopped.
     pub last: Option<Witness>,
@@ -40,6 +44,11 @@ impl<S: Portable, T: Stride<S>> Hands<'_, S, T> {
     pub fn give_up(&self, cause: &str) -> Ending {
         self.alarm.raise(cause.to_owned());
         Ending::Bounded(Limit::Workers)
+    }
+
+    /// The first of these that has another content here.
+    pub fn changed_resource<'r>(&self, resources: &'r BTreeMap<String, u64>) -> Option<&'r String> {
+        resources.iter().find(|&(name, &hash)| self.system.hash_of_resource(name) != hash).map(|(name, _)| name)
     }
 
     pub fn go_to_first_state(&mut self) {

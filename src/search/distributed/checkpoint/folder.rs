@@ -1,6 +1,6 @@
 //! The folder of a checkpoint. A new one is written beside the last, and takes its name only when it is whole.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -14,16 +14,19 @@ use crate::report::printable;
 
 const WHOLE: &str = "checkpoint";
 const PARTIAL: &str = "checkpoint.partial";
+const EARLIER: &str = "earlier";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 const LOCK: &str = "lock";
 /// Between two checkpoints, the search goes on at least so many times as long as the first took.
 const SEARCH_FOR_SAVING: u32 = 4;
 
-/// The first frame. All the others are blocks of the last pass.
-type Head = (Identity, VecDeque<Recalled>);
+/// The first frame, with the versions of bogorvm that have searched. All the others are blocks of the last pass.
+type Head = (Identity, BTreeSet<String>, VecDeque<Recalled>);
 
 pub struct Saver {
     folder: PathBuf,
     identity: Identity,
+    versions: BTreeSet<String>,
     interval: Duration,
     last: Instant,
     pause: Duration,
@@ -37,12 +40,29 @@ pub(super) struct Draft {
 }
 
 pub struct Resumed {
+    file: PathBuf,
+    versions: BTreeSet<String>,
     passes: VecDeque<Recalled>,
     reader: Reader,
+    /// Why it has turned out not to fit.
+    pub refusal: Option<Error>,
+}
+
+fn tell(message: &str) {
+    _ = writeln!(io::stderr(), "{}", printable(message));
+}
+
+fn of_another_check(difference: &str) -> String {
+    format!("it was made for another check: {difference}")
 }
 
 impl Saver {
-    pub fn open(folder: &Path, identity: Identity, interval: Duration) -> Result<Saver, Error> {
+    pub fn open(
+        folder: &Path,
+        identity: Identity,
+        interval: Duration,
+        resumed: Option<&Resumed>,
+    ) -> Result<Saver, Error> {
         let fail = |cause: String| Error::File { file: folder.to_owned(), cause };
         let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join(LOCK)));
         let lock = lock.map_err(|error| fail(error.to_string()))?;
@@ -50,8 +70,15 @@ impl Saver {
             TryLockError::WouldBlock => fail("another check is saving there".to_owned()),
             TryLockError::Error(error) => fail(error.to_string()),
         })?;
+        if resumed.is_none() && Resumed::exists(folder) {
+            let earlier = folder.join(EARLIER);
+            let moved = fs::create_dir_all(&earlier).and_then(|()| fs::rename(folder.join(WHOLE), earlier.join(WHOLE)));
+            moved.map_err(|error| fail(error.to_string()))?;
+            tell(&format!("note: starting afresh; to go on with the last check, use --resume {}", earlier.display()));
+        }
+        let versions = resumed.iter().flat_map(|it| it.versions.clone()).chain([VERSION.to_owned()]).collect();
         let (folder, last) = (folder.to_owned(), Instant::now());
-        let saver = Saver { folder, identity, interval, last, pause: interval, _lock: lock };
+        let saver = Saver { folder, identity, versions, interval, last, pause: interval, _lock: lock };
         // So a check that is killed at any moment can be resumed, and a folder that will not do is refused now.
         if !Resumed::exists(&saver.folder) {
             saver.publish(saver.begin(VecDeque::new())).map_err(|error| fail(error.to_string()))?;
@@ -65,7 +92,7 @@ impl Saver {
 
     pub(super) fn begin(&self, passes: VecDeque<Recalled>) -> Draft {
         let mut draft = Draft { started: Instant::now(), writer: Writer::create(&self.folder.join(PARTIAL)) };
-        draft.add(&(&self.identity, passes));
+        draft.add(&(&self.identity, &self.versions, passes));
         draft
     }
 
@@ -78,7 +105,7 @@ impl Saver {
                 Some(format!("warning: cannot save a checkpoint in {folder}, so the last one stays: {error}"))
             }
         };
-        message.iter().for_each(|message| _ = writeln!(io::stderr(), "{}", printable(message)));
+        message.as_deref().into_iter().for_each(tell);
         tracing::debug!(seconds = started.elapsed().as_secs_f64(), "saved a checkpoint");
         (self.last, self.pause) = (Instant::now(), self.interval.max(started.elapsed() * SEARCH_FOR_SAVING));
     }
@@ -113,13 +140,22 @@ impl Resumed {
         let file = folder.join(WHOLE);
         let read = || {
             let mut reader = Reader::open(&file)?;
-            let (saved, passes): Head = reader.next()?.ok_or(io::ErrorKind::UnexpectedEof)?;
+            let (saved, versions, passes): Head = reader.next()?.ok_or(io::ErrorKind::UnexpectedEof)?;
             match identity.difference(&saved) {
-                Some(difference) => Err(io::Error::other(format!("it was made for another check: {difference}"))),
-                None => Ok(Resumed { passes, reader }),
+                Some(difference) => Err(io::Error::other(of_another_check(&difference))),
+                None => Ok(Resumed { file: file.clone(), versions, passes, reader, refusal: None }),
             }
         };
         read().map_err(|error| Error::File { file: file.clone(), cause: error.to_string() })
+    }
+
+    /// Those whose work this version has to take on trust.
+    pub fn other_versions(&self) -> impl Iterator<Item = &String> {
+        self.versions.iter().filter(|version| *version != VERSION)
+    }
+
+    pub(in super::super) fn refuse(&mut self, difference: &str) {
+        self.refusal = Some(Error::File { file: self.file.clone(), cause: of_another_check(difference) });
     }
 
     pub(in super::super) fn next_pass(&mut self) -> Option<Recalled> {

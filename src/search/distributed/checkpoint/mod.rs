@@ -42,8 +42,10 @@ impl<S: Portable, T: Stride<S>> Pass<'_, S, T> {
         loop {
             let mut blocks = own.by_ref().take(BLOCKS_IN_ROUND).collect::<Result<Vec<Block>, _>>()?;
             let has_more = !blocks.is_empty();
-            // The lead is the first to be written to.
-            let letters = self.seat.member.exchange(|_| (has_more, std::mem::take(&mut blocks)))?;
+            let letters = self
+                .seat
+                .member
+                .exchange(|to| (has_more, if to == 0 { std::mem::take(&mut blocks) } else { Vec::new() }))?;
             if let Some(draft) = &mut draft {
                 letters.iter().flat_map(|letter| &letter.1).for_each(|block| draft.add(block));
             }
@@ -78,18 +80,18 @@ impl<S: Portable, T: Stride<S>> Pass<'_, S, T> {
     /// Whether the file goes on, and for each worker its records of the next few blocks.
     fn deal(&mut self) -> std::io::Result<(bool, Vec<Vec<Block>>)> {
         let workers = self.seat.member.count();
-        let mut hands = vec![Vec::new(); workers];
+        let mut dealt = vec![Vec::new(); workers];
         for _ in 0..BLOCKS_IN_ROUND {
             let Some((part, block)) = self.seat.resumed.as_mut().map_or(Ok(None), Resumed::next_block)? else {
-                return Ok((false, hands));
+                return Ok((false, dealt));
             };
             let mut piles = vec![Vec::new(); workers];
             Record::each(&unpack(&block)?, |record| {
                 record.append_to(&mut piles[record.key.tag().owner(workers)]);
                 Ok(())
             })?;
-            hands.iter_mut().zip(piles).for_each(|(hand, pile)| hand.push((part, pack(&pile))));
+            dealt.iter_mut().zip(piles).for_each(|(blocks, pile)| blocks.push((part, pack(&pile))));
         }
-        Ok((true, hands))
+        Ok((true, dealt))
     }
 }

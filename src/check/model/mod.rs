@@ -1,5 +1,7 @@
 //! A Java program as the transition system that searches see.
 
+mod portable;
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -10,7 +12,6 @@ use crate::reduction::{Access, Learned};
 use crate::report::{Report, Verdict};
 use crate::schedule::{End, Expansions, Move, Prospect, Step};
 use crate::search::System;
-use crate::search::distributed::Portable;
 use crate::search::frontier::Merger;
 use crate::state::{Codec, Fingerprint, Frame, Image, Mark, Status, ThreadId, Timer};
 use crate::trace::{Explainer, FoundRace, Profiler};
@@ -294,49 +295,6 @@ impl System for Model {
             }
             _ => u64::MAX,
         }
-    }
-}
-
-impl Portable for Model {
-    fn begin_sharing(&mut self) -> u128 {
-        self.codec = Some(Codec::new(&self.vm.state));
-        // The search's own VM has gained permanent objects that the others' may lack.
-        let mut base = Vm::clone(&self.prefix);
-        base.state.keeps_locals = false;
-        base.freeze();
-        let facts = serde_json::to_vec(&self.vm.learned.facts(self.vm.linker).sorted()).expect("facts are plain data");
-        base.state.base_digest() ^ self.fingerprint() ^ xxhash_rust::xxh3::xxh3_128(&facts)
-    }
-
-    fn encode(&mut self, bytes: &mut Vec<u8>) {
-        self.codec.as_mut().expect("sharing has begun").encode(&mut self.vm.state, bytes);
-    }
-
-    fn decode(&mut self, bytes: &[u8]) -> Option<()> {
-        // That forgets whether modelled locks were used, which matters only in a pass where any use of one stops it.
-        self.rewind();
-        self.codec.as_ref().expect("sharing has begun").decode(&mut self.vm.state, bytes)
-    }
-
-    fn findings(&self) -> usize {
-        let Vm { lessons, assumed, settings, .. } = &self.vm;
-        let of_test = settings.test.as_ref().map_or(0, |(_, endings)| endings.count());
-        let listed = self.races.len() + self.outcomes.as_ref().map_or(0, BTreeSet::len);
-        lessons.count() + assumed.count() + of_test + listed + self.codec.as_ref().map_or(0, Codec::vocabulary)
-    }
-
-    fn forget_lessons(&mut self) {
-        self.vm.lessons = self.vm.learned.clone();
-    }
-
-    fn teaches<T>(&mut self, work: impl FnOnce(&mut Model) -> T) -> (T, bool) {
-        let earlier = self.has_learned().then(|| std::mem::replace(&mut self.vm.lessons, self.vm.learned.clone()));
-        let (result, has_taught) = (work(self), self.has_learned());
-        if let Some(earlier) = earlier {
-            let new = std::mem::replace(&mut self.vm.lessons, earlier);
-            _ = has_taught.then(|| self.vm.lessons.add_all_of(&new));
-        }
-        (result, has_taught)
     }
 }
 
