@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
-use crate::report::count;
+use crate::wording::count;
 
 /// What the command shares with the check that it runs.
 #[derive(Default)]

@@ -1,30 +1,21 @@
 //! A whole check: run to the base, search in passes until one learns nothing, and report.
 
 mod debugging;
-pub(crate) mod distributed;
 mod entry;
 mod identity;
-mod interludes;
 mod model;
-mod options;
-pub(crate) mod passes;
-pub(crate) mod saved;
-mod subject;
+mod saved;
 #[cfg(test)]
 mod tests;
-pub(crate) mod workers;
 
 use std::sync::Arc;
 use std::time::Instant;
 
-pub use options::{Heuristic, Inputs, Options, Races, Search};
-pub(crate) use saved::{Replay, Saved};
-pub(crate) use subject::Subject;
-pub(crate) use workers::on_deep_stack;
-
 use crate::classpath::{ClassPath, Jdk, ResourceNames, Sources, has_extension};
 use crate::error::Error;
 use crate::natives;
+use crate::options::{Inputs, Options, Races, Search};
+use crate::passes::{self, Subject};
 use crate::program::{Linker, Translations};
 use crate::report::{Report, Stats, Verdict};
 use crate::search::{Bounds, Ending, Statistics, minimise};
@@ -32,6 +23,7 @@ use crate::trace::Explainer;
 use crate::vm::{Console, Halt, Recorder, Settings, Vm};
 use entry::Entry;
 use model::Model;
+pub(crate) use saved::Replay;
 
 /// References are 32 bits wide and count words, and the collector copies, so a heap takes a part of the memory.
 const MAX_HEAP_BYTES: u64 = 8 << 30;
@@ -64,6 +56,12 @@ pub(crate) enum RunEnd {
     Exit(i32),
     /// It could not go on.
     Stuck(Box<Report>),
+}
+
+impl Options {
+    fn console(&self) -> Console {
+        if self.outcomes { Console::Captured } else { Console::Discarded }
+    }
 }
 
 fn temporary_api() -> std::io::Result<tempfile::NamedTempFile> {

@@ -1,70 +1,16 @@
-//! A counterexample in a file, with all that is needed to run it again.
+//! Saves a Java program's counterexample, and runs it again on classes that may have changed.
 
-use std::collections::BTreeMap;
-use std::num::NonZero;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
-
-use serde::{Deserialize, Serialize};
+use std::time::Instant;
 
 use super::entry::Entry;
 use super::model::Model;
-use super::{Inputs, Options, Program, Races, Subject};
+use super::{Inputs, Options, Program, Subject};
 use crate::error::Error;
-use crate::model::SavedModel;
-use crate::reduction::{Facts, Reduction};
-use crate::report::{Report, Verdict};
+use crate::report::Report;
+use crate::saved::{FORMAT, Saved, SavedProgram, absolute};
 use crate::search::Counterexample;
 use crate::search::follow::follow;
 use crate::vm::{Halt, Vm};
-
-pub const FORMAT: u64 = 1;
-
-#[derive(Debug, Serialize)]
-#[serde(untagged)]
-pub enum Saved {
-    Program(Box<SavedProgram>),
-    Model(Box<SavedModel>),
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct SavedProgram {
-    format: u64,
-    /// Steps are this version's: another may cut a run into steps differently.
-    checker: String,
-    paths: Vec<PathBuf>,
-    class_path: Vec<String>,
-    source_path: Vec<PathBuf>,
-    jdk: PathBuf,
-    jdk_build: String,
-    /// A hash of each application class that was loaded.
-    classes: BTreeMap<String, String>,
-    main: String,
-    /// `CLASS#METHOD`, if `main` is a test's harness.
-    test: Option<String>,
-    arguments: Vec<String>,
-    properties: Vec<(String, String)>,
-    reduction: Reduction,
-    races: Races,
-    outcomes: bool,
-    spurious_wakeups: bool,
-    real_locks: bool,
-    real_pools: bool,
-    processors: NonZero<u16>,
-    patience: Duration,
-    facts: Facts,
-    /// None if the program fails before it can branch.
-    counterexample: Option<Counterexample>,
-}
-
-pub fn no_longer_fails() -> Report {
-    let reason = "only the saved schedule was run, which no longer fails; check the program again";
-    Report::unchecked(Verdict::Incomplete, reason.to_owned())
-}
-
-pub fn absolute(path: &Path) -> PathBuf {
-    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
-}
 
 impl Program {
     pub(super) fn save(&self, vm: &Vm, options: &Options, counterexample: Option<Counterexample>) -> Saved {
@@ -111,34 +57,6 @@ impl Program {
     }
 }
 
-impl Saved {
-    pub fn read(file: &Path) -> Result<Saved, Error> {
-        let fail = |cause: String| Error::File { file: file.to_owned(), cause };
-        let text = std::fs::read_to_string(file).map_err(|error| fail(error.to_string()))?;
-        let damaged =
-            |error: serde_json::Error| fail(format!("it is not a saved counterexample, or is damaged: {error}"));
-        let json: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{FEFF}')).map_err(damaged)?;
-        match json["format"].as_u64() {
-            Some(format) if format != FORMAT => {
-                Err(fail(format!("it has format {format}, and this version reads format {FORMAT}")))
-            }
-            _ if json.get("model").is_some() => serde_json::from_value(json).map(Saved::Model).map_err(damaged),
-            _ => serde_json::from_value(json).map(Saved::Program).map_err(damaged),
-        }
-    }
-
-    /// Runs it again: a violation if it still fails, and `incomplete` otherwise.
-    pub fn replay(&self, how: Replay) -> Result<Report, Error> {
-        match self {
-            Saved::Program(saved) => saved.replay(how),
-            Saved::Model(_) if how.debug_port.is_some() => Err(Error::Usage(
-                "debuggers attach to Java programs; step through a model's schedule with --html".into(),
-            )),
-            Saved::Model(saved) => saved.replay(how.page),
-        }
-    }
-}
-
 #[derive(Clone, Copy, Default)]
 pub struct Replay<'a> {
     /// If it is open already, with the options that it is now to be checked under.
@@ -148,12 +66,12 @@ pub struct Replay<'a> {
 }
 
 impl SavedProgram {
-    fn replay(&self, how: Replay) -> Result<Report, Error> {
+    pub fn replay(&self, how: Replay) -> Result<Report, Error> {
         let (started, opened) =
             (Instant::now(), how.program.is_none().then(|| Program::open(&self.inputs())).transpose()?);
         let program = how.program.map(|(program, _)| program).or(opened.as_ref()).expect("one of them is there");
         if how.program.is_some_and(|(program, options)| !self.is_of(program, options)) {
-            return Ok(no_longer_fails());
+            return Ok(Report::no_longer_fails());
         }
         let (changes, options) = (self.changes(program), Options { page: how.page, ..self.options() });
         let test = self.test.as_ref().map(|name| program.test_named(name)).transpose()?;
@@ -161,7 +79,7 @@ impl SavedProgram {
         let mut report = match entry {
             Ok(entry) => {
                 let mut report =
-                    program.follow(&entry, &options, self, changes.is_empty())?.unwrap_or_else(no_longer_fails);
+                    program.follow(&entry, &options, self, changes.is_empty())?.unwrap_or_else(Report::no_longer_fails);
                 if let (Some(port), Some(Saved::Program(failing))) = (how.debug_port, &report.saved) {
                     program.debug(
                         &entry,

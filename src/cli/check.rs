@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::arguments::Check;
 use super::cluster::{self, Crew};
 use super::files::write_files;
-use super::{model_of, open, progress};
+use super::{model_of, open, progress, replay};
 use crate::check::{Replay, Reuse};
 use crate::classfile::{Annotation, Element};
 use crate::cluster::Identity;
@@ -45,7 +45,8 @@ pub fn run(check: &Check, reuse: &mut Reuse, last: Option<&Suite>) -> Result<Sui
             Subject::Program(program) => Some((program, &item.options)),
             Subject::Model(_) => None,
         };
-        match saved.and_then(|saved| saved.replay(Replay { program, page: item.options.page, debug_port: None }).ok()) {
+        match saved.and_then(|saved| replay(saved, Replay { program, page: item.options.page, debug_port: None }).ok())
+        {
             Some(mut again) if again.verdict == Verdict::Violation => {
                 (again.changes, again.is_retried) = (None, true);
                 Ok(again)

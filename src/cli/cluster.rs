@@ -12,9 +12,10 @@ use serde::{Deserialize, Serialize};
 
 use super::arguments::{Check, Format};
 use super::{present, progress};
-use crate::check::workers::{self, STACK_BYTES};
 use crate::cluster::{self, Children, Identity, Roster};
+use crate::host_stack::STACK_BYTES;
 use crate::limit::Limit;
+use crate::passes::workers;
 use crate::report::Suite;
 use crate::search::distributed::{Resumed, Saver, Seat};
 use crate::{Error, Options, Report, Search, Verdict};

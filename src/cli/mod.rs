@@ -14,10 +14,12 @@ use std::process::ExitCode;
 
 use tracing::Level;
 
-use crate::check::{Replay, Reuse, RunEnd, Saved};
+use crate::check::{Replay, Reuse, RunEnd};
 use crate::classpath::has_extension;
+use crate::escape::{printable, printable_lines};
 use crate::model::Checker;
-use crate::report::{Suite, printable, printable_lines};
+use crate::report::Suite;
+use crate::saved::Saved;
 use crate::{Error, Inputs, Options, Program, Report, Verdict};
 use arguments::{Command, CommandLine, Format};
 use files::write_whole;
@@ -68,6 +70,17 @@ fn present(suite: &Suite, format: Format) -> (String, u8) {
     (text, status(suite.worst()))
 }
 
+/// Runs a counterexample again: a violation if it still fails, and `incomplete` otherwise.
+fn replay(saved: &Saved, how: Replay) -> Result<Report, Error> {
+    match saved {
+        Saved::Program(saved) => saved.replay(how),
+        Saved::Model(_) if how.debug_port.is_some() => {
+            Err(Error::Usage("debuggers attach to Java programs; step through a model's schedule with --html".into()))
+        }
+        Saved::Model(saved) => saved.replay(how.page),
+    }
+}
+
 /// The BIR model that is the input, if one is. The translation of a Java program is no model.
 fn model_of(inputs: &Inputs) -> Result<Option<&Path>, Error> {
     for path in inputs.paths.iter().filter(|path| crate::bir::is_bir(path)) {
@@ -114,11 +127,10 @@ fn execute(command: Command) -> Result<(String, u8), Error> {
             present(&suite, check.format)
         }
         Command::Replay { file, format, html, debug } => {
-            let suite = Suite(vec![Saved::read(&file)?.replay(Replay {
-                program: None,
-                page: html.is_some(),
-                debug_port: debug,
-            })?]);
+            let suite = Suite(vec![replay(
+                &Saved::read(&file)?,
+                Replay { program: None, page: html.is_some(), debug_port: debug },
+            )?]);
             html.iter().try_for_each(|file| write_whole(file, Ok(suite.to_html().into_bytes())))?;
             present(&suite, format)
         }

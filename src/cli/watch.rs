@@ -7,6 +7,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant, SystemTime};
 
 use walkdir::WalkDir;
@@ -17,14 +18,15 @@ use crate::Options;
 use crate::check::Reuse;
 use crate::classpath::{ResourceNames, has_extension};
 use crate::limit::WATCH;
-use crate::report::{Suite, count};
+use crate::report::Suite;
+use crate::wording::count;
 
 /// Looking at the files takes at most a quarter of the time, however many there are.
 const MIN_INTERVAL: Duration = Duration::from_millis(40);
 /// Any other file counts only once the program looks for it, as it may be one that the check or its caller writes.
 const ENDINGS: [&str; 9] = ["class", "jar", "java", "kt", "scala", "groovy", "bir", "jpf", "properties"];
 
-static IS_OVER: AtomicBool = AtomicBool::new(false);
+static IS_OVER: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 struct Files {
     roots: BTreeSet<PathBuf>,
@@ -40,7 +42,7 @@ type Stamps = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
 
 /// Gives the last verdict's exit status.
 pub fn run(check: &Check) -> u8 {
-    _ = ctrlc::set_handler(|| [&IS_OVER, &WATCH.interrupted].into_iter().for_each(|flag| flag.store(true, Relaxed)));
+    _ = signal_hook::flag::register(signal_hook::consts::SIGINT, IS_OVER.clone());
     let (mut reuse, mut last, mut status) = (Reuse::with_translations(), None::<Suite>, BAD_INPUT);
     let resources = reuse.resources.clone();
     while !IS_OVER.load(Relaxed) {

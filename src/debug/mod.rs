@@ -17,7 +17,7 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::Duration;
 
 use crate::error::Error;
-use crate::report::printable;
+use crate::escape::printable;
 use crate::state::Ref;
 use crate::vm::{Vm, Watcher};
 use events::Happening;

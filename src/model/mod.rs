@@ -29,5 +29,4 @@ mod types;
 pub use checker::Checker;
 pub use extension::{Call, Extension, Fault, Operation, Order, Value};
 pub use own_search::{Frontier, Pending, Store};
-pub(crate) use saved::SavedModel;
 pub use scheduler::{Scheduler, State, Thread};

@@ -1,35 +1,16 @@
-//! A model's counterexample in a file.
+//! Saves a model's counterexample, and runs it again on a model that may have changed.
 
-use std::path::PathBuf;
 use std::time::Instant;
-
-use serde::{Deserialize, Serialize};
 
 use super::Checker;
 use super::explain;
 use super::explorer::Explorer;
 use super::machine::Plan;
-use crate::check::on_deep_stack;
-use crate::check::saved::{FORMAT, Saved, absolute, no_longer_fails};
+use crate::host_stack::on_deep_stack;
+use crate::saved::{FORMAT, Saved, SavedModel, absolute};
 use crate::search::Counterexample;
 use crate::search::follow::follow;
-use crate::{Error, Options, Reduction, Report, Search};
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct SavedModel {
-    format: u64,
-    checker: String,
-    model: PathBuf,
-    /// Of the model's text.
-    hash: String,
-    constants: Vec<(String, String)>,
-    /// These decide where steps end.
-    invariants: Vec<String>,
-    boundary: Option<String>,
-    reduction: Reduction,
-    /// None if the first state fails.
-    counterexample: Option<Counterexample>,
-}
+use crate::{Error, Options, Report, Search};
 
 fn hash(plan: &Plan) -> String {
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64(plan.code.source.text.as_bytes()))
@@ -77,7 +58,7 @@ impl SavedModel {
                 None if let Some(found) = self.counterexample.as_ref().and_then(follow) => {
                     (explain::replay(&plan, &found)?, Some(found))
                 }
-                None => (no_longer_fails(), None),
+                None => (Report::no_longer_fails(), None),
             };
             report.saved = report.violation.is_some().then(|| SavedModel::of(&plan, &options, found));
             (report.changes, report.stats.seconds) = (Some(changes), started.elapsed().as_secs_f64());

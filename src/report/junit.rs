@@ -5,7 +5,8 @@ use std::io;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::{Kind, Report, Suite, Verdict, printable};
+use super::{Kind, Report, Suite, Verdict};
+use crate::escape::printable;
 
 type Xml = Writer<Vec<u8>>;
 

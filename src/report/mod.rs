@@ -1,6 +1,5 @@
 //! The result of a check, as plain data. Serialising it gives the JSON report; displaying it, the text report.
 
-mod escape;
 pub(crate) mod film;
 mod junit;
 mod page;
@@ -11,7 +10,6 @@ mod text;
 use serde::Serialize;
 
 use crate::limit::Limit;
-pub(crate) use escape::{printable, printable_lines};
 pub(crate) use suite::Suite;
 
 /// The version of the JSON report's layout.
@@ -85,7 +83,7 @@ pub struct Report {
     #[serde(rename = "retried", skip_serializing_if = "std::ops::Not::not")]
     pub(crate) is_retried: bool,
     #[serde(skip)]
-    pub(crate) saved: Option<crate::check::Saved>,
+    pub(crate) saved: Option<crate::saved::Saved>,
     #[serde(skip)]
     pub(crate) film: Option<film::Film>,
     pub(crate) stats: Stats,
@@ -262,6 +260,11 @@ impl Report {
         Report::unchecked(Verdict::Incomplete, limit.to_string())
     }
 
+    pub(crate) fn no_longer_fails() -> Report {
+        let reason = "only the saved schedule was run, which no longer fails; check the program again";
+        Report::unchecked(Verdict::Incomplete, reason.to_owned())
+    }
+
     pub(crate) fn unchecked(verdict: Verdict, reason: String) -> Report {
         Report { reason: Some(reason), ..Report::new(verdict) }
     }
@@ -360,9 +363,4 @@ impl Frame {
     pub fn method_name(&self) -> String {
         format!("{}.{}", self.class.rsplit('.').next().unwrap_or(&self.class), self.method)
     }
-}
-
-pub(crate) fn count(number: impl TryInto<u64>, noun: &str) -> String {
-    let number = number.try_into().unwrap_or(u64::MAX);
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Frame, Race, Report, Suite, TraceLine, Verdict, Violation, printable};
+use super::{Frame, Race, Report, Suite, TraceLine, Verdict, Violation};
+use crate::escape::printable;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const RULES: [(&str, &str); 9] = [

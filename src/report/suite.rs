@@ -4,8 +4,10 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::{Serialize, Serializer};
 
-use super::escape::printable_json;
-use super::{Report, Verdict, count, printable};
+use super::{Report, Verdict};
+use crate::escape::printable;
+use crate::escape::printable_json;
+use crate::wording::count;
 
 /// Never empty.
 pub(crate) struct Suite(pub Vec<Report>);

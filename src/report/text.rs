@@ -3,11 +3,10 @@
 use std::fmt::{self, Display, Formatter};
 use std::path::Path;
 
-use super::{
-    Branching, Frame, Kind, Profile, Race, Report, TIME_IS_UP, ThreadReport, TraceLine, Verdict, Violation, count,
-    printable,
-};
+use super::{Branching, Frame, Kind, Profile, Race, Report, TIME_IS_UP, ThreadReport, TraceLine, Verdict, Violation};
+use crate::escape::printable;
 use crate::search::quasi_cyclic::Regions;
+use crate::wording::count;
 
 /// A longer trace loses its middle; the JSON report keeps all of it.
 const MAX_TRACE_LINES: usize = 80;

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::team::Team;
 use super::{Bounds, Counterexample, Ending, Statistics, System, dfs};
-use crate::check::workers::STACK_BYTES;
+use crate::host_stack::STACK_BYTES;
 use crate::limit::Limit;
 use crate::reduction::Access;
 use crate::schedule::{Move, Prospect, Step};

@@ -76,7 +76,7 @@ impl Explainer {
             Wish::WriteLock => format!("waits for {on} for writing"),
             Wish::ReadLock => format!("waits for {on} for reading"),
             Wish::Permits(wanted) => {
-                format!("waits for {} of {on}, which has {}", crate::report::count(wanted, "permit"), count())
+                format!("waits for {} of {on}, which has {}", crate::wording::count(wanted, "permit"), count())
             }
             Wish::OpenLatch => format!("waits for {on} to count down from {}", count()),
         };

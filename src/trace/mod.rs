@@ -17,12 +17,13 @@ use crate::error::Error;
 use crate::program::Method;
 use crate::program::code::Place;
 use crate::reduction::Feature;
-use crate::report::{Branching, Frame, Kind, Report, ThreadReport, TraceLine, Verdict, count};
+use crate::report::{Branching, Frame, Kind, Report, ThreadReport, TraceLine, Verdict};
 use crate::schedule::{self, End, Move, Prospect};
 use crate::search::minimise::preempts;
 use crate::search::{Counterexample, Failure};
 use crate::state::{Stack, ThreadId};
 use crate::vm::{Halt, Recorder, Vm};
+use crate::wording::count;
 use names::Names;
 
 const MAX_SETTLING_STEPS: usize = 200;

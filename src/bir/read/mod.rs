@@ -10,10 +10,10 @@ use std::path::Path;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::syntax::{self, Declaration, Diagnostic, Expression, ExpressionKind, Name, Source, Span, TypeKind};
-use crate::check::on_deep_stack;
 use crate::classfile::descriptor;
 use crate::classfile::{Body, ClassDef, Constant, Member, MemberDef, Text, flag, keep, validate};
 use crate::error::Error;
+use crate::host_stack::on_deep_stack;
 
 type Read<T> = Result<T, Diagnostic>;
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::Span;
 use crate::error::Error;
-use crate::report::count;
+use crate::wording::count;
 
 const MAX_BYTES: u64 = 256 << 20;
 const MAX_SHOWN_ERRORS: usize = 20;
@@ -77,7 +77,7 @@ impl Source {
         let before = &self.text[self.line_starts[number as usize - 1] as usize..span.start as usize];
         let after = self.text[span.start as usize..].lines().next().unwrap_or_default();
         let column = before.chars().count();
-        let shown = |text: String| crate::report::printable(&text.replace('\t', "    "));
+        let shown = |text: String| crate::escape::printable(&text.replace('\t', "    "));
         let left = shown(before.chars().skip(column.saturating_sub(CONTEXT)).collect());
         let right = shown(after.chars().take(CONTEXT).collect());
         let marked = self.text[span.start as usize..span.end as usize].chars().take(right.chars().count()).count();

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use super::Model;
-use crate::check::Subject;
+use crate::passes::Subject;
 use crate::search::System;
 use crate::search::distributed::Portable;
 use crate::state::Codec;

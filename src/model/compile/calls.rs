@@ -1,7 +1,7 @@
 //! Calls of funs, functions and virtual tables, and the start of a thread.
 
 use super::*;
-use crate::report::count;
+use crate::wording::count;
 
 impl<'a> Compiler<'a> {
     pub(super) fn function_named(&mut self, name: &Name, is_thread: bool) -> Option<usize> {

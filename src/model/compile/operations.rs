@@ -2,7 +2,7 @@
 
 use super::extensions::Signature;
 use super::*;
-use crate::report::count;
+use crate::wording::count;
 
 /// The type variables of one call that are known so far.
 type Bindings = FxHashMap<String, TypeId>;

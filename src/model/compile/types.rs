@@ -4,7 +4,7 @@ use super::*;
 use crate::bir::syntax::TypeKind;
 use crate::model::arithmetic::convert;
 use crate::model::types::Range;
-use crate::report::count;
+use crate::wording::count;
 
 /// Whatever walks a type recurses, and aliases can nest types further than one expression can.
 const MAX_TYPE_DEPTH: usize = 255;

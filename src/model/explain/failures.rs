@@ -5,8 +5,9 @@ use super::{Explainer, frame_at, frame_in};
 use crate::model::code::Guard;
 use crate::model::machine::memory::LOCK;
 use crate::model::machine::{Address, Fault, Machine};
-use crate::report::{Frame, Kind, Report, ThreadReport, Thrown, count};
+use crate::report::{Frame, Kind, Report, ThreadReport, Thrown};
 use crate::schedule::Move;
+use crate::wording::count;
 
 fn stack(Machine { memory, code, .. }: &Machine, thread: Address) -> Vec<Frame> {
     let locations = memory.frames(thread).map(|frame| &code.locations[memory.location(frame) as usize]);

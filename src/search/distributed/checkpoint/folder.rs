@@ -10,7 +10,7 @@ use super::file::{Reader, Writer};
 use super::{Block, Recalled};
 use crate::cluster::Identity;
 use crate::error::Error;
-use crate::report::printable;
+use crate::escape::printable;
 
 const WHOLE: &str = "checkpoint";
 const PARTIAL: &str = "checkpoint.partial";

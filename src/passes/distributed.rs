@@ -7,9 +7,10 @@ use std::sync::{MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
+use super::Subject;
 use super::workers::Finish;
-use super::{Options, Subject};
 use crate::limit::{Limit, time_is_up};
+use crate::options::Options;
 use crate::search::distributed::{self, Seat, Steps, Stride, Summary};
 use crate::search::sampling::{Draw, Sampler};
 use crate::search::{Bounds, Ending, Statistics};

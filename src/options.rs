@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 use crate::reduction::Reduction;
 use crate::search::Bounds;
 use crate::search::distributed::Seat;
-use crate::vm::Console;
 
 /// Where a program's classes and sources are.
 #[derive(Debug, Clone, Default)]
@@ -167,10 +166,6 @@ impl Default for Options {
 }
 
 impl Options {
-    pub(super) fn console(&self) -> Console {
-        if self.outcomes { Console::Captured } else { Console::Discarded }
-    }
-
     pub(crate) fn bounds(&self, started: Instant) -> Bounds {
         Bounds {
             deadline: self.time_limit.and_then(|limit| started.checked_add(limit)),

@@ -1,11 +1,20 @@
 //! Runs the chosen search in passes, starting again whenever one learns something.
+//!
+//! Only a pass that has broken none of its assumptions can end with a proof. Java programs and models are both a [`Subject`].
+
+pub mod distributed;
+mod interludes;
+mod subject;
+pub mod workers;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::interludes::Interludes;
-use super::workers::{self, Finish, Recruit};
-use super::{Heuristic, Options, Search, Subject, distributed};
+use interludes::Interludes;
+pub use subject::Subject;
+use workers::{Finish, Recruit};
+
 use crate::limit::Limit;
+use crate::options::{Heuristic, Options, Search};
 use crate::search::frontier::{self, Merger, Path};
 use crate::search::sampling::{Sampler, Sampling};
 use crate::search::team::Team;

@@ -23,6 +23,6 @@ pub(crate) fn printable_lines(text: &str) -> String {
 }
 
 /// The same JSON value. A serialiser escapes only the ASCII controls, and the others can stand only in strings.
-pub(super) fn printable_json(json: &str) -> String {
+pub(crate) fn printable_json(json: &str) -> String {
     escaped(json, |safe, each| if each == '\n' { safe.push(each) } else { _ = write!(safe, "\\u{:04x}", each as u32) })
 }

@@ -3,16 +3,15 @@
 use std::num::NonZero;
 use std::thread;
 
-use super::{Options, Subject};
-use crate::Error;
+use super::Subject;
+use crate::host_stack::STACK_BYTES;
+use crate::options::Options;
 use crate::search::Ending;
 use crate::search::team::Team;
 
 /// Unless the number of jobs is given, helpers join after this many transitions. Starting one costs a few thousand.
 const TRANSITIONS_ALONE: u64 = 20_000;
 const MAX_JOBS: usize = 1024;
-/// A model's funs recurse on the host's stack. Only what they use of it is ever mapped.
-pub const STACK_BYTES: usize = 64 << 20;
 
 pub type Finish<S> = Result<Ending, <S as Subject>::Halt>;
 
@@ -83,13 +82,4 @@ pub fn together<S: Subject>(
 
 fn is_due(options: &Options, transitions: u64) -> bool {
     options.jobs.is_some() || transitions >= TRANSITIONS_ALONE
-}
-
-/// For work that recurses as deeply as BIR nests, whatever stack the caller has.
-pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
-    thread::scope(|scope| {
-        let spawned = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let handle = spawned.map_err(|error| Error::Usage(format!("cannot start a thread: {error}")))?;
-        handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
 }

@@ -1,6 +1,7 @@
 //! Random runs between the slices of a proof, on a second model.
 
-use super::{Options, Subject};
+use super::Subject;
+use crate::options::Options;
 use crate::search::sampling::Sampler;
 use crate::search::{Bounds, Ending};
 

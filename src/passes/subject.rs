@@ -1,6 +1,6 @@
 //! What passes and workers need of the thing that they check: a Java program, or a BIR model.
 
-use super::Options;
+use crate::options::Options;
 use crate::search::distributed::Portable;
 use crate::search::frontier::Merger;
 
