@@ -24,6 +24,8 @@ fn arithmetic_is_javas_whether_or_not_it_is_constant() {
         ("int", "(int) (3e10 * ONE) + (int) (NaNd * ONE) + (int) (4294967296L * ONE)", "2147483647"),
         ("float", "0.1f + 0.2f * ONE", "0.3"),
         ("double", "0.1 + 0.2 * ONE", "0.30000000000000004"),
+        ("double", "0x1.8p1 * ONE + 0x.4P+2 - 0xAp-1d", "-1.0"),
+        ("float", "0x1.fffffffp0f * ONE", "2.0"),
         ("double", "ONE / -(0.0 * ONE)", "-inf"),
         ("float", "16777217 * ONE", "16777216.0"),
         ("boolean", "NaNf * ONE != NaNf && !(NaNf >= ONE)", "true"),
@@ -296,4 +298,15 @@ fn rarer_spellings_are_read() {
         function f() returns int { return 0b110; skip; }
         active thread T() { x := let Small a = (C.X) Small b = a in 10 * b + f(); }";
     assert_eq!(behaviour(model), "x = 16");
+}
+
+#[test]
+fn a_target_may_start_with_an_atomic_expression() {
+    for body in ["<g>.f := 1;", "< <g>.f := 1; >", "loc a: do { <g>.f := 1; } goto b; loc b: do { } return;"] {
+        let model = format!(
+            "record R {{ int f; }} transient R g; int r;
+             function set() {{ {body} }} active thread T() {{ g := new R; set(); r := g.f; }}"
+        );
+        assert_eq!(behaviour(&model), "r = 1", "{body}");
+    }
 }

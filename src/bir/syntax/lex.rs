@@ -118,13 +118,14 @@ fn named_literal(word: &str) -> Option<Literal> {
 fn number(text: &str, is_negated: bool) -> Lexed<'_> {
     let (bytes, is_hex) = (text.as_bytes(), text.starts_with("0x") || text.starts_with("0X"));
     let continues = |at: usize| match bytes[at] {
-        b'.' => !is_hex && !text[at..].starts_with("..."),
-        b'+' | b'-' => !is_hex && bytes[at - 1].eq_ignore_ascii_case(&b'e'),
+        b'.' => !text[at..].starts_with("..."),
+        b'+' | b'-' => bytes[at - 1].eq_ignore_ascii_case(if is_hex { &b'p' } else { &b'e' }),
         other => other.is_ascii_alphanumeric() || other == b'_',
     };
     let length = (1..bytes.len()).find(|&at| !continues(at)).unwrap_or(bytes.len());
     let digits = text[..length].replace('_', "").to_ascii_lowercase();
     let literal = match digits.strip_suffix('f') {
+        _ if is_hex && digits.contains('p') => hexadecimal_real(&digits[2..]),
         _ if is_hex || digits.starts_with("0b") || !digits.contains(['.', 'e', 'f', 'd']) => {
             integer(&digits, is_negated)
         }
@@ -140,6 +141,19 @@ fn number(text: &str, is_negated: bool) -> Lexed<'_> {
         literal.map(Token::Literal).ok_or_else(|| "this number is malformed, or too large for its type".to_owned()),
         length,
     )
+}
+
+/// What follows the `0x` of `0x1.8p3`.
+fn hexadecimal_real(digits: &str) -> Option<Literal> {
+    let (mantissa, exponent) = digits.strip_suffix(['f', 'd']).unwrap_or(digits).split_once('p')?;
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let bits = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()?;
+    let scale = exponent.parse::<i32>().ok()?.checked_sub(i32::try_from(4 * fraction.len()).ok()?)?;
+    let (float, double) = (libm::scalbnf(bits as f32, scale), libm::scalbn(bits as f64, scale));
+    match digits.ends_with('f') {
+        true => float.is_finite().then(|| Literal::Float(float.to_bits())),
+        false => double.is_finite().then(|| Literal::Double(double.to_bits())),
+    }
 }
 
 /// As in Java, only a decimal number is bounded by the sign bit.

@@ -134,7 +134,7 @@ impl Parser<'_> {
             ActionKind::Exit
         } else if self.eat("start") {
             ActionKind::Start(self.invocation(None)?)
-        } else if !self.sees_name() && !self.sees("(") {
+        } else if !self.sees_name() && !self.sees("(") && !self.sees("<") {
             return self.expected("an action");
         } else {
             let target = self.postfix()?;
@@ -171,7 +171,7 @@ impl Parser<'_> {
             StatementKind::Skip
         } else if self.eat("return") {
             StatementKind::Return(self.result()?)
-        } else if self.eat("<") {
+        } else if self.sees("<") && !self.sees_assignment() && self.eat("<") {
             // The semicolon belongs inside, where it also frees `>` to be an operator. Some write it outside.
             let inside = self.attempt(|parser| parser.action().and_then(|action| parser.expect(">").map(|()| action)));
             if let Some(action) = inside {
@@ -190,6 +190,14 @@ impl Parser<'_> {
             StatementKind::Action(self.bare_action()?)
         };
         self.expect(";").map(|()| kind)
+    }
+
+    /// In `<g>.f := 1`, the brackets belong to the target and not to the statement.
+    fn sees_assignment(&mut self) -> bool {
+        let at = self.at;
+        let sees = self.attempt(Parser::postfix).is_some() && self.sees(":=");
+        self.at = at;
+        sees
     }
 
     fn result_of_virtual_call(&mut self) -> Parsed<Expression> {
