@@ -59,6 +59,19 @@ pub struct Function<'a> {
     pub handlers: &'a [Handler],
 }
 
+impl Function<'_> {
+    /// The locations that control can reach other than by running on from the one before, some perhaps twice.
+    pub fn jump_targets(&self) -> impl Iterator<Item = Label> {
+        let jumps = (1..).zip(self.locations).flat_map(|(next, location)| {
+            location.steps.iter().filter_map(move |step| match step.jump {
+                Jump::Goto(target) if target != next || step.guard != Guard::Always => Some(target),
+                _ => None,
+            })
+        });
+        jumps.chain(self.handlers.iter().map(|handler| handler.target))
+    }
+}
+
 /// An index into [`Function::locations`].
 pub type Label = u32;
 

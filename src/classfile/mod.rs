@@ -9,6 +9,7 @@ pub mod descriptor;
 pub mod op;
 mod pool;
 mod reader;
+mod rules;
 mod source_map;
 mod text;
 
@@ -16,6 +17,7 @@ pub use annotations::{Annotation, Element};
 pub use code::{Catch, Code, Instruction, Operation};
 pub use pool::{Constant, Dynamic, Handle, Member, Pool};
 pub use reader::{Attributes, Malformed, Reader};
+pub use rules::{check_declarations, validate};
 pub use text::Text;
 
 pub mod flag {
@@ -148,13 +150,6 @@ impl MemberDef {
         let Some(mut value) = self.attributes.find("ConstantValue") else { return Ok(None) };
         self.attributes.pool.constant(value.u16()?).map(Some)
     }
-}
-
-/// Applies the format checks of JVMS 4.8 to a file that [`ClassDef::read`] has indexed.
-pub fn validate(class: &ClassDef) -> Result<(), Malformed> {
-    // cafebabe refuses dynamic constants as bootstrap arguments, which javac emits for some pattern switches.
-    let bytes = class.attributes.pool.without_dynamic_arguments();
-    cafebabe::parse_class(&bytes).map(drop).map_err(|error| Malformed::new(error.to_string()))
 }
 
 /// Keeps a name for the life of the process, as all class data is kept.

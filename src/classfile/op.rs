@@ -1,4 +1,6 @@
-//! The JVM's opcode numbers (JVMS 6.5).
+//! The JVM's opcode numbers (JVMS 6.5), and the types that they stand for.
+
+use super::descriptor::Type::{self, Byte, Char, Double, Float, Int, Long, Reference, Short};
 
 macro_rules! opcodes {
     ($($name:ident = $number:literal)*) => {
@@ -33,4 +35,38 @@ opcodes! {
 
 pub fn name(opcode: u8) -> &'static str {
     ALL[usize::from(opcode)].1
+}
+
+/// The order in which families of opcodes go through the types.
+const FAMILY: [Type; 8] = [Int, Long, Float, Double, Reference, Byte, Char, Short];
+
+/// `first` is the family's opcode for `int`.
+pub fn type_in_family(opcode: u8, first: u8) -> Type {
+    FAMILY[usize::from(opcode - first)]
+}
+
+/// The operands and the result of a calculation, conversion or comparison.
+pub fn arithmetic_types(opcode: u8) -> (Type, Option<Type>, Type) {
+    let of_four = FAMILY[usize::from(opcode % 4)];
+    let of_two = FAMILY[usize::from(opcode % 2)];
+    match opcode {
+        IADD..=DREM => (of_four, Some(of_four), of_four),
+        INEG..=DNEG => (of_four, None, of_four),
+        ISHL..=LUSHR => (of_two, Some(Int), of_two),
+        IAND..=LXOR => (of_two, Some(of_two), of_two),
+        I2L..=D2F => {
+            // Each type converts to the three others, in the family's order.
+            let (from, nth) = (usize::from(opcode - I2L) / 3, usize::from(opcode - I2L) % 3);
+            (FAMILY[from], None, FAMILY[nth + usize::from(nth >= from)])
+        }
+        I2B..=I2S => (Int, None, Int),
+        LCMP => (Long, Some(Long), Int),
+        FCMPL | FCMPG => (Float, Some(Float), Int),
+        _ => (Double, Some(Double), Int),
+    }
+}
+
+/// The class that `newarray` makes with this operand.
+pub fn primitive_array(code: i32) -> Option<&'static str> {
+    ["[Z", "[C", "[F", "[D", "[B", "[S", "[I", "[J"].get(usize::try_from(code - 4).ok()?).copied()
 }

@@ -25,6 +25,8 @@ const PACKAGE: u8 = 20;
 
 /// Dynamic constants may name each other, in a cycle if the file is damaged.
 const MAX_DYNAMIC_NESTING: u8 = 8;
+/// They are unfolded into a tree, which shared arguments can make exponentially large.
+const MAX_DYNAMIC_ARGUMENTS: u32 = 1 << 16;
 
 pub struct Pool {
     file: &'static [u8],
@@ -196,10 +198,10 @@ impl Pool {
     }
 
     pub fn constant(&self, index: u16) -> Result<Constant, Malformed> {
-        self.nested_constant(index, 0)
+        self.nested_constant(index, 0, &mut 0)
     }
 
-    fn nested_constant(&self, index: u16, depth: u8) -> Result<Constant, Malformed> {
+    fn nested_constant(&self, index: u16, depth: u8, count: &mut u32) -> Result<Constant, Malformed> {
         let loadable = [INTEGER, FLOAT, LONG, DOUBLE, CLASS, STRING, METHOD_HANDLE, METHOD_TYPE, DYNAMIC];
         let (tag, mut entry) = self.entry(index, &loadable)?;
         Ok(match tag {
@@ -211,16 +213,17 @@ impl Pool {
             STRING => Constant::Text(self.text(entry.u16()?)?),
             METHOD_HANDLE => Constant::Handle(self.handle(index)?),
             METHOD_TYPE => Constant::MethodType(self.utf8(entry.u16()?)?),
-            _ => Constant::Dynamic(self.dynamic(entry, depth + 1)?),
+            _ => Constant::Dynamic(self.dynamic(entry, depth + 1, count)?),
         })
     }
 
     pub fn call_site(&self, index: u16) -> Result<&'static Dynamic, Malformed> {
-        self.dynamic(self.entry(index, &[INVOKE_DYNAMIC])?.1, 0)
+        self.dynamic(self.entry(index, &[INVOKE_DYNAMIC])?.1, 0, &mut 0)
     }
 
-    fn dynamic(&self, mut entry: Reader, depth: u8) -> Result<&'static Dynamic, Malformed> {
-        if depth > MAX_DYNAMIC_NESTING {
+    /// `count` is of the arguments that have been read for the outermost constant.
+    fn dynamic(&self, mut entry: Reader, depth: u8, count: &mut u32) -> Result<&'static Dynamic, Malformed> {
+        if depth > MAX_DYNAMIC_NESTING || *count > MAX_DYNAMIC_ARGUMENTS {
             return Err(Malformed::new("its dynamic constants are nested too deeply"));
         }
         let number = usize::from(entry.u16()?);
@@ -228,7 +231,8 @@ impl Pool {
         let found = self.bootstraps.get().and_then(|table| table.get(number));
         let mut method = *found.ok_or_else(|| Malformed::new(format!("bootstrap method {number} is missing")))?;
         let bootstrap = self.handle(method.u16()?)?.member;
-        let arguments = method.list(|method| self.nested_constant(method.u16()?, depth))?;
+        let arguments = method.list(|method| self.nested_constant(method.u16()?, depth, count))?;
+        *count += arguments.len() as u32;
         Ok(Box::leak(Box::new(Dynamic { name, descriptor, bootstrap, arguments })))
     }
 }

@@ -5,8 +5,7 @@ use std::sync::OnceLock;
 
 use super::code::{Code, Target};
 use crate::classfile::descriptor::{self, Type};
-use crate::classfile::{ClassDef, Malformed, Member, MemberDef, flag};
-use crate::error::Error;
+use crate::classfile::{ClassDef, Member, MemberDef, flag};
 
 /// The words of an object that come before its fields or elements.
 pub const HEADER_WORDS: u32 = 2;
@@ -211,7 +210,8 @@ impl Class {
             let (inner, outer) = (pool.class(entry.u16()?)?, pool.optional(entry.u16()?, Pool::class)?);
             Ok(InnerClass { inner, outer, simple_name: pool.optional(entry.u16()?, Pool::utf8)?, flags: entry.u16()? })
         });
-        entries.expect("attributes are validated when a class is loaded")
+        // Only a damaged JDK can fail here, since other classes have been validated.
+        entries.unwrap_or_default()
     }
 }
 
@@ -256,10 +256,6 @@ impl Method {
     /// Its index among its class's methods.
     pub fn position(&self) -> usize {
         self.class.methods().element_offset(self).expect("a method is among its class's methods")
-    }
-
-    pub(super) fn malformed(&self, cause: Malformed) -> Error {
-        Error::MalformedMethod { method: self.to_string(), cause: cause.to_string() }
     }
 }
 

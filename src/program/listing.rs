@@ -40,7 +40,7 @@ impl Linker {
             system.globals.extend(fields(true).map(|field| (field.member(), initial(field))));
             for method in class.methods() {
                 if let Some((function, made)) =
-                    self.translate(method, arena).map_err(|cause| method.malformed(cause))?
+                    self.translate(method, arena).map_err(|cause| self.malformed(method, cause))?
                 {
                     system.functions.push(function);
                     waiting.extend(made.into_iter().map(str::to_owned));

@@ -1,11 +1,9 @@
 //! Which registers a frame will still read, and which of those hold references.
 //!
 //! States leave dead registers out, and the collector follows only live references. A register's kind comes from its
-//! next use, so the same analysis finds code that mixes numbers and references up.
+//! next use, which verified code makes the same on all paths.
 
 use super::code::{Code, Op, Pc, Reg};
-use crate::classfile::descriptor::{self, Type};
-use crate::classfile::{Malformed, flag};
 
 pub struct Liveness {
     /// Words in a set, which has two bits for a register: live as a number, and live as a reference.
@@ -59,23 +57,6 @@ impl Code {
             &(if calling { &liveness.across } else { &liveness.before })[pc as usize * liveness.width..]
                 [..liveness.width],
         )
-    }
-
-    /// Refuses code that reads a register before setting it, or as the wrong kind of value.
-    pub(super) fn check_registers(&self) -> Result<(), Malformed> {
-        let mut parameters = Vec::new();
-        let receiver = (!self.method.def.has(flag::STATIC)).then_some(Type::Reference);
-        for value in receiver.into_iter().chain(descriptor::parameters(self.method.def.descriptor).map(Type::of)) {
-            parameters.extend([Some(value == Type::Reference), None].into_iter().take(usize::from(value.slots())));
-        }
-        let mut sound = parameters.len() <= usize::from(self.thrown);
-        self.live(0, false).for_each(|reg, is_ref| sound &= parameters.get(reg) == Some(&Some(is_ref)));
-        for (pc, mut op) in (0..).zip(self.ops.iter().copied()) {
-            if let Some((&mut set, to_ref)) = op.result() {
-                self.live(pc + 1, false).for_each(|reg, is_ref| sound &= reg != usize::from(set) || is_ref == to_ref);
-            }
-        }
-        sound.then_some(()).ok_or_else(|| Malformed::new("it reads a local that is unset or holds another type"))
     }
 }
 

@@ -106,10 +106,10 @@ impl Linker {
         }
         let (def, origin) = self.read(name)?;
         if subtypes.contains(&def.name) {
-            return Err(damaged(name, "the class path", Malformed::new("it is its own supertype")));
+            return Err(damaged(name, &self.file_of(name), Malformed::new("it is its own supertype")).into());
         } else if subtypes.len() > MAX_HIERARCHY_DEPTH {
             let cause = format!("it has more than {MAX_HIERARCHY_DEPTH} levels of subtypes");
-            return Err(damaged(name, "the class path", Malformed::new(cause)));
+            return Err(damaged(name, &self.file_of(name), Malformed::new(cause)).into());
         }
         subtypes.push(def.name);
         let parent = def.parent.map(|parent| self.load(parent, subtypes)).transpose()?;
@@ -145,7 +145,7 @@ impl Linker {
             };
             let def =
                 ClassDef::read(bytes).and_then(|mut def| stubs::patch(&mut def, self.jdk.version()).map(|()| def));
-            return Ok((def.map_err(|cause| damaged(name, "the JDK", cause))?, Origin::Jdk));
+            return Ok((def.map_err(|cause| damaged(name, &self.file_of(name), cause))?, Origin::Jdk));
         }
         Ok((self.read_application_class(name)?, Origin::Application))
     }
@@ -154,13 +154,12 @@ impl Linker {
         let found = self.class_path().class(name)?.ok_or_else(|| LinkError::MissingClass(name.to_owned()))?;
         let def = ClassDef::read(found.bytes.leak()).map_err(|cause| damaged(name, &found.origin, cause))?;
         self.refuse_too_new(&def)?;
-        let fault = match classfile::validate(&def) {
+        let fault = match classfile::validate(&def).and_then(|()| classfile::check_declarations(&def)) {
             Err(cause) => cause,
             Ok(()) if def.name != name => Malformed::new(format!("it holds class {}", def.name.replace('/', "."))),
-            Ok(()) if def.parent.is_none() => Malformed::new("it has no superclass"),
             Ok(()) => return Ok(def),
         };
-        Err(damaged(name, &found.origin, fault))
+        Err(damaged(name, &found.origin, fault).into())
     }
 
     pub(super) fn refuse_too_new(&self, def: &ClassDef) -> Result<(), Error> {
@@ -240,6 +239,6 @@ impl Linker {
     }
 }
 
-fn damaged(class: &str, origin: &str, cause: Malformed) -> LinkError {
-    Error::MalformedClass { class: class.replace('/', "."), origin: origin.to_owned(), cause: cause.to_string() }.into()
+pub(super) fn damaged(class: &str, origin: &str, cause: Malformed) -> Error {
+    Error::MalformedClass { class: class.replace('/', "."), origin: origin.to_owned(), cause: cause.to_string() }
 }

@@ -19,6 +19,7 @@ mod stubs;
 #[cfg(test)]
 mod tests;
 mod translations;
+mod verify;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -39,6 +40,8 @@ use crate::classpath::{ClassPath, Jdk};
 use crate::error::Error;
 use crate::translate::{self, Source};
 use code::{Code, Place, Target};
+use printed::Printed;
+use verify::Fault;
 
 /// Whether the checker has its own version of a JDK method.
 pub type HasNative = fn(&Method) -> bool;
@@ -48,8 +51,7 @@ pub struct Linker {
     /// A linker lives for ever, but its program's jars must not stay open.
     class_path: Weak<ClassPath>,
     pub translations: Option<Arc<Translations>>,
-    /// Each with the hash of its file.
-    printed: BTreeMap<&'static str, (ClassDef, u64)>,
+    printed: BTreeMap<&'static str, Printed>,
     has_native: HasNative,
     natives: Counter,
     tables: Mutex<Tables>,
@@ -135,14 +137,14 @@ impl Linker {
 
     /// What runs when the method is called.
     #[inline]
-    pub fn target(&self, method: &'static Method) -> Result<Target, LinkError> {
+    pub fn target(&'static self, method: &'static Method) -> Result<Target, LinkError> {
         match method.target.get() {
             Some(target) => Ok(*target),
             None => self.bind(method),
         }
     }
 
-    fn bind(&self, method: &'static Method) -> Result<Target, LinkError> {
+    fn bind(&'static self, method: &'static Method) -> Result<Target, LinkError> {
         let target = if method.class.origin == Origin::Jdk && (self.has_native)(method) {
             Target::Native(self.natives.take(1))
         } else if method.def.has(flag::NATIVE) {
@@ -154,7 +156,7 @@ impl Linker {
     }
 
     /// The lowered bytecode of a method that has both bytecode and a native.
-    pub fn original(&self, method: &'static Method) -> Result<&'static Code, LinkError> {
+    pub fn original(&'static self, method: &'static Method) -> Result<&'static Code, LinkError> {
         if let Some(code) = method.original.get() {
             return Ok(code);
         }
@@ -163,19 +165,23 @@ impl Linker {
     }
 
     /// Bytecode to BIR to register operations.
-    fn compile(&self, method: &'static Method) -> Result<Option<&'static Code>, Error> {
+    fn compile(&'static self, method: &'static Method) -> Result<Option<&'static Code>, LinkError> {
         thread_local!(static ARENA: RefCell<Bump> = RefCell::default());
         let code = ARENA.with_borrow_mut(|arena| {
             arena.reset();
             let Some(function) = self.translate(method, arena)?.map(|(function, _)| function) else { return Ok(None) };
             let code = lower::lower(&function, method, self)?;
-            // The JDK's code is trusted, so its live-slot maps can wait until a state needs them.
+            // As on a JVM, the class library is trusted.
             if method.class.origin == Origin::Application {
-                code.check_registers()?;
+                verify::verify(&function, method.class, self, arena)?;
             }
             Ok(Some(code))
         });
-        let Some(code) = code.map_err(|cause| method.malformed(cause))? else { return Ok(None) };
+        let code = code.map_err(|fault| match fault {
+            Fault::Malformed(cause) => self.malformed(method, cause).into(),
+            Fault::Link(error) => error,
+        });
+        let Some(code) = code? else { return Ok(None) };
         Ok(Some(*self.tables().codes.entry(code.key).or_insert_with(|| Box::leak(Box::new(code)))))
     }
 
@@ -200,6 +206,11 @@ impl Linker {
         let names = translation.classes.iter().map(|made| made.name).collect();
         translation.classes.into_iter().for_each(|made| self.offer(made, class.origin));
         Ok(Some((translation.function, names)))
+    }
+
+    fn malformed(&self, method: &Method, cause: Malformed) -> Error {
+        let method = format!("{method} in {}", self.file_of(method.class.name));
+        Error::MalformedMethod { method, cause: cause.to_string() }
     }
 
     /// Makes a synthetic class loadable by its name.

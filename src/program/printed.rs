@@ -1,11 +1,18 @@
 //! The classes of the inputs, which class files or printed BIR hold.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::load::RUNTIME_PACKAGE;
+use super::load::{RUNTIME_PACKAGE, damaged};
 use super::{Linker, Origin};
-use crate::classfile::ClassDef;
+use crate::classfile::{self, ClassDef};
 use crate::error::Error;
+
+pub struct Printed {
+    class: ClassDef,
+    file: PathBuf,
+    /// Of the whole file.
+    hash: u64,
+}
 
 impl Linker {
     /// Adds the classes of a printed translation. Those of the JDK still come from the JDK.
@@ -19,7 +26,9 @@ impl Linker {
             let host = class.name.split_once("$$").map_or(class.name, |(host, _)| host);
             if !is_ours && self.jdk.class(host)?.is_none() {
                 self.refuse_too_new(&class)?;
-                self.printed.insert(class.name, (class.clone(), hash));
+                classfile::check_declarations(&class)
+                    .map_err(|cause| damaged(class.name, &path.display().to_string(), cause))?;
+                self.printed.insert(class.name, Printed { class: class.clone(), file: path.to_owned(), hash });
                 self.offer(class, Origin::Application);
             }
         }
@@ -32,12 +41,23 @@ impl Linker {
     }
 
     pub(super) fn printed_classes(&self) -> impl Iterator<Item = &ClassDef> {
-        self.printed.values().map(|(class, _)| class)
+        self.printed.values().map(|printed| &printed.class)
     }
 
     /// Of the file that holds an application class. None if the class is gone.
     pub fn hash_of(&self, name: &str) -> Option<u64> {
         let found = || self.class_path().class(name).ok()?.map(|found| xxhash_rust::xxh3::xxh3_64(&found.bytes));
-        self.printed.get(name).map(|&(_, hash)| hash).or_else(found)
+        self.printed.get(name).map(|printed| printed.hash).or_else(found)
+    }
+
+    /// For an error: the file that holds a class, or the class that it was made for.
+    pub(super) fn file_of(&self, name: &str) -> String {
+        let hosts = [name].into_iter().chain(name.rmatch_indices("$$").map(|(end, _)| &name[..end]));
+        let file = |class: &str| match self.printed.get(class) {
+            Some(printed) => Some(printed.file.display().to_string()),
+            None if self.jdk.module_of(class).is_some() => None,
+            None => self.class_path().class(class).ok()?.map(|found| found.origin),
+        };
+        hosts.filter_map(file).next().unwrap_or_else(|| self.jdk.home().join("lib/modules").display().to_string())
     }
 }

@@ -97,6 +97,7 @@ fn bootstrap(code: &mut Assembler, owner: &'static str, dynamic: &Dynamic, descr
     let kind = if dynamic.bootstrap.name == "<init>" { Handle::NEW_INVOKE_SPECIAL } else { Handle::INVOKE_STATIC };
     code.emit(Operation::Constant(Constant::Class(owner)));
     resolve(code, owner, Handle { kind, member: dynamic.bootstrap });
+    code.emit(Operation::Type(CHECKCAST, METHOD_HANDLE));
     method_type(code.text(Text::of(dynamic.name)), descriptor).boxed_array(dynamic.arguments.len(), |code, index| {
         code.emit(Operation::Constant(dynamic.arguments[index]));
         descriptor_of(dynamic.arguments[index])
@@ -111,6 +112,8 @@ fn descriptor_of(constant: Constant) -> &'static str {
         Constant::Float(_) => "F",
         Constant::Double(_) => "D",
         Constant::Dynamic(dynamic) => dynamic.descriptor,
-        _ => BOXED,
+        Constant::MethodType(_) => "Ljava/lang/invoke/MethodType;",
+        Constant::Handle(_) => "Ljava/lang/invoke/MethodHandle;",
+        Constant::Text(_) | Constant::Class(_) => BOXED,
     }
 }

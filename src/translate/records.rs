@@ -53,9 +53,8 @@ fn equals(code: &mut Assembler, record: &'static str, fields: &[Member]) {
     let same = code.parameter(0).parameter(1).branch(IF_ACMPEQ);
     let mut differences = vec![code.parameter(1).emit(Operation::Type(INSTANCEOF, record)).branch(IFEQ)];
     for &field in fields {
-        for side in 0..2 {
-            code.parameter(side).emit(Operation::Field(GETFIELD, field));
-        }
+        code.parameter(0).emit(Operation::Field(GETFIELD, field));
+        code.parameter(1).emit(Operation::Type(CHECKCAST, record)).emit(Operation::Field(GETFIELD, field));
         differences.push(match Type::of(field.descriptor) {
             Type::Reference => {
                 code.invoke(INVOKESTATIC, OBJECTS, "equals", "(Ljava/lang/Object;Ljava/lang/Object;)Z").branch(IFEQ)

@@ -56,6 +56,7 @@ fn mismatches(code: &mut Assembler, label: Constant) -> Option<Vec<Forward>> {
 
 fn constant(code: &mut Assembler, enumeration: &'static str, name: Text) -> Vec<Forward> {
     let other_class = code.parameter(0).emit(Operation::Type(INSTANCEOF, enumeration)).branch(IFEQ);
-    code.parameter(0).text(name).invoke(INVOKESTATIC, LABELS, "isNamed", "(Ljava/lang/Enum;Ljava/lang/String;)Z");
+    code.parameter(0).emit(Operation::Type(CHECKCAST, "java/lang/Enum")).text(name);
+    code.invoke(INVOKESTATIC, LABELS, "isNamed", "(Ljava/lang/Enum;Ljava/lang/String;)Z");
     vec![other_class, code.branch(IFEQ)]
 }

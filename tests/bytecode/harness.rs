@@ -28,7 +28,7 @@ pub fn assert_refused(broken: Class, jvm_error: &str, mended: Class) {
     let refusal = folder.bogorvm("check");
     let message = text(&refusal.stderr);
     assert_eq!(refusal.status.code(), Some(2), "{}{message}", text(&refusal.stdout));
-    assert!(message.contains(&folder.main), "the error does not name {}:\n{message}", folder.main);
+    assert!(message.contains(&format!("{}.class", folder.main)), "the error does not name the file:\n{message}");
 
     let verdict = Folder::holding(mended).bogorvm("check");
     assert_eq!(verdict.status.code(), Some(0), "the mended class:\n{}{}", text(&verdict.stdout), text(&verdict.stderr));

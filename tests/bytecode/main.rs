@@ -7,4 +7,5 @@ mod harness;
 mod malformed;
 mod stack;
 mod subroutines;
+mod types;
 mod values;

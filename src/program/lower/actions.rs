@@ -12,13 +12,6 @@ use crate::program::code::{Argument, CallSite, FieldSite, Op, Refusal, Reg, Text
 
 use Type::{Double, Float, Int, Long, Reference};
 
-/// The order in which families of opcodes go through the types.
-const FAMILY: [Type; 8] = [Int, Long, Float, Double, Reference, Type::Byte, Type::Char, Type::Short];
-
-fn member_of_family(opcode: u8, first: u8) -> Type {
-    FAMILY[usize::from(opcode - first)]
-}
-
 fn misplaced(opcode: u8) -> Malformed {
     Malformed::new(format!("{} does not belong in this action", op::name(opcode)))
 }
@@ -28,18 +21,17 @@ impl Lowering<'_> {
         let op = match action {
             Action::Zro(opcode) => return self.without_operand(opcode),
             Action::One(NEWARRAY, code) => {
-                let classes = ["[Z", "[C", "[F", "[D", "[B", "[S", "[I", "[J"];
-                let class = usize::try_from(code - 4).ok().and_then(|index| classes.get(index));
+                let class = primitive_array(code);
                 self.new_array(class.ok_or_else(|| Malformed::new("it makes an array of an unknown type"))?, 1)?
             }
             Action::One(_, value) => return self.constant(Literal::Int(value)),
             Action::Ldc(literal) => return self.constant(literal),
             Action::Lcl(opcode @ ILOAD..=ALOAD, slot) => {
-                let value = member_of_family(opcode, ILOAD);
+                let value = type_in_family(opcode, ILOAD);
                 return self.push(value, Source::Other(self.local(slot, value)?)).map(drop);
             }
             Action::Lcl(opcode @ ISTORE..=ASTORE, slot) => {
-                let value = member_of_family(opcode, ISTORE);
+                let value = type_in_family(opcode, ISTORE);
                 return self.store(self.local(slot, value)?, value);
             }
             Action::Inc(slot, amount) => {
@@ -95,11 +87,11 @@ impl Lowering<'_> {
             DUP..=DUP2_X2 => return self.duplicate(u16::from(1 + (opcode - DUP) / 3), u16::from((opcode - DUP) % 3)),
             SWAP => return self.swap(),
             IALOAD..=SALOAD => {
-                let element = member_of_family(opcode, IALOAD);
+                let element = type_in_family(opcode, IALOAD);
                 Op::Load { element, index: self.pop(Int)?, array: self.pop(Reference)?, to: self.result(element)? }
             }
             IASTORE..=SASTORE => {
-                let element = member_of_family(opcode, IASTORE);
+                let element = type_in_family(opcode, IASTORE);
                 Op::Store { element, from: self.pop(element)?, index: self.pop(Int)?, array: self.pop(Reference)? }
             }
             IADD..=LXOR | I2L..=DCMPG => self.arithmetic(opcode)?,
@@ -119,23 +111,7 @@ impl Lowering<'_> {
             let value = if opcode == ISUB { value.wrapping_neg() } else { value };
             return Ok(Op::AddConst { a: self.pop(Int)?, to: self.result(Int)?, value });
         }
-        let of_four = FAMILY[usize::from(opcode % 4)];
-        let of_two = FAMILY[usize::from(opcode % 2)];
-        let (left, right, result) = match opcode {
-            IADD..=DREM => (of_four, Some(of_four), of_four),
-            INEG..=DNEG => (of_four, None, of_four),
-            ISHL..=LUSHR => (of_two, Some(Int), of_two),
-            IAND..=LXOR => (of_two, Some(of_two), of_two),
-            I2L..=D2F => {
-                // Each type converts to the three others, in the family's order.
-                let (from, nth) = (usize::from(opcode - I2L) / 3, usize::from(opcode - I2L) % 3);
-                (FAMILY[from], None, FAMILY[nth + usize::from(nth >= from)])
-            }
-            I2B..=I2S => (Int, None, Int),
-            LCMP => (Long, Some(Long), Int),
-            FCMPL | FCMPG => (Float, Some(Float), Int),
-            _ => (Double, Some(Double), Int),
-        };
+        let (left, right, result) = arithmetic_types(opcode);
         let b = right.map(|right| self.pop(right)).transpose()?;
         let (a, to) = (self.pop(left)?, self.result(result)?);
         Ok(match (opcode, b) {

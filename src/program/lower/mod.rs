@@ -21,6 +21,8 @@ use operands::{Operand, Source};
 
 /// Registers above the operand stack, for shuffling it.
 const SCRATCH: u32 = 4;
+/// Of locations times registers, with which the tables of types and of live registers grow.
+const MAX_AREA: usize = 1 << 28;
 
 struct Lowering<'a> {
     function: &'a Function<'a>,
@@ -59,6 +61,8 @@ pub fn lower(function: &Function, method: &'static Method, linker: &Linker) -> R
     let registers = u32::from(function.max_locals) + u32::from(function.max_stack) + SCRATCH;
     if registers > u32::from(Reg::MAX) {
         return Err(Malformed::new(format!("its frame has more than {} slots", Reg::MAX)));
+    } else if function.locations.len() * registers as usize > MAX_AREA {
+        return Err(Malformed::new(format!("its instructions times its frame's slots come to more than {MAX_AREA}")));
     }
     let mut lowering = Lowering {
         function,
@@ -124,13 +128,7 @@ pub fn lower(function: &Function, method: &'static Method, linker: &Linker) -> R
 
 fn blocks(function: &Function) -> Vec<Block> {
     let mut blocks = vec![Block::default(); function.locations.len()];
-    let jumps = (1..).zip(function.locations).flat_map(|(next, location)| {
-        location.steps.iter().filter_map(move |step| match step.jump {
-            Jump::Goto(target) if target != next || step.guard != Guard::Always => Some(target),
-            _ => None,
-        })
-    });
-    for label in jumps.chain(function.handlers.iter().map(|handler| handler.target)) {
+    for label in function.jump_targets() {
         if let Some(block) = blocks.get_mut(label as usize) {
             block.joins = true;
         }

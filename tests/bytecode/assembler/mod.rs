@@ -45,6 +45,14 @@ impl Class {
         self
     }
 
+    /// A static field of type `String`, with any literal as its constant value.
+    pub fn constant(mut self, name: &str, literal: &str) -> Class {
+        let header = shorts(&[STATIC, self.pool.text(name), self.pool.text("Ljava/lang/String;"), 1]);
+        let value = shorts(&[self.pool.constant(literal)]);
+        self.fields.push([header, attribute(self.pool.text("ConstantValue"), &value)].concat());
+        self
+    }
+
     /// `source` is in the notation that `code` describes.
     pub fn method(mut self, flags: u16, name: &str, descriptor: &str, source: &str) -> Class {
         let header = shorts(&[flags, self.pool.text(name), self.pool.text(descriptor), 1]);
