@@ -46,6 +46,10 @@ impl ClassPath {
         self.entries.iter().filter_map(|entry| entry.on_disk.clone()).collect()
     }
 
+    pub(crate) fn first_input(&self) -> Option<PathBuf> {
+        self.entries.iter().find(|entry| entry.is_input)?.on_disk.clone()
+    }
+
     /// `inputs` are jars, folders, `.class` and `.java` files; `class_path` is spelled as for `java -cp`.
     pub(crate) fn open(inputs: &[PathBuf], class_path: &[String], jdk: &Jdk) -> Result<Self, ClassPathError> {
         let (entries, main) = resolve(inputs, class_path, jdk)?;
