@@ -1,6 +1,7 @@
 //! Why a check could not start or go on: the input's fault, never the checked program's.
 
 use crate::classpath::ClassPathError;
+use crate::spelling::nearest_test;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -17,11 +18,13 @@ pub enum Error {
     ClassTooNew { class: String, release: u32, jdk: u32 },
     #[error("class {class} is not on the class path{}; add its jar or folder with --class-path", needed(.needed_by))]
     MissingClass { class: String, needed_by: Option<String> },
+    #[error("class {class} is not on the class path; did you mean {nearest}?")]
+    MisspeltClass { class: String, nearest: String },
     #[error("class {class} has no main method")]
     NoMainMethod { class: String },
     #[error("cannot use {}: {cause}", .file.display())]
     File { file: std::path::PathBuf, cause: String },
-    #[error("no JUnit test matches {name}{}", listed(.candidates))]
+    #[error("no JUnit test matches {name}{}", listed(.name, .candidates))]
     NoSuchTest { name: String, candidates: Vec<String> },
     #[error("{0}")]
     Usage(String),
@@ -40,10 +43,11 @@ fn needed(by: &Option<String>) -> String {
     by.as_ref().map(|place| format!(", and {place} needs it")).unwrap_or_default()
 }
 
-fn listed(tests: &[String]) -> String {
+fn listed(name: &str, tests: &[String]) -> String {
     const MOST: usize = 20;
-    match tests {
-        [] => "; is its class among the inputs?".to_owned(),
-        _ => format!("; there are:\n  {}", tests[..tests.len().min(MOST)].join("\n  ")),
+    match nearest_test(&name.replace('/', "."), tests) {
+        Some(nearest) => format!("; did you mean {nearest}?"),
+        None if tests.is_empty() => "; is its class among the inputs?".to_owned(),
+        None => format!("; there are:\n  {}", tests[..tests.len().min(MOST)].join("\n  ")),
     }
 }

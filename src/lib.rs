@@ -33,6 +33,7 @@ mod report;
 mod saved;
 mod schedule;
 mod search;
+mod spelling;
 mod state;
 #[cfg(test)]
 mod testing;

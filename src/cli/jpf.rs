@@ -13,6 +13,9 @@ pub fn apply(file: &Path, inputs: &mut Inputs, options: &mut Options) -> Result<
     let fail = |cause: String| Error::File { file: file.to_owned(), cause };
     let bytes = std::fs::read(file).map_err(|error| fail(error.to_string()))?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    if text.contains('\0') {
+        return Err(fail("it is damaged, or is not text".to_owned()));
+    }
     let mut written = BTreeMap::<String, String>::new();
     // `key += value` appends, and reads as the key `key+`, or as a value that starts with `+=`.
     let add = |key: String, value: String| match (key.strip_suffix('+'), value.strip_prefix("+=")) {
@@ -26,8 +29,8 @@ pub fn apply(file: &Path, inputs: &mut Inputs, options: &mut Options) -> Result<
     let mut reader = java_properties::PropertiesIter::new_with_encoding(text.as_bytes(), encoding_rs::UTF_8);
     reader.read_into(add).map_err(|error| fail(error.to_string()))?;
 
-    if written.is_empty() {
-        return Err(fail("it has no keys; it needs at least a `target`".to_owned()));
+    if written.values().all(String::is_empty) {
+        return Err(fail("it has no keys with values; it needs at least a `target`".to_owned()));
     }
     let folder = std::path::absolute(file).map_err(|error| fail(error.to_string()))?.with_file_name("");
     let places = [

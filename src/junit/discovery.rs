@@ -52,6 +52,13 @@ pub fn select(linker: &'static Linker, selection: &Selection) -> Result<(Vec<Tes
     let mut misses = Vec::new();
     for ((text, pattern), _) in selection.patterns.iter().zip(&patterns).zip(is_used).filter(|(_, is_used)| !is_used) {
         if !pattern.is_wild() {
+            // A misspelt class has kept its tests from being looked at.
+            if let Some(class) = linker.nearest_class(&pattern.class) {
+                let tests = tests_of(linker, load(linker, &class.replace('.', "/"))?, true)?;
+                passed_over.extend(tests.iter().map(|(_, test)| test.name()));
+                passed_over.sort();
+                passed_over.dedup();
+            }
             return Err(Error::NoSuchTest { name: text.clone(), candidates: passed_over });
         }
         misses.push(format!("no test matches {text}"));

@@ -1,8 +1,10 @@
 //! Finds the program's `main` method.
 
-use super::{Class, Linker, Method};
-use crate::classfile::{ClassDef, MemberDef, flag};
+use super::load::damaged;
+use super::{Class, LinkError, Linker, Method};
+use crate::classfile::{ClassDef, Malformed, MemberDef, flag};
 use crate::error::Error;
+use crate::spelling;
 
 const WITH_ARGUMENTS: &str = "([Ljava/lang/String;)V";
 /// From this release on, `main` may be an instance method, and may take no arguments.
@@ -16,11 +18,34 @@ impl Linker {
             Some(name) => name,
             None => self.only_main_class()?,
         };
-        let class = self.class(&name).map_err(|error| error.into_error(&name))?;
+        let class = self.named_class(&name)?;
         let mut mains =
             [WITH_ARGUMENTS, "()V"].into_iter().filter_map(|descriptor| class.resolve_method("main", descriptor));
         let main = mains.find(|method| self.is_main(method.def));
         main.map(|main| (class, main)).ok_or_else(|| Error::NoMainMethod { class: class.java_name() })
+    }
+
+    /// Loads a class whose name the user has typed.
+    pub(super) fn named_class(&'static self, name: &str) -> Result<&'static Class, Error> {
+        self.class(name).map_err(|error| match error {
+            LinkError::MissingClass(missing)
+                if missing == name
+                    && let Some(nearest) = self.nearest_class(name) =>
+            {
+                Error::MisspeltClass { class: name.replace('/', "."), nearest }
+            }
+            LinkError::Mismatch(_, cause) => damaged(name, &self.file_of(name), Malformed::new(cause)),
+            error => error.into_error(name),
+        })
+    }
+
+    /// The class of the inputs that a misspelt name may mean, with dots.
+    pub fn nearest_class(&self, name: &str) -> Option<String> {
+        let classes: Vec<String> = self.input_classes().ok()?.iter().map(|class| class.replace('/', ".")).collect();
+        let (name, nearest) =
+            (name.replace('/', "."), |name| spelling::nearest_class(name, classes.iter().map(String::as_str)));
+        // As in `Transfer.java` and `Transfer.main`.
+        nearest(&name).or_else(|| nearest(name.rsplit_once('.')?.0)).map(str::to_owned)
     }
 
     fn is_main(&self, method: &MemberDef) -> bool {
@@ -43,6 +68,11 @@ impl Linker {
             }
         }
         match candidates.len() {
+            0 if let Some(file) = self.class_path().first_input()
+                && self.input_classes()?.is_empty() =>
+            {
+                Err(Error::File { file, cause: "it holds no classes".to_owned() })
+            }
             0 => Err(Error::NoMainClass),
             1 => Ok(candidates.remove(0)),
             _ => Err(Error::SeveralMainClasses {

@@ -22,7 +22,7 @@ impl Linker {
             System { name, records: Vec::new(), globals: Vec::new(), tables: Vec::new(), functions: Vec::new() };
         let (mut waiting, mut listed, mut seen) = (VecDeque::from(classes), Vec::new(), BTreeSet::new());
         while let Some(name) = waiting.pop_front() {
-            let class = self.class(&name).map_err(|error| error.into_error(&name))?;
+            let class = self.named_class(&name)?;
             // All that load one computed constant share its class.
             if !seen.insert(name) {
                 continue;

@@ -78,3 +78,64 @@ fn every_truncation_of_a_class_is_refused() {
         assert_refused(cut.path(), &["--main", "Deadlock"], &["Process1", "damaged"]);
     }
 }
+
+#[test]
+fn a_misspelt_class_gets_the_nearest_name() {
+    let classes = classes("java-samples/Deadlock");
+    for name in ["Dedlock", "deadlock", "org.example.Deadlock", "Deadlock.java"] {
+        assert_refused(&classes, &["--main", name], &[name, "did you mean Deadlock?"]);
+    }
+    let listing = bogorvm(["bir", classes.to_str().unwrap(), "--class", "Proces2"]);
+    assert!(listing.code == Some(2) && listing.stderr.contains("did you mean Process2?"), "{}", listing.stderr);
+}
+
+#[test]
+fn an_edited_translation_is_verified() {
+    let printed = bogorvm(["bir", classes("java-samples/Deadlock").to_str().unwrap()]).stdout;
+    let file = tempfile::NamedTempFile::with_suffix(".bir").unwrap();
+    for (old, new, cause) in [
+        (
+            "invoke virtual +|Process1.start",
+            "invoke virtual +|Process2.start",
+            "it uses Process1 where Process2 is needed",
+        ),
+        ("(|Process1|) extends (|java.lang.Thread|)", "(|Process1|) extends (|Process1|)", "its own supertype"),
+    ] {
+        assert!(printed.contains(old), "{printed}");
+        fs::write(&file, printed.replace(old, new)).unwrap();
+        assert_refused(file.path(), &[], &[file.path().to_str().unwrap(), cause]);
+    }
+}
+
+#[test]
+fn an_input_with_nothing_in_it_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let empty_zip = [&b"PK\x05\x06"[..], &[0; 18]].concat();
+    for (name, bytes, cause) in [
+        ("no thing.jar", &empty_zip[..], "holds no classes"),
+        ("coupé.jpf", b"targ", "needs at least a `target`"),
+        ("zeroed.jpf", b"target = Dead\0\0\0", "damaged"),
+    ] {
+        fs::write(folder.path().join(name), bytes).unwrap();
+        assert_refused(&folder.path().join(name), &[], &[name, cause]);
+    }
+}
+
+#[test]
+fn an_error_leaves_earlier_reports_alone() {
+    let (earlier, input) = (tempfile::NamedTempFile::new().unwrap(), damaged("Process2", |_| Some(Vec::new())));
+    fs::write(&earlier, "earlier").unwrap();
+    let outputs =
+        ["--save", "--json", "--html", "--junit", "--sarif"].map(|flag| [flag, earlier.path().to_str().unwrap()]);
+    assert_refused(input.path(), outputs.as_flattened(), &["Process2.class"]);
+    assert_eq!(fs::read_to_string(earlier).unwrap(), "earlier");
+}
+
+#[test]
+fn a_closed_pipe_does_not_change_the_verdict() {
+    let (_, writer) = std::io::pipe().unwrap();
+    let mut command = crate::support::bogorvm();
+    command.arg("check").arg(classes("java-samples/Deadlock")).args(["--main", "Deadlock.class"]);
+    let status = command.stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
+    assert_eq!(status.code(), Some(1));
+}

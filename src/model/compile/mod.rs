@@ -132,13 +132,10 @@ impl<'a> Compiler<'a> {
 
     /// `among` are the names that might have been meant.
     fn unknown<'n>(&mut self, name: &Name, message: String, among: impl IntoIterator<Item = &'n str>) -> Typed {
-        let distance = |other: &str| strsim::osa_distance(&name.text.to_lowercase(), &other.to_lowercase());
         // Thousands of errors are shown no better for having a hint each.
         let among = among.into_iter().take(if self.errors.len() < 100 { usize::MAX } else { 0 });
-        let nearest =
-            among.filter(|other| other.len() + name.text.len() < 200).map(|other| (distance(other), other)).min();
-        match nearest.filter(|&(distance, other)| 3 * distance <= name.text.len() && other != name.text) {
-            Some((_, other)) => self.error(name.span, format!("{message}; did you mean `{other}`?")),
+        match crate::spelling::nearest(&name.text, among).filter(|&other| other != name.text) {
+            Some(other) => self.error(name.span, format!("{message}; did you mean `{other}`?")),
             None => self.error(name.span, message),
         }
     }
