@@ -5,6 +5,7 @@ use std::process::{self, Command};
 use std::{env, fs};
 
 fn main() {
+    println!("cargo::rustc-check-cfg=cfg(fuzzing)");
     embed("jdk-stubs", "stubs", "17", "-g:none");
     embed("api", "api", "8", "-g");
 }

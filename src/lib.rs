@@ -43,6 +43,8 @@ mod vm;
 mod wording;
 
 pub use check::Program;
+#[cfg(fuzzing)]
+pub use check::fuzzing;
 pub use error::Error;
 pub use options::{Heuristic, Inputs, Options, Races, Search};
 pub use reduction::Reduction;

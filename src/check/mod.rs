@@ -3,6 +3,8 @@
 mod debugging;
 mod entry;
 mod identity;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod model;
 mod saved;
 #[cfg(test)]

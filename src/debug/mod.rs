@@ -30,7 +30,7 @@ const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
 
 pub struct Debugger {
     /// None once it has gone.
-    link: Option<(TcpStream, Receiver<Command>)>,
+    link: Option<(Box<dyn Peer>, Receiver<Command>)>,
     session: Session,
     operations: u64,
     throws: u64,
@@ -38,6 +38,20 @@ pub struct Debugger {
     fatal: Option<u64>,
     headline: String,
 }
+
+/// Where replies and events go.
+trait Peer: Write + Send {
+    fn hang_up(&self) {}
+}
+
+impl Peer for TcpStream {
+    fn hang_up(&self) {
+        _ = self.shutdown(std::net::Shutdown::Both);
+    }
+}
+
+#[cfg(fuzzing)]
+impl Peer for io::Sink {}
 
 impl Debugger {
     /// Waits until one has attached.
@@ -59,15 +73,20 @@ impl Debugger {
         std::thread::spawn(
             move || while Command::read(&mut incoming).is_ok_and(|command| sender.send(command).is_ok()) {},
         );
-        let headline = printable(headline);
-        Ok(Debugger {
-            link: Some((stream, commands)),
-            session: Session::default(),
-            operations: 0,
-            throws: 0,
-            fatal,
-            headline,
-        })
+        Ok(Debugger::new(Box::new(stream), commands, fatal, headline))
+    }
+
+    /// One that sends these packets, and then goes.
+    #[cfg(fuzzing)]
+    pub fn scripted(mut packets: &[u8]) -> Debugger {
+        let (sender, commands) = mpsc::channel();
+        while Command::read(&mut packets).is_ok_and(|command| sender.send(command).is_ok()) {}
+        Debugger::new(Box::new(io::sink()), commands, None, "")
+    }
+
+    fn new(peer: Box<dyn Peer>, commands: Receiver<Command>, fatal: Option<u64>, headline: &str) -> Debugger {
+        let (link, headline) = (Some((peer, commands)), printable(headline));
+        Debugger { link, session: Session::default(), operations: 0, throws: 0, fatal, headline }
     }
 
     /// Stays there until the debugger has gone: there is no more schedule, and this is the state worth looking at.
@@ -122,7 +141,7 @@ impl Debugger {
             Err(TryRecvError::Disconnected) => false,
         };
         if !is_linked {
-            _ = stream.shutdown(std::net::Shutdown::Both);
+            stream.hang_up();
             self.link = None;
         }
         is_linked
