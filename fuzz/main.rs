@@ -11,8 +11,9 @@ static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("BOGOR
     Ok("execution") => fuzzing::execution,
     Ok("bir") => fuzzing::bir,
     Ok("trace") => fuzzing::trace,
+    Ok("state") => fuzzing::state,
     Ok("jdwp") => fuzzing::jdwp,
-    _ => panic!("set BOGORVM_FUZZ to class, execution, bir, trace or jdwp"),
+    _ => panic!("set BOGORVM_FUZZ to class, execution, bir, trace, state or jdwp"),
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| TARGET(bytes));

@@ -7,12 +7,17 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
-use super::{Inputs, Options, Program, Replay, Reuse, Saved};
+use super::{Inputs, Model, Options, Program, Replay, Reuse, Subject};
 use crate::bir::{self, syntax};
 use crate::debug::Debugger;
+use crate::host_stack::on_deep_stack;
 use crate::junit::Selection;
 use crate::model::Checker;
 use crate::program::code::Target;
+use crate::saved::Saved;
+use crate::schedule::{End, Prospect};
+use crate::search::System;
+use crate::search::distributed::Portable;
 use crate::vm::{Console, Settings, Vm};
 
 /// The compiled samples, which are the fuzzed class's neighbours.
@@ -64,9 +69,9 @@ pub fn bir(bytes: &[u8]) {
     let file = file("fuzzed.bir", bytes);
     if bir::is_translation(&file).expect("any bytes are text") {
         open(file).iter().for_each(compile_all);
-    } else if let Ok(listing) = Checker::default().listing(&file) {
+    } else if let Ok(listing) = Checker::default().listing(&file, &Options::default()) {
         // Parentheses that printing adds may take it past the limit on nesting.
-        let faults = super::on_deep_stack(|| Ok(syntax::parse(&listing).err().unwrap_or_default())).unwrap();
+        let faults = on_deep_stack(|| Ok(syntax::parse(&listing).err().unwrap_or_default())).unwrap();
         assert!(faults.iter().all(|fault| fault.message.contains("nested")), "{faults:?} in\n{listing}");
     }
 }
@@ -78,28 +83,61 @@ pub fn trace(bytes: &[u8]) {
     let lists = ["paths", "class_path", "source_path"].into_iter().filter_map(|key| json[key].as_array());
     let mut paths = lists.flatten().chain([&json["model"]]).filter_map(|path| path.as_str().map(Path::new));
     if paths.all(|path| path.starts_with(&here) && path.components().all(|part| part != Component::ParentDir))
-        && let Ok(report) = saved.replay(Replay::default())
+        && let Ok(report) = match saved {
+            Saved::Program(saved) => saved.replay(Replay::default()),
+            Saved::Model(saved) => saved.replay(false),
+        }
     {
         _ = report.to_string();
     }
 }
 
+/// The Deadlock sample, at its base.
+fn boot() -> (Program, Vm) {
+    let program = open(CLASSES.into()).expect("the samples are compiled");
+    let options = Options { main: Some("Deadlock".to_owned()), ..Options::default() };
+    let entry = program.main_entry(&options).expect("it has a main");
+    let settings = program.settings(&entry, &options, Console::Discarded, Instant::now()).0;
+    let mut vm = Vm::new(program.linker, Settings { keeps_locals: true, is_replay: true, ..settings }).unwrap();
+    vm.run_prefix().expect("it starts a thread");
+    (program, vm)
+}
+
+/// A state of the Deadlock sample, as a change to a real one: which, how many bytes to cut off, and bits to flip.
+pub fn state(bytes: &[u8]) {
+    fn visit() -> (Program, Model, Vec<Vec<u8>>) {
+        let ((program, vm), mut states, mut random) = (boot(), Vec::new(), fastrand::Rng::with_seed(0));
+        let mut model = Model::new(vm.into(), &Options::default());
+        model.restart().expect("it has no initialisers to run");
+        model.begin_sharing();
+        while states.len() < 256 {
+            let mut moves = Vec::new();
+            model.mark();
+            let goes_on = model.moves(&mut moves) == Prospect::Moves
+                && model.step(moves[random.usize(..moves.len())], &mut Vec::new()).end == End::State;
+            _ = (!goes_on).then(|| model.rewind());
+            model.encode(states.push_mut(Vec::new()));
+        }
+        (program, model, states)
+    }
+    thread_local!(static VISITED: RefCell<(Program, Model, Vec<Vec<u8>>)> = RefCell::new(visit()));
+    let [which, cut, flips @ ..] = bytes else { return };
+    VISITED.with_borrow_mut(|(_, model, states)| {
+        let mut state = states[usize::from(*which)].clone();
+        state.resize(state.len().saturating_sub(usize::from(*cut)).max(flips.len()), 0);
+        state.iter_mut().zip(flips).for_each(|(byte, flip)| *byte ^= flip);
+        // A worker hashes what it has decoded before it takes any step.
+        _ = model.decode(&state).map(|()| model.fingerprint());
+    });
+}
+
 /// The packets that a debugger sends while the Deadlock sample runs, and then at its end.
 pub fn jdwp(bytes: &[u8]) {
-    fn boot() -> (Program, Vm) {
-        let program = open(CLASSES.into()).expect("the samples are compiled");
-        let options = Options { main: Some("Deadlock".to_owned()), ..Options::default() };
-        let entry = program.main_entry(&options).expect("it has a main");
-        let settings = program.settings(&entry, &options, Console::Discarded, Instant::now()).0;
-        let mut vm = Vm::new(program.linker, Settings { keeps_locals: true, is_replay: true, ..settings }).unwrap();
-        vm.run_prefix().expect("it starts a thread");
-        (program, vm)
-    }
     thread_local!(static BOOTED: (Program, Vm) = boot());
     let debugger = Arc::new(Mutex::new(Debugger::scripted(bytes)));
     let mut vm = BOOTED.with(|(_, vm)| vm.clone());
     vm.watcher = Some(debugger.clone());
-    if vm.run_round_robin().is_ok_and(|has_ended| !has_ended) {
+    if vm.run_round_robin(|| None).is_ok_and(|has_ended| !has_ended) {
         debugger.lock().unwrap().reach_violation(&mut vm, None);
     }
 }

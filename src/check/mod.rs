@@ -2,9 +2,9 @@
 
 mod debugging;
 mod entry;
-mod identity;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+mod identity;
 mod model;
 mod saved;
 #[cfg(test)]

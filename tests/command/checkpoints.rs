@@ -147,6 +147,32 @@ fn a_checkpoint_of_another_check_is_refused_with_the_difference() {
 }
 
 #[test]
+fn a_changed_resource_is_refused() {
+    let (folder, program) = (Folder::new(), "tests/command/programs/LateResource");
+    fs::write(folder.0.path().join("limit.txt"), "3").unwrap();
+    assert_eq!(folder.check(program, "-cp . --checkpoint saved --max-states 100").code, Some(3));
+    assert_eq!(folder.check(program, "-cp . --resume saved").code, Some(0));
+    fs::write(folder.0.path().join("limit.txt"), "2").unwrap();
+    assert!(folder.refusal(program, "-cp . --resume saved").contains("resource limit.txt differs"));
+}
+
+#[test]
+fn a_resumed_stack_trace_keeps_its_frames() {
+    let (folder, program) = (Folder::new(), "tests/command/programs/RareTrace");
+    assert_eq!(folder.check(program, "--search dfs --checkpoint saved --max-states 600 -- 501").code, Some(3));
+    assert_eq!(folder.check(program, "--search dfs --resume saved -- 501").code, Some(1));
+}
+
+#[test]
+fn starting_afresh_keeps_the_last_checkpoint() {
+    let folder = Folder::saved();
+    let last = fs::read(folder.file()).unwrap();
+    let done = folder.check(COUNTER, "--checkpoint saved --max-states 5 -- 3 2");
+    assert!(done.stderr.contains("--resume saved/earlier"), "{}", done.stderr);
+    assert_eq!(fs::read(folder.0.path().join("saved/earlier/checkpoint")).unwrap(), last);
+}
+
+#[test]
 fn two_checks_cannot_save_in_one_folder() {
     let (folder, endless) = (Folder::new(), "tests/command/programs/Endless");
     let flags = "-v --checkpoint saved --checkpoint-interval 0 --jobs 1 -- count";

@@ -150,6 +150,26 @@ fn limits_end_the_search_everywhere() {
 }
 
 #[test]
+fn a_stack_trace_keeps_its_frames_in_another_process() {
+    for pick in ["100", "101", "102", "103"] {
+        let flags = ["--search", "dfs", "--processes", "3", "--", pick];
+        assert_eq!(on("check", "tests/command/programs/RareTrace", &flags).code, Some(1), "{pick}");
+    }
+}
+
+#[test]
+fn a_signal_to_the_first_process_stops_a_busy_one() {
+    let mut command = support::bogorvm();
+    let mut lead =
+        Running::start(command.arg("check").arg(classes(ENDLESS)).args(["--processes", "2", "--", "compute"]));
+    wait_for("a second process", || !children_of(lead.child.id()).is_empty());
+    std::thread::sleep(Duration::from_millis(500));
+    signal("TERM", lead.child.id());
+    lead.until("the check was interrupted");
+    assert_eq!(lead.status(), Some(3));
+}
+
+#[test]
 fn a_killed_process_is_named_and_none_is_left() {
     let (mut lead, children, _folder) = endless("3", &[]);
     signal("KILL", children[1]);

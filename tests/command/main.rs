@@ -12,6 +12,7 @@ mod delta;
 mod files;
 mod installation;
 mod jpf;
+mod layers;
 mod replay;
 mod reports;
 mod strategies;

@@ -77,6 +77,8 @@ impl Steps {
             Prospect::Moves if bounds.depth == Some(0) => return Ok(Work { is_cut_off: true, ..Work::default() }),
             Prospect::Moves => {}
         }
+        // Slots depend on the path, and of two steps to one key it has to be the same that counts.
+        self.moves.sort_by_key(|next| system.thread_key(next.thread));
         let (mark, family, awaits) = (system.mark(), self.siblings.begin_afresh(), system.awaits_idleness());
         let (mut work, mut may_circle) = (Work::default(), awaits);
         loop {
