@@ -33,6 +33,7 @@ mod report;
 mod saved;
 mod schedule;
 mod search;
+mod signals;
 mod spelling;
 mod state;
 #[cfg(test)]

@@ -1,26 +1,16 @@
 //! The bounds that can leave a check incomplete.
 
 use std::fmt;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::atomic::Ordering;
 use std::time::Instant;
 
+use crate::signals::SIGNALS;
 use crate::wording::count;
-
-/// What the command shares with the check that it runs.
-#[derive(Default)]
-pub struct Watch {
-    pub interrupted: Arc<AtomicBool>,
-    pub states: AtomicU64,
-    pub depth: AtomicU64,
-}
-
-pub static WATCH: LazyLock<Watch> = LazyLock::new(Watch::default);
 
 /// Why the check has to stop now, if it does.
 pub fn time_is_up(deadline: Option<Instant>) -> Option<Limit> {
     let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
-    WATCH.interrupted.load(Ordering::Relaxed).then_some(Limit::Interrupted).or(is_late.then_some(Limit::Time))
+    SIGNALS.interrupted.load(Ordering::Relaxed).then_some(Limit::Interrupted).or(is_late.then_some(Limit::Time))
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]

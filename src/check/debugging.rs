@@ -6,7 +6,7 @@ use std::time::Instant;
 use rustc_hash::FxHashMap;
 
 use super::entry::Entry;
-use super::model::Model;
+use super::system::JavaSystem;
 use super::{Options, Program};
 use crate::debug::Debugger;
 use crate::error::Error;
@@ -79,7 +79,7 @@ impl Program {
             (Ok(()), Some(found)) => found,
             (halt, _) => return Ok((vm, halt.err().and_then(uncaught))),
         };
-        let mut model = Model::new(vm.into(), options);
+        let mut model = JavaSystem::new(vm.into(), options);
         model.assume(facts.resolve(self.linker)).map_err(|halt| Error::Boot { cause: format!("{halt:?}") })?;
         let mut vm = model.vm;
         for &next in &found.schedule {

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
-use super::{Inputs, Model, Options, Program, Replay, Reuse, Subject};
+use super::{Inputs, JavaSystem, Options, Program, Replay, Reuse, Subject};
 use crate::bir::{self, syntax};
 use crate::debug::Debugger;
 use crate::host_stack::on_deep_stack;
@@ -105,9 +105,9 @@ fn boot() -> (Program, Vm) {
 
 /// A state of the Deadlock sample, as a change to a real one: which, how many bytes to cut off, and bits to flip.
 pub fn state(bytes: &[u8]) {
-    fn visit() -> (Program, Model, Vec<Vec<u8>>) {
+    fn visit() -> (Program, JavaSystem, Vec<Vec<u8>>) {
         let ((program, vm), mut states, mut random) = (boot(), Vec::new(), fastrand::Rng::with_seed(0));
-        let mut model = Model::new(vm.into(), &Options::default());
+        let mut model = JavaSystem::new(vm.into(), &Options::default());
         model.restart().expect("it has no initialisers to run");
         model.begin_sharing();
         while states.len() < 256 {
@@ -120,7 +120,7 @@ pub fn state(bytes: &[u8]) {
         }
         (program, model, states)
     }
-    thread_local!(static VISITED: RefCell<(Program, Model, Vec<Vec<u8>>)> = RefCell::new(visit()));
+    thread_local!(static VISITED: RefCell<(Program, JavaSystem, Vec<Vec<u8>>)> = RefCell::new(visit()));
     let [which, cut, flips @ ..] = bytes else { return };
     VISITED.with_borrow_mut(|(_, model, states)| {
         let mut state = states[usize::from(*which)].clone();

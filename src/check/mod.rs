@@ -5,8 +5,8 @@ mod entry;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod identity;
-mod model;
 mod saved;
+mod system;
 #[cfg(test)]
 mod tests;
 
@@ -24,8 +24,8 @@ use crate::search::{Bounds, Ending, Statistics, minimise};
 use crate::trace::Explainer;
 use crate::vm::{Console, Halt, Recorder, Settings, Vm};
 use entry::Entry;
-use model::Model;
 pub(crate) use saved::Replay;
+use system::JavaSystem;
 
 /// References are 32 bits wide and count words, and the collector copies, so a heap takes a part of the memory.
 const MAX_HEAP_BYTES: u64 = 8 << 30;
@@ -140,7 +140,7 @@ impl Program {
     ) -> Result<Option<Report>, Error> {
         let mut vm = Vm::new(self.linker, settings.clone())?;
         match vm.run_prefix() {
-            Ok(()) => self.search(Model::new(vm.into(), options), options, bounds, statistics),
+            Ok(()) => self.search(JavaSystem::new(vm.into(), options), options, bounds, statistics),
             Err(Halt::Uncaught(..) | Halt::Exit(_)) => self.replay_prefix(&vm, options).map(Some),
             Err(halt) => self.stopped(&vm, halt),
         }
@@ -198,7 +198,7 @@ impl Program {
 
     fn search(
         &self,
-        mut model: Model,
+        mut model: JavaSystem,
         options: &Options,
         bounds: &Bounds,
         statistics: &mut Statistics,

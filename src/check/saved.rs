@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::entry::Entry;
-use super::model::Model;
+use super::system::JavaSystem;
 use super::{Inputs, Options, Program, Subject};
 use crate::error::Error;
 use crate::report::Report;
@@ -180,7 +180,7 @@ impl Program {
             Err(Halt::Uncaught(..) | Halt::Exit(_)) => return self.replay_prefix(&vm, options).map(Some),
             Err(halt) => return self.stopped(&vm, halt),
         }
-        let mut model = Model::new(vm.into(), options);
+        let mut model = JavaSystem::new(vm.into(), options);
         if let Err(halt) = model.assume(saved.facts.resolve(self.linker)) {
             return self.stopped(&model.prefix, halt);
         }

@@ -39,7 +39,7 @@ fn options(name: &str) -> Options {
 }
 
 /// Calls `visit` at every state of some random runs of each program. It gets the moves, and leaves an equal state.
-fn along_random_runs(mut visit: impl FnMut(&mut Model, &[crate::schedule::Move], &str)) {
+fn along_random_runs(mut visit: impl FnMut(&mut JavaSystem, &[crate::schedule::Move], &str)) {
     let program = open(&PROGRAMS);
     for (name, reduction) in PROGRAMS.into_iter().flat_map(|name| [(name, Reduction::Full), (name, Reduction::Static)])
     {
@@ -48,7 +48,7 @@ fn along_random_runs(mut visit: impl FnMut(&mut Model, &[crate::schedule::Move],
             program.settings(&program.main_entry(&options).unwrap(), &options, Console::Captured, Instant::now()).0;
         let mut vm = Vm::new(program.linker, settings).unwrap();
         vm.run_prefix().unwrap();
-        let (mut model, mut visited) = (Model::new(vm.into(), &options), 0);
+        let (mut model, mut visited) = (JavaSystem::new(vm.into(), &options), 0);
         for seed in 0..SEEDS {
             let mut random = fastrand::Rng::with_seed(seed);
             model.restart().unwrap();
@@ -107,7 +107,7 @@ fn undo_restores_the_exact_state() {
 
 #[test]
 fn a_decoded_state_has_the_same_steps_and_equal_states_have_one_encoding() {
-    let successors = |model: &mut Model| {
+    let successors = |model: &mut JavaSystem| {
         let (mark, mut moves) = (model.mark(), Vec::new());
         model.moves(&mut moves);
         let follow = |next: crate::schedule::Move| {

@@ -1,3 +1,5 @@
+//! Why an input or the JDK cannot be read, and what to do about it.
+
 use std::io;
 use std::path::{Path, PathBuf};
 

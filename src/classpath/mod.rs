@@ -1,6 +1,6 @@
 //! Finds the bytes of classes, resources and sources: in the JDK, in jars and in folders.
 //!
-//! Knows nothing of what the bytes mean, and imports nothing from the rest of the crate.
+//! Of what the bytes mean, it knows only the name that a lone class file gives itself.
 
 mod digest;
 mod entry;

@@ -9,6 +9,7 @@ use super::entry::{Entry, Store};
 use super::jar::Jar;
 use super::manifest::{MANIFEST, Manifest};
 use super::{ClassPathError, Jdk, folder, has_extension, javac, package_of};
+use crate::classfile::{ClassDef, Malformed};
 
 /// The most that the jars nested in one jar may hold together; they are kept in memory.
 const MAX_NESTED_BYTES: u64 = 1 << 30;
@@ -146,17 +147,15 @@ impl Resolver {
     /// Adds one class under the name that it gives itself, and returns where its siblings are.
     fn add_class_file(&mut self, path: &Path) -> Result<Store, ClassPathError> {
         let bytes = folder::read_file(path)?;
-        let name = cafebabe::parse_class_with_options(&bytes, cafebabe::ParseOptions::default().parse_bytecode(false))
-            .map_err(|cause| ClassPathError::BadClass { path: path.to_owned(), cause: cause.to_string() })?
-            .this_class
-            .to_string();
+        let damaged = |cause: Malformed| ClassPathError::BadClass { path: path.to_owned(), cause: cause.to_string() };
+        let name = ClassDef::read(bytes.clone().leak()).map_err(damaged)?.name;
         let files = BTreeMap::from([(format!("{name}.class"), bytes)]);
         let store = Store::Memory { origin: path.display().to_string(), files };
         self.entries.push(Entry { store, on_disk: None, is_input: true });
 
         let folder = or_current(path.parent().unwrap_or(path));
         let folder = folder.canonicalize().map_err(ClassPathError::unreadable(folder))?;
-        let package = package_of(&name);
+        let package = package_of(name);
         Ok(match folder.ancestors().nth(Path::new(package).components().count()) {
             Some(root) if folder.ends_with(package) => Store::Folder(root.to_owned()),
             _ => Store::Package { prefix: format!("{package}/"), folder },

@@ -8,6 +8,7 @@ use super::files::write_files;
 use super::{model_of, open, progress, replay};
 use crate::check::{Replay, Reuse};
 use crate::classfile::{Annotation, Element};
+use crate::classpath::has_extension;
 use crate::cluster::Identity;
 use crate::junit::Test;
 use crate::model::Checker;
@@ -85,6 +86,9 @@ impl Agenda {
             Some(_) if selection.is_some() => return Err(Error::Usage("a model has no JUnit tests".into())),
             Some(model) => return only(Subject::Model(model.to_owned()), check.options()),
             None => {}
+        }
+        if selection.is_some() && inputs.paths.iter().any(|path| has_extension(path, "jpf")) {
+            return Err(Error::Usage("a .jpf file sets up the check of a main, and cannot be used with tests".into()));
         }
         let (program, options) = open(inputs, check.options(), reuse)?;
         let Some(selection) = selection else { return only(Subject::Program(program), options) };

@@ -178,7 +178,7 @@ impl Crew {
 fn conclude(seat: &mut Seat, result: Result<Report, Error>) -> Result<Report, Error> {
     let by_others = Some(Limit::Workers.to_string());
     let farewells = seat.member.leave(&Farewell(match &result {
-        Ok(report) => report.reason.clone().filter(|_| report.reason != by_others),
+        Ok(report) => report.reason.clone().filter(|_| report.limit != Some(Limit::Workers)),
         Err(error) => Some(error.to_string()),
     }));
     let mut report = seat.resumed.as_mut().and_then(|resumed| resumed.refusal.take()).map_or(result, Err)?;
@@ -188,7 +188,7 @@ fn conclude(seat: &mut Seat, result: Result<Report, Error>) -> Result<Report, Er
         |(farewell, process): (&Farewell, &String)| Some(format!("{process} has stopped: {}", farewell.0.as_ref()?));
     let cause = match &farewells {
         Err(_) => seat.member.alarm.cause().map(str::to_owned).or(by_others),
-        Ok(farewells) if report.reason == by_others => {
+        Ok(farewells) if report.limit == Some(Limit::Workers) => {
             farewells.iter().zip(seat.member.processes.iter()).find_map(named)
         }
         Ok(_) if !seat.member.leads() => by_others,

@@ -58,14 +58,18 @@ fn trace_name(report: &Report) -> Option<String> {
     })
 }
 
-/// Replaces the file only once all of its new content is written.
+/// Replaces the file only once all of its new content is written. Links are followed.
 pub fn write_whole(file: &Path, content: io::Result<Vec<u8>>) -> Result<(), Error> {
-    let mut partial = file.as_os_str().to_owned();
-    partial.push(".partial");
-    let written = file.parent().map_or(Ok(()), fs::create_dir_all).and(content);
-    let written = written.and_then(|content| fs::write(&partial, content)).and_then(|()| fs::rename(&partial, file));
-    written.map_err(|error| {
-        _ = fs::remove_file(&partial);
-        Error::File { file: file.to_owned(), cause: error.to_string() }
-    })
+    let write = |content: Vec<u8>| {
+        // A device or a pipe is written to, never replaced.
+        if file.metadata().is_ok_and(|it| !it.is_file()) {
+            return fs::write(file, content);
+        }
+        let target = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+        let partial = target.with_added_extension("partial");
+        target.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let written = fs::write(&partial, content).and_then(|()| fs::rename(&partial, &target));
+        written.inspect_err(|_| _ = fs::remove_file(&partial))
+    };
+    content.and_then(write).map_err(|error| Error::File { file: file.to_owned(), cause: error.to_string() })
 }

@@ -7,6 +7,7 @@ mod files;
 mod jpf;
 mod progress;
 mod watch;
+mod words;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -152,7 +153,12 @@ fn execute(command: Command) -> Result<(String, u8), Error> {
         }
         Command::Bir { classes, class } => match model_of(&classes.inputs())? {
             Some(model) => (printable_lines(&Checker::default().listing(model, &Options::default())?), 0),
-            None => (printable_lines(&Program::open(&classes.inputs())?.bir(class.as_deref())?), 0),
+            None => (
+                printable_lines(
+                    &open(classes.inputs(), Options::default(), &mut Reuse::default())?.0.bir(class.as_deref())?,
+                ),
+                0,
+            ),
         },
     })
 }

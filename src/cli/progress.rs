@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::limit::WATCH;
+use crate::signals::SIGNALS;
 
 const CLEAR_LINE: &str = "\r\x1b[K";
 
@@ -18,7 +18,7 @@ pub fn stop_on_signals(or_term: bool) {
     ARE_HANDLED.call_once(|| {
         // Without a handler, a signal ends the process as usual.
         for signal in [SIGINT].into_iter().chain(or_term.then_some(SIGTERM)) {
-            _ = signal_hook::flag::register(signal, WATCH.interrupted.clone());
+            _ = signal_hook::flag::register(signal, SIGNALS.interrupted.clone());
         }
     });
 }
@@ -48,7 +48,7 @@ pub fn while_running<T>(check: impl FnOnce() -> T) -> T {
 }
 
 fn describe(elapsed: Duration) -> String {
-    let [states, depth] = [&WATCH.states, &WATCH.depth].map(|figure| figure.load(Ordering::Relaxed));
+    let [states, depth] = [&SIGNALS.states, &SIGNALS.depth].map(|figure| figure.load(Ordering::Relaxed));
     let megabytes = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem >> 20);
     let rate = states as f64 / elapsed.as_secs_f64();
     format!("{states} states, {rate:.0} a second, depth {depth}, {megabytes} MB, {} s", elapsed.as_secs())

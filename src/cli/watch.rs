@@ -17,8 +17,8 @@ use super::{BAD_INPUT, check, complain, jpf, present};
 use crate::Options;
 use crate::check::Reuse;
 use crate::classpath::{ResourceNames, has_extension};
-use crate::limit::WATCH;
 use crate::report::Suite;
+use crate::signals::SIGNALS;
 use crate::wording::count;
 
 /// Looking at the files takes at most a quarter of the time, however many there are.
@@ -48,7 +48,7 @@ pub fn run(check: &Check) -> u8 {
     while !IS_OVER.load(Relaxed) {
         let started = Instant::now();
         let mut files = Files::of(roots(check).chain(reuse.files.clone()).collect(), resources.clone());
-        WATCH.interrupted.store(IS_OVER.load(Relaxed), Relaxed);
+        SIGNALS.interrupted.store(IS_OVER.load(Relaxed), Relaxed);
         let result = files.cancelling(|| check::run(check, &mut reuse, last.as_ref()));
         // What was read may have been a mixture of two builds.
         files.look();
@@ -157,7 +157,7 @@ impl Files {
             scope.spawn(move || {
                 while finished.recv_timeout(2 * self.interval) == Err(RecvTimeoutError::Timeout) {
                     self.look();
-                    WATCH.interrupted.fetch_or(self.have_changed, Relaxed);
+                    SIGNALS.interrupted.fetch_or(self.have_changed, Relaxed);
                 }
             });
             let _running = running;

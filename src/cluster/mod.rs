@@ -23,7 +23,7 @@ pub use identity::Identity;
 pub use local::{Children, listen_locally};
 
 use crate::error::Error;
-use crate::limit::WATCH;
+use crate::signals::SIGNALS;
 use join::Greeting;
 use post::Mailbox;
 
@@ -48,7 +48,7 @@ pub struct Alarm(Arc<OnceLock<String>>);
 impl Alarm {
     pub fn raise(&self, cause: String) -> Broken {
         self.0.get_or_init(|| cause);
-        WATCH.interrupted.store(true, Ordering::Relaxed);
+        SIGNALS.interrupted.store(true, Ordering::Relaxed);
         Broken
     }
 

@@ -24,7 +24,7 @@ use timely::worker::Worker;
 
 use super::socket::Watched;
 use super::{Alarm, Broken};
-use crate::limit::WATCH;
+use crate::signals::SIGNALS;
 
 const HEARTBEAT: Duration = Duration::from_millis(100);
 /// For the cause of a failure to get out before this process ends, so that peers do not blame it.
@@ -131,7 +131,7 @@ impl Office {
             let heard = scope.input_from(&mut beats).broadcast();
             heard.inspect(move |beat| match beat {
                 Beat::Alive => {}
-                Beat::Interrupted => WATCH.interrupted.store(true, Ordering::Relaxed),
+                Beat::Interrupted => SIGNALS.interrupted.store(true, Ordering::Relaxed),
                 Beat::Failed(cause) => _ = alarm.raise(cause.clone()),
             });
         });
@@ -151,7 +151,7 @@ impl Office {
             }
             if last_beat.elapsed() >= HEARTBEAT {
                 last_beat = Instant::now();
-                let is_interrupted = WATCH.interrupted.load(Ordering::Relaxed);
+                let is_interrupted = SIGNALS.interrupted.load(Ordering::Relaxed);
                 beats.send(if is_interrupted { Beat::Interrupted } else { Beat::Alive });
                 beats.advance_to(beats.time() + 1);
             }

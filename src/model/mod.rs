@@ -6,7 +6,7 @@
 //! # Ok::<(), bogorvm::Error>(())
 //! ```
 //!
-//! `docs/extensions.md` is the guide, and `examples/own_checker.rs` uses all of it.
+//! `docs/extensions.md` is the guide, and `examples/own_checker.rs` shows each part.
 
 mod arithmetic;
 mod audit;

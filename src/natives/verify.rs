@@ -3,7 +3,7 @@
 use super::void;
 use crate::classfile::descriptor::Type;
 use crate::state::Ref;
-use crate::vm::{Arguments, Console, Effect, Halt, Native, Outcome, Role, Vm};
+use crate::vm::{Arguments, Assumption, Console, Effect, Halt, Native, Outcome, Role, Vm};
 
 /// Every way of a choice is kept on the search's path.
 const MAX_WAYS: u64 = 1 << 20;
@@ -28,6 +28,7 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
         "discard" => checking!(|vm, _| {
             vm.branch_point()?;
             vm.gate(Role::Blocking)?;
+            vm.assumed.insert(Assumption::DroppedRuns);
             Err(vm.stop(Halt::Discarded))
         }),
         "beginAtomic" => checking!(|vm, _| void(vm.begin_atomic())),

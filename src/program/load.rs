@@ -45,7 +45,6 @@ const THREAD_SAFE_PREFIXES: [&str; 17] = [
     "jdk/internal/",
     "sun/",
 ];
-const MAX_DIMENSIONS: usize = 255;
 /// Linking recurses on the host's stack.
 const MAX_HIERARCHY_DEPTH: usize = 500;
 
@@ -94,12 +93,7 @@ impl Linker {
             return Ok(class);
         }
         if let Some(component) = name.strip_prefix('[') {
-            let element = component.trim_start_matches('[');
-            let valid = match Type::of(element) {
-                Type::Reference => element.starts_with('L') && element.ends_with(';') && !element.starts_with("L["),
-                primitive => element.len() == 1 && primitive != Type::Void,
-            };
-            if !valid || name.len() - element.len() > MAX_DIMENSIONS {
+            if !descriptor::is_field(name) {
                 return Err(LinkError::MissingClass(name.to_owned()));
             }
             return self.array_of(self.class_of_descriptor(component)?);

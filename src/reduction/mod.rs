@@ -1,4 +1,6 @@
 //! What partial-order reduction assumes, and the check that finds where an assumption breaks.
+//!
+//! The rule that rests on these assumptions, and why it is sound, is in `vm/access.rs`.
 
 mod learned;
 mod races;

@@ -16,6 +16,9 @@ pub(crate) use suite::Suite;
 const FORMAT: u32 = 1;
 /// The effect of a timeout in a trace.
 pub(crate) const TIME_IS_UP: &str = "its time is up";
+/// These two assumptions can make a program fail that seldom would on a JVM.
+pub(crate) const ONE_HASH_ASSIGNMENT: &str = "one assignment of identity hash codes, which reuses those of garbage";
+pub(crate) const STILL_CLOCK: &str = "the clock moves only while threads wait";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -61,6 +64,8 @@ pub struct Report {
     pub(crate) accepted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) reason: Option<String>,
+    #[serde(skip)]
+    pub(crate) limit: Option<Limit>,
     /// The Java stack that reached what is unsupported, or the line of a model that fails outside any thread.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) stack: Vec<Frame>,
@@ -240,6 +245,7 @@ impl Report {
             verdict,
             accepted: false,
             reason: None,
+            limit: None,
             stack: Vec::new(),
             violation: None,
             trace: Vec::new(),
@@ -257,7 +263,7 @@ impl Report {
     }
 
     pub(crate) fn incomplete(limit: Limit) -> Report {
-        Report::unchecked(Verdict::Incomplete, limit.to_string())
+        Report { limit: Some(limit), ..Report::unchecked(Verdict::Incomplete, limit.to_string()) }
     }
 
     pub(crate) fn no_longer_fails() -> Report {

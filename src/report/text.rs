@@ -3,7 +3,10 @@
 use std::fmt::{self, Display, Formatter};
 use std::path::Path;
 
-use super::{Branching, Frame, Kind, Profile, Race, Report, TIME_IS_UP, ThreadReport, TraceLine, Verdict, Violation};
+use super::{
+    Branching, Frame, Kind, ONE_HASH_ASSIGNMENT, Profile, Race, Report, STILL_CLOCK, TIME_IS_UP, ThreadReport,
+    TraceLine, Verdict, Violation,
+};
 use crate::escape::printable;
 use crate::search::quasi_cyclic::Regions;
 use crate::wording::count;
@@ -51,9 +54,7 @@ impl Display for Report {
             line!(out, "assuming:")?;
             self.assumptions.iter().try_for_each(|assumption| line!(out, "  - {assumption}"))?;
         }
-        // These can make a program fail that seldom would on a JVM.
-        let is_suspect =
-            |assumption: &&String| ["identity hash", "the clock"].iter().any(|topic| assumption.contains(topic));
+        let is_suspect = |assumption: &&String| [ONE_HASH_ASSIGNMENT, STILL_CLOCK].contains(&assumption.as_str());
         if let Some(Violation { kind: Kind::Assertion(_) | Kind::Exception(_), .. }) = self.violation {
             self.assumptions
                 .iter()

@@ -23,9 +23,10 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use crate::limit::{Limit, WATCH, time_is_up};
+use crate::limit::{Limit, time_is_up};
 use crate::reduction::Access;
 use crate::schedule::{Move, Prospect, Step};
+use crate::signals::SIGNALS;
 use crate::state::Fingerprint;
 pub use siblings::add_choices;
 
@@ -127,8 +128,8 @@ pub enum Failure {
 impl Bounds {
     /// As `is_spent`, and tells the user how far the search has come.
     pub fn exceeded(&self, so_far: &Statistics) -> Option<Limit> {
-        WATCH.states.store(so_far.states, Ordering::Relaxed);
-        WATCH.depth.store(so_far.depth as u64, Ordering::Relaxed);
+        SIGNALS.states.store(so_far.states, Ordering::Relaxed);
+        SIGNALS.depth.store(so_far.depth as u64, Ordering::Relaxed);
         self.is_spent()
     }
 

@@ -1,5 +1,7 @@
 //! Quasi-cyclic search: only boundary states are kept for good. Each begins a region, which ends at boundary states,
 //! and whose visited set is thrown away. Regions share nothing else, so any worker can take any of them.
+//!
+//! Any boundary is sound: every state lies in a region, and each region is searched whole.
 
 use std::collections::VecDeque;
 use std::collections::hash_map::Entry;

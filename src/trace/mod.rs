@@ -17,12 +17,14 @@ use crate::error::Error;
 use crate::program::Method;
 use crate::program::code::Place;
 use crate::reduction::Feature;
-use crate::report::{Branching, Frame, Kind, Report, ThreadReport, TraceLine, Verdict};
+use crate::report::{
+    Branching, Frame, Kind, ONE_HASH_ASSIGNMENT, Report, STILL_CLOCK, ThreadReport, TraceLine, Verdict,
+};
 use crate::schedule::{self, End, Move, Prospect};
 use crate::search::minimise::preempts;
 use crate::search::{Counterexample, Failure};
 use crate::state::{Stack, ThreadId};
-use crate::vm::{Halt, Recorder, Vm};
+use crate::vm::{Assumption, Halt, Recorder, Vm};
 use crate::wording::count;
 use names::Names;
 
@@ -229,26 +231,30 @@ impl Explainer {
     pub fn assumptions(&self, vm: &Vm, has_races: bool) -> Vec<String> {
         let patience = humantime::format_duration(std::time::Duration::from_nanos(vm.settings.patience as u64));
         let assumed = vm.assumed;
-        let never_fired = if assumed.long_timer_fired { "" } else { "; none ever did" };
+        let never_fired = if assumed.has(Assumption::LongTimerFired) { "" } else { "; none ever did" };
         let all = [
             (true, "sequential consistency".to_owned()),
             (has_races, "data races do not reorder accesses, although Java lets them".to_owned()),
-            (assumed.waits && !vm.settings.spurious_wakeups, "no spurious wake-ups (--spurious-wakeups)".to_owned()),
             (
-                assumed.long_timer_armed,
+                assumed.has(Assumption::Waits) && !vm.settings.spurious_wakeups,
+                "no spurious wake-ups (--spurious-wakeups)".to_owned(),
+            ),
+            (
+                assumed.has(Assumption::LongTimerArmed),
                 format!("timeouts of {patience} or more fire only when nothing else can run (--patience){never_fired}"),
             ),
+            (assumed.has(Assumption::IdentityHashes), ONE_HASH_ASSIGNMENT.to_owned()),
+            (vm.learned.has(Feature::ReadsClock) || vm.state.world.clock_was_read, STILL_CLOCK.to_owned()),
             (
-                assumed.identity_hashes,
-                "one assignment of identity hash codes, which reuses those of garbage".to_owned(),
+                assumed.has(Assumption::VisitedGraphs),
+                "runs that pass stopIfVisited equal graphs go on alike".to_owned(),
             ),
+            (assumed.has(Assumption::DroppedRuns), "the runs that Verify.assume drops do not count".to_owned()),
             (
-                vm.learned.has(Feature::ReadsClock) || vm.state.world.clock_was_read,
-                "the clock moves only while threads wait".to_owned(),
+                assumed.has(Assumption::RandomSeeds),
+                "one seed for each random generator that the program does not seed".to_owned(),
             ),
-            (assumed.visited_graphs, "runs that pass stopIfVisited equal graphs go on alike".to_owned()),
-            (assumed.random_seeds, "one seed for each random generator that the program does not seed".to_owned()),
-            (assumed.weak_references, "weak and soft references never clear".to_owned()),
+            (assumed.has(Assumption::WeakReferences), "weak and soft references never clear".to_owned()),
         ];
         all.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()
     }

@@ -1,6 +1,6 @@
 //! What all operations that can block have in common.
 
-use super::{Outcome, Role, Trap, Vm};
+use super::{Assumption, Outcome, Role, Trap, Vm};
 use crate::reduction::Feature;
 use crate::state::{Ref, Status, Timer};
 
@@ -25,7 +25,8 @@ impl Vm {
         if self.is_searching() {
             self.state.heap.publish(on);
         }
-        self.assumed.waits |= matches!(status, Status::Waiting | Status::Awaiting | Status::Parked);
+        self.assumed
+            .insert_if(matches!(status, Status::Waiting | Status::Awaiting | Status::Parked), Assumption::Waits);
         self.set_status(self.current, status, on, timer);
         Trap::Pause
     }

@@ -1,6 +1,6 @@
 //! Virtual time. The clock moves only when a timeout fires, and stays out of the state until the program reads it.
 
-use super::{Outcome, Phase, Role, Vm};
+use super::{Assumption, Outcome, Phase, Role, Vm};
 use crate::reduction::Feature;
 use crate::schedule::{Cause, Move};
 use crate::state::{Frame, Status, Thread, ThreadId, Timer};
@@ -88,7 +88,7 @@ impl Vm {
             self.observe(Feature::MovesClock)?;
         }
         if !is_short && status != Status::Sleeping {
-            self.assumed.long_timer_armed |= self.is_searching();
+            self.assumed.insert_if(self.is_searching(), Assumption::LongTimerArmed);
             self.observe(Feature::LongTimers)?;
         }
         Ok(match is_short {
@@ -127,7 +127,7 @@ impl Vm {
         }
         let (Timer::Short(left) | Timer::Long(left)) = thread.timer else { return };
         let is_patient = matches!(thread.timer, Timer::Long(_)) && thread.status != Status::Sleeping;
-        self.assumed.long_timer_fired |= is_patient && self.is_searching();
+        self.assumed.insert_if(is_patient && self.is_searching(), Assumption::LongTimerFired);
         // A timeout that fires while others can run says nothing about how long they have waited.
         let is_due = self.is_quiet() && self.timers().all(|(_, other)| left <= other);
         self.step.is_early = matches!(thread.timer, Timer::Long(1..)) && !is_patient && !is_due;

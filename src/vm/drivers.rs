@@ -1,6 +1,6 @@
 //! Atomic blocks and `stopIfVisited`, with which a test driver shapes the search.
 
-use super::{Outcome, Role, Trap, Vm};
+use super::{Assumption, Outcome, Role, Trap, Vm};
 use crate::state::Ref;
 
 impl Vm {
@@ -32,7 +32,7 @@ impl Vm {
             return Err(Trap::Pause);
         }
         self.gate(Role::Commit)?;
-        self.assumed.visited_graphs = true;
+        self.assumed.insert(Assumption::VisitedGraphs);
         self.step.visited = Some(self.state.graph_digest(root));
         Ok(())
     }

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Vm;
+use super::{Assumption, Vm};
 use crate::state::Ref;
 
 #[derive(Clone, Default)]
@@ -22,7 +22,7 @@ fn spread(seed: u64) -> u32 {
 
 impl Vm {
     pub fn identity_hash(&mut self, object: Ref) -> u32 {
-        self.assumed.identity_hashes |= self.has_booted;
+        self.assumed.insert_if(self.has_booted, Assumption::IdentityHashes);
         let heap = &self.state.heap;
         if let assigned @ 1.. = heap.identity_hash(object) {
             return assigned;

@@ -1,4 +1,4 @@
-//! Locks, conditions, semaphores and latches as abstract values. The JDK's own code, under `--real-locks`, is their twin.
+//! Locks, semaphores and latches as abstract values. The JDK's own code, under `--real-locks`, is their twin.
 //!
 //! Each lives in the JDK's `Sync` object. An exclusive lock's owner and holds are kept as a monitor's are; permits, a
 //! latch's count and the number of read holds are in its `state` field.
@@ -11,8 +11,7 @@ use super::blocking::Blocked;
 use super::{Effect, Halt, Outcome, Role, Trap, Vm};
 use crate::program::Field;
 use crate::reduction::Feature;
-use crate::schedule::Cause;
-use crate::state::{Awoken, HoldKind, Kind, Ref, Status, Thread, ThreadId, Timer, Wait, Wish};
+use crate::state::{HoldKind, Kind, Ref, Status, Thread, ThreadId, Timer, Wait, Wish};
 
 const OWNER_FIELD: &str = "exclusiveOwnerThread";
 
@@ -84,7 +83,7 @@ impl Vm {
         if self.is_contested(sync) { self.gate(role) } else { self.private_gate() }
     }
 
-    fn lock_hold(&self, sync: Ref, kind: HoldKind) -> Option<usize> {
+    pub(super) fn lock_hold(&self, sync: Ref, kind: HoldKind) -> Option<usize> {
         self.stack.held.iter().rposition(|hold| hold.monitor == sync && hold.kind == kind)
     }
 
@@ -178,7 +177,7 @@ impl Vm {
     }
 
     /// Goes on with true only if the wish can be granted in this step.
-    fn wait_for(&mut self, sync: Synchroniser, request: Request) -> Outcome<bool> {
+    pub(super) fn wait_for(&mut self, sync: Synchroniser, request: Request) -> Outcome<bool> {
         let Request { wish, interruptible, nanos, barges } = request;
         let (me, is_ordered, opens) = (*self.thread(), self.is_ordered(sync, wish), !self.step.begun);
         if wish == Wish::Lock && nanos.is_some_and(|nanos| nanos < self.settings.patience.max(1)) {
@@ -249,7 +248,7 @@ impl Vm {
     }
 
     /// Completes the status of a thread that has just blocked.
-    fn describe_wait(&mut self, id: ThreadId, wish: Wish, interruptible: bool, queues: bool) {
+    pub(super) fn describe_wait(&mut self, id: ThreadId, wish: Wish, interruptible: bool, queues: bool) {
         let on = self.state.threads[id].on;
         let queued =
             self.state.threads.live().filter(|(_, other)| other.on == on && other.wait.place > 0).count() as u16;
@@ -273,7 +272,7 @@ impl Vm {
         }
     }
 
-    fn require_lock(&mut self, sync: Ref, kind: HoldKind) -> Outcome<usize> {
+    pub(super) fn require_lock(&mut self, sync: Ref, kind: HoldKind) -> Outcome<usize> {
         self.lock_hold(sync, kind).ok_or_else(|| self.raise("java/lang/IllegalMonitorStateException", None))
     }
 
@@ -317,80 +316,5 @@ impl Vm {
     pub fn abandoner_of(&self, sync: Ref) -> Option<Ref> {
         (self.state.heap.owner(sync) == Some(ThreadId::GONE))
             .then(|| self.state.heap.load_ref(sync, self.sync_field(sync, OWNER_FIELD).offset))
-    }
-
-    /// `Condition.await`, where the request is for the condition's lock. Gives the time left if it was signalled.
-    pub fn await_signal(&mut self, condition: Ref, sync: Synchroniser, request: Request) -> Outcome<Option<i64>> {
-        let Some(awoken) = self.thread().wait.awoken else {
-            return Err(self.start_awaiting(condition, sync.object, request)?);
-        };
-        self.wait_for(sync, Request::patient(request.wish))?;
-        self.state.heap.set_owner(sync.object, Some(self.current));
-        self.state.threads.change(self.current).wait.awoken = None;
-        self.record(sync.object, Effect::Retakes);
-        match awoken {
-            Awoken::Signalled(left) => Ok(Some(left.or(request.nanos).unwrap_or(0))),
-            Awoken::TimedOut => Ok(None),
-            Awoken::Interrupted => Err(self.raise("java/lang/InterruptedException", None)),
-        }
-    }
-
-    fn start_awaiting(&mut self, condition: Ref, sync: Ref, request: Request) -> Outcome<Trap> {
-        // The JDK would also give up the read holds, or have the thread's pool start a spare worker.
-        let in_pool = request.nanos.is_none()
-            && self.state.heap.class(self.thread().object).extends("java/util/concurrent/ForkJoinWorkerThread");
-        if in_pool || self.lock_hold(sync, HoldKind::ReadLock).is_some() {
-            return Err(self.stop(Halt::NeedsRealLocks));
-        }
-        let timer = self.timer(request.nanos.map(|nanos| nanos.max(0)), Status::Awaiting)?;
-        self.gate(Role::Commit)?;
-        if request.interruptible {
-            self.throw_if_interrupted(None)?;
-        }
-        self.require_lock(sync, HoldKind::Lock)?;
-        self.record(condition, Effect::Waits);
-        self.state.heap.set_owner(sync, None);
-        let trap = self.block(Status::Awaiting, condition, timer);
-        self.describe_wait(self.current, request.wish, request.interruptible, true);
-        Ok(trap)
-    }
-
-    /// The running thread leaves a condition's queue unsignalled. It will ask for the lock like any newcomer.
-    pub(super) fn stop_awaiting(&mut self, cause: Cause) {
-        let awoken = match cause {
-            Cause::Run => Awoken::Interrupted,
-            Cause::Timeout => Awoken::TimedOut,
-            Cause::Spurious | Cause::Tick => Awoken::Signalled(self.time_left(self.thread().timer)),
-        };
-        if awoken == Awoken::Interrupted {
-            self.clear_interrupt();
-        }
-        self.set_status(self.current, Status::Runnable, Ref::NULL, Timer::None);
-        self.state.threads.change(self.current).wait.awoken = Some(awoken);
-    }
-
-    pub fn signal(&mut self, condition: Ref, sync: Ref, all: bool) -> Outcome {
-        self.require_lock(sync, HoldKind::Lock)?;
-        let first = |vm: &Vm| {
-            vm.state.threads.live().find(|(_, other)| other.on == condition && other.wait.place == 1).map(|(id, _)| id)
-        };
-        if first(self).is_none() {
-            // Nobody can start to wait while this thread holds the lock, so this changes nothing whenever it runs.
-            self.private_gate()?;
-            self.record(condition, Effect::NotifiesNobody);
-            return Ok(());
-        }
-        self.gate(Role::Commit)?;
-        while let Some(waiter) = first(self) {
-            let Thread { object, timer, wait, .. } = self.state.threads[waiter];
-            self.set_status(waiter, Status::Acquiring, sync, Timer::None);
-            self.describe_wait(waiter, wait.wish, false, true);
-            self.state.threads.change(waiter).wait.awoken = Some(Awoken::Signalled(self.time_left(timer)));
-            self.record(object, Effect::Notifies);
-            if !all {
-                break;
-            }
-        }
-        Ok(())
     }
 }

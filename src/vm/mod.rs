@@ -2,15 +2,20 @@
 
 mod access;
 pub mod arithmetic;
+mod assumed;
 mod blocking;
 mod boot;
 mod calls;
 mod classes;
 mod clock;
+mod conditions;
 mod delta;
 mod drivers;
 mod events;
+mod exceptions;
 mod execute;
+mod fields;
+mod handles;
 mod identity;
 mod interpret;
 mod known;
@@ -19,6 +24,7 @@ mod monitors;
 mod objects;
 mod round_robin;
 mod safepoint;
+mod sandbox;
 mod step;
 mod threads;
 mod watching;
@@ -26,13 +32,15 @@ mod watching;
 use std::time::Instant;
 
 pub use access::{Role, Touch};
+pub use assumed::{Assumed, Assumption};
 pub use calls::{Arguments, Native};
 pub use delta::Delta;
 pub use events::{Effect, Event, Recorder};
+pub use handles::Handles;
 pub use known::Known;
 pub use locks::{Request, Synchroniser};
 pub use threads::Life;
-pub use watching::{Handles, SharedWatcher, Watcher};
+pub use watching::{SharedWatcher, Watcher};
 
 use crate::error::Error;
 use crate::limit::Limit;
@@ -114,55 +122,6 @@ pub enum Console {
     /// Standard output is part of the state.
     Captured,
     Host,
-}
-
-/// Assumptions that a verdict must list if the program came to depend on them.
-#[derive(Clone, Copy, Default)]
-pub struct Assumed {
-    /// Some thread waited or parked.
-    pub waits: bool,
-    pub identity_hashes: bool,
-    pub visited_graphs: bool,
-    pub random_seeds: bool,
-    pub long_timer_armed: bool,
-    pub long_timer_fired: bool,
-    pub weak_references: bool,
-}
-
-impl Assumed {
-    pub fn count(self) -> usize {
-        let Assumed {
-            waits,
-            identity_hashes,
-            visited_graphs,
-            random_seeds,
-            long_timer_armed,
-            long_timer_fired,
-            weak_references,
-        } = self;
-        let all =
-            [waits, identity_hashes, visited_graphs, random_seeds, long_timer_armed, long_timer_fired, weak_references];
-        all.into_iter().map(usize::from).sum()
-    }
-
-    pub fn add_all_of(&mut self, other: Assumed) {
-        let Assumed {
-            waits,
-            identity_hashes,
-            visited_graphs,
-            random_seeds,
-            long_timer_armed,
-            long_timer_fired,
-            weak_references,
-        } = other;
-        self.waits |= waits;
-        self.identity_hashes |= identity_hashes;
-        self.visited_graphs |= visited_graphs;
-        self.random_seeds |= random_seeds;
-        self.long_timer_armed |= long_timer_armed;
-        self.long_timer_fired |= long_timer_fired;
-        self.weak_references |= weak_references;
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -152,14 +152,14 @@ fn a_changed_resource_is_refused() {
     fs::write(folder.0.path().join("limit.txt"), "3").unwrap();
     assert_eq!(folder.check(program, "-cp . --checkpoint saved --max-states 100").code, Some(3));
     assert_eq!(folder.check(program, "-cp . --resume saved").code, Some(0));
-    fs::write(folder.0.path().join("limit.txt"), "2").unwrap();
+    fs::write(folder.0.path().join("limit.txt"), "4").unwrap();
     assert!(folder.refusal(program, "-cp . --resume saved").contains("resource limit.txt differs"));
 }
 
 #[test]
 fn a_resumed_stack_trace_keeps_its_frames() {
     let (folder, program) = (Folder::new(), "tests/command/programs/RareTrace");
-    assert_eq!(folder.check(program, "--search dfs --checkpoint saved --max-states 600 -- 501").code, Some(3));
+    assert_eq!(folder.check(program, "--search dfs --checkpoint saved --max-states 20 -- 501").code, Some(3));
     assert_eq!(folder.check(program, "--search dfs --resume saved -- 501").code, Some(1));
 }
 

@@ -68,3 +68,16 @@ fn a_check_ends_when_its_caller_is_gone() {
     child.stdout.unwrap().read_to_string(&mut report).unwrap();
     assert_eq!((status.code(), &*report), (Some(3), ""));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_report_goes_through_a_link_and_into_a_device() {
+    let folder = tempfile::tempdir().unwrap();
+    let [target, link, device] = ["target.json", "link.json", "device.xml"].map(|name| folder.path().join(name));
+    fs::write(&target, "old").unwrap();
+    std::os::unix::fs::symlink(&target, &link).unwrap();
+    std::os::unix::fs::symlink("/dev/null", &device).unwrap();
+    let done = on("check", DEADLOCK, &["--json", link.to_str().unwrap(), "--junit", device.to_str().unwrap()]);
+    assert_eq!(done.code, Some(1), "{}", done.stderr);
+    assert!(link.is_symlink() && device.is_symlink() && fs::read_to_string(target).unwrap().contains("deadlock"));
+}

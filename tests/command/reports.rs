@@ -236,3 +236,9 @@ fn run_has_the_programs_output_and_status() {
     assert_eq!(done.code, Some(1));
     assert!(done.stderr.starts_with("error: deadlock: main waits for ever"), "{}", done.stderr);
 }
+
+#[test]
+fn a_proof_says_that_it_has_dropped_runs() {
+    let done = on("check", "tests/cases/drivers/Assumptions", &[]);
+    assert!(done.stdout.contains("  - the runs that Verify.assume drops do not count"), "{}", done.stdout);
+}

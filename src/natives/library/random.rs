@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{LIBRARY, delegate};
 use crate::state::{Kind, Resume};
-use crate::vm::{Native, Vm};
+use crate::vm::{Assumption, Native, Vm};
 
 pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
     Some(match (class, name, descriptor) {
@@ -20,7 +20,7 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         // This seeds a class's source of seeds, which says nothing of whether the program will use it.
         ("jdk/internal/util/random/RandomSupport", "initialSeed", _) => |vm, _| {
             let class = vm.stack.top().code.method.class;
-            vm.assumed.random_seeds |= !class.name.starts_with("java/util/");
+            vm.assumed.insert_if(!class.name.starts_with("java/util/"), Assumption::RandomSeeds);
             Ok(class.key)
         },
         // The JDK shares one generator for each of these, which would make every draw a scheduling point.
@@ -37,7 +37,7 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
 
 /// Passes no gate, as only the thread itself uses its count.
 fn draw(vm: &mut Vm) -> u64 {
-    vm.assumed.random_seeds = true;
+    vm.assumed.insert(Assumption::RandomSeeds);
     let (thread, number) = (vm.thread().object, vm.thread().number);
     let draws = vm.known.thread.field("$draws").expect("the patch of Thread adds this field").offset;
     let count = vm.state.heap.load(thread, draws);

@@ -3,7 +3,7 @@
 use super::delegate;
 use crate::natives::NOTHING;
 use crate::program::Origin;
-use crate::vm::{Arguments, Native, Outcome, Vm};
+use crate::vm::{Arguments, Assumption, Native, Outcome, Vm};
 
 /// The classes between an application and the entries of its `WeakHashMap`.
 const WEAK_MAPS: [&str; 3] = ["java/util/WeakHashMap", "java/util/Collections$", "java/util/Map"];
@@ -20,7 +20,7 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
 fn construct(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
     let mut makers = vm.stack.frames.iter().rev().map(|frame| frame.code.method.class);
     let maker = makers.find(|class| !WEAK_MAPS.iter().any(|prefix| class.name.starts_with(prefix)));
-    vm.assumed.weak_references |= maker.is_some_and(|class| class.origin == Origin::Application);
+    vm.assumed.insert_if(maker.is_some_and(|class| class.origin == Origin::Application), Assumption::WeakReferences);
     let arguments = [it.word(0), it.word(1), it.word(2)];
     delegate(vm, "java/lang/ref/Reference", "<init>", it.method.def.descriptor, &arguments[..it.site.arguments.len()])
 }

@@ -23,7 +23,7 @@ const STEPS_IN_SAMPLE: u64 = 31;
 /// Both sites with their callers, and the variable.
 type RaceKey = ([(u32, Option<u32>); 2], u32);
 
-pub struct Model {
+pub struct JavaSystem {
     pub vm: Vm,
     /// The VM just before the base, where more class initialisers can still be run.
     pub prefix: Arc<Vm>,
@@ -66,9 +66,9 @@ pub struct Blueprint {
     learned: Learned,
 }
 
-impl Model {
-    pub fn new(prefix: Arc<Vm>, options: &Options) -> Model {
-        Model {
+impl JavaSystem {
+    pub fn new(prefix: Arc<Vm>, options: &Options) -> JavaSystem {
+        JavaSystem {
             vm: Vm::clone(&prefix),
             prefix,
             preinitialised: 0,
@@ -112,14 +112,14 @@ impl Model {
     }
 }
 
-impl Subject for Model {
+impl Subject for JavaSystem {
     type Blueprint = Blueprint;
     type Halt = Halt;
     type Merger = Delta;
 
-    fn build(Blueprint { prefix, preinitialised, learned }: &Blueprint, options: &Options) -> Model {
+    fn build(Blueprint { prefix, preinitialised, learned }: &Blueprint, options: &Options) -> JavaSystem {
         let mut model =
-            Model { preinitialised: *preinitialised, profiler: None, ..Model::new(prefix.clone(), options) };
+            JavaSystem { preinitialised: *preinitialised, profiler: None, ..JavaSystem::new(prefix.clone(), options) };
         model.vm.lessons = learned.clone();
         model.restart().expect("nothing is left to preinitialise");
         model
@@ -160,11 +160,11 @@ impl Subject for Model {
         Blueprint { prefix: self.prefix.clone(), preinitialised: self.preinitialised, learned: self.vm.learned.clone() }
     }
 
-    fn learn_from(&mut self, other: &Model) {
+    fn learn_from(&mut self, other: &JavaSystem) {
         self.vm.lessons.add_all_of(&other.vm.lessons);
     }
 
-    fn absorb(&mut self, other: Model) {
+    fn absorb(&mut self, other: JavaSystem) {
         self.learn_from(&other);
         self.vm.assumed.add_all_of(other.vm.assumed);
         self.races.extend(other.races);
@@ -196,7 +196,7 @@ impl Subject for Model {
     }
 }
 
-impl System for Model {
+impl System for JavaSystem {
     type Mark = Mark;
 
     #[inline]
@@ -298,18 +298,18 @@ impl System for Model {
     }
 }
 
-impl Merger<Model> for Delta {
+impl Merger<JavaSystem> for Delta {
     const BATCH: usize = Delta::BATCH;
 
     fn is_gaining(&self, transitions: u64) -> bool {
         self.is_gaining(transitions)
     }
 
-    fn identify(&mut self, model: &mut Model, image: &mut Vec<u64>) -> Fingerprint {
+    fn identify(&mut self, model: &mut JavaSystem, image: &mut Vec<u64>) -> Fingerprint {
         self.identify(&mut model.vm, image)
     }
 
-    fn expand(&mut self, model: &mut Model, images: &[&[u64]], found: &mut Expansions) {
+    fn expand(&mut self, model: &mut JavaSystem, images: &[&[u64]], found: &mut Expansions) {
         self.expand(&mut model.vm, images.iter().map(|image| Image(image)), model.outcomes.is_some(), found);
         for arrival in found.arrivals.iter().filter(|arrival| !arrival.image.is_empty()) {
             model.step_ends.count(|| self.frames(Image(&found.images[arrival.image.clone()])));

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::Model;
+use super::JavaSystem;
 use crate::passes::Subject;
 use crate::search::System;
 use crate::search::distributed::Portable;
 use crate::state::Codec;
 use crate::vm::Vm;
 
-impl Portable for Model {
+impl Portable for JavaSystem {
     fn begin_sharing(&mut self) -> u128 {
         (self.codec, self.vm.traced) = (Some(Codec::new(&self.vm.state)), Some(FxHashSet::default()));
         // The search's own VM has gained permanent objects that the others' may lack.
@@ -52,7 +52,7 @@ impl Portable for Model {
         self.vm.lessons = self.vm.learned.clone();
     }
 
-    fn teaches<T>(&mut self, work: impl FnOnce(&mut Model) -> T) -> (T, bool) {
+    fn teaches<T>(&mut self, work: impl FnOnce(&mut JavaSystem) -> T) -> (T, bool) {
         let earlier = self.has_learned().then(|| std::mem::replace(&mut self.vm.lessons, self.vm.learned.clone()));
         let (result, has_taught) = (work(self), self.has_learned());
         if let Some(earlier) = earlier {

@@ -1,0 +1,40 @@
+//! The assumptions that a verdict must list, because the program came to depend on them.
+
+#[derive(Clone, Copy)]
+pub enum Assumption {
+    /// Some thread waited or parked.
+    Waits,
+    IdentityHashes,
+    VisitedGraphs,
+    DroppedRuns,
+    RandomSeeds,
+    LongTimerArmed,
+    LongTimerFired,
+    WeakReferences,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Assumed(u32);
+
+impl Assumed {
+    pub fn has(self, assumption: Assumption) -> bool {
+        self.0 >> assumption as u32 & 1 != 0
+    }
+
+    pub fn insert(&mut self, assumption: Assumption) {
+        self.insert_if(true, assumption);
+    }
+
+    #[inline]
+    pub fn insert_if(&mut self, applies: bool, assumption: Assumption) {
+        self.0 |= u32::from(applies) << assumption as u32;
+    }
+
+    pub fn add_all_of(&mut self, other: Assumed) {
+        self.0 |= other.0;
+    }
+
+    pub fn count(self) -> usize {
+        self.0.count_ones() as usize
+    }
+}
