@@ -79,6 +79,16 @@ fn an_endless_program_meets_a_limit_of_ours_before_the_systems() {
 }
 
 #[test]
+fn so_does_a_recursion_with_huge_frames() {
+    let folder = tempfile::tempdir().unwrap();
+    let (source, locals) =
+        (folder.path().join("Wide.java"), Vec::from_iter((0..4000).map(|nth| format!("v{nth} = 0"))));
+    let main = format!("public static void main(String[] args) {{ int {}; main(args); }}", locals.join(", "));
+    std::fs::write(&source, format!("class Wide {{ {main} }}")).unwrap();
+    assert_ends_under_a_cap("check", &support::compile(&[(&source, 17)])[0], "", MEMORY);
+}
+
+#[test]
 fn so_does_an_endless_model() {
     let folder = tempfile::tempdir().unwrap();
     let model = folder.path().join("M.bir");
@@ -87,7 +97,7 @@ fn so_does_an_endless_model() {
         ("while true do a := new int[100000]; a[0] := 1; x := x + 1; end", HEAP),
         ("a := new int[2000000000];", HEAP),
         ("f();", (3, "2000 calls deep")),
-        ("atomic while true do start Idle(); end end", THREADS),
+        ("atomic while true do start Idle(); end end", (3, "incomplete")),
     ] {
         let rest = "long x; int[] a; function f() { f(); skip; } thread Idle() { choose when false do skip; end }";
         std::fs::write(&model, format!("system M {{ {rest} active thread T() {{ {body} }} }}")).unwrap();
