@@ -182,7 +182,6 @@ fn two_checks_cannot_save_in_one_folder() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_full_disk_leaves_the_last_checkpoint_whole() {
     let folder = Folder::saved();
     let last = fs::read(folder.file()).unwrap();

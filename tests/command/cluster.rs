@@ -16,7 +16,7 @@ const ENDLESS: &str = "tests/command/programs/Endless";
 const COUNTER: &str = "benchmarks/threads/RacyCounter";
 
 pub fn signal(name: &str, pid: u32) {
-    assert!(Command::new("kill").args([&format!("-{name}"), &pid.to_string()]).status().unwrap().success());
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {pid}")]).status().unwrap().success());
 }
 
 pub fn wait_for(what: &str, mut holds: impl FnMut() -> bool) {
@@ -27,15 +27,21 @@ pub fn wait_for(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
-fn children_of(pid: u32) -> Vec<u32> {
-    let listed = Command::new("pgrep").args(["-P", &pid.to_string()]).output().unwrap();
-    String::from_utf8(listed.stdout).unwrap().lines().map(|line| line.parse().unwrap()).collect()
+/// The state of a process, and its parent.
+fn stat(pid: u32) -> Option<(String, u32)> {
+    let line = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+    let mut fields = line.rsplit_once(") ")?.1.split(' ');
+    Some((fields.next()?.to_owned(), fields.next()?.parse().ok()?))
+}
+
+fn children_of(parent: u32) -> Vec<u32> {
+    let all = fs::read_dir("/proc").unwrap().filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
+    all.filter(|&pid| stat(pid).is_some_and(|stat| stat.1 == parent)).collect()
 }
 
 /// One that has ended but has not been waited for does not count.
 fn is_running(pid: u32) -> bool {
-    let state = Command::new("ps").args(["-o", "stat=", "-p", &pid.to_string()]).output().unwrap().stdout;
-    !matches!(state.trim_ascii().first(), None | Some(b'Z'))
+    stat(pid).is_some_and(|stat| stat.0 != "Z")
 }
 
 /// A search without end, once all its processes have joined and it has begun.

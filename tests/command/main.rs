@@ -4,9 +4,9 @@
 
 mod bad_input;
 mod bounds;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod checkpoints;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod cluster;
 mod delta;
 mod files;
