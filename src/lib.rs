@@ -23,6 +23,7 @@ mod escape;
 mod host_stack;
 mod junit;
 mod limit;
+mod machine;
 pub mod model;
 mod natives;
 mod options;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::sync::atomic::Ordering;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::signals::SIGNALS;
 use crate::wording::count;
@@ -34,12 +34,15 @@ pub enum Limit {
     Choices,
     DroppedStates,
     LossyStore,
+    Stretch,
 }
 
 pub const MAX_THREADS: usize = 2000;
 /// In a thread of a model.
 pub const MAX_FRAMES: usize = 2000;
 pub const MAX_CAPTURED_OUTPUT: usize = 1 << 20;
+/// How long a thread may compute before its step ends by itself. One that counts for ever meets no other limit.
+pub const LONGEST_STRETCH: Duration = Duration::from_secs(30);
 
 impl fmt::Display for Limit {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -69,6 +72,11 @@ impl fmt::Display for Limit {
             Limit::Choices => out.write_str("one transition can choose in more than 2^32 ways"),
             Limit::DroppedStates => out.write_str("the search left some of the states that it reached unexpanded"),
             Limit::LossyStore => out.write_str("the state store may have taken new states for old ones"),
+            Limit::Stretch => write!(
+                out,
+                "a thread computed for {} s without a pause, and may never stop (--time-limit allows more)",
+                LONGEST_STRETCH.as_secs()
+            ),
             Limit::Output => {
                 write!(out, "a run printed more than the {MAX_CAPTURED_OUTPUT} bytes that --outcomes keeps")
             }

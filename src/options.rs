@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use crate::machine;
 use crate::reduction::Reduction;
 use crate::search::Bounds;
 use crate::search::distributed::Seat;
@@ -49,8 +50,9 @@ pub struct Options {
     pub processors: NonZero<u16>,
     /// Shorter timeouts may fire at any moment; longer ones only when nothing else can run.
     pub patience: Duration,
+    /// Without one, a check stops only if a thread computes for 30 seconds without a pause.
     pub time_limit: Option<Duration>,
-    /// In bytes. Three quarters of what the machine or container has, if it is not given.
+    /// In bytes. If it is not given, three quarters of what the machine or container has, and less under a `ulimit`.
     pub memory_limit: Option<u64>,
     pub max_states: Option<u64>,
     pub max_depth: Option<usize>,
@@ -182,10 +184,6 @@ impl Options {
     }
 
     pub(crate) fn memory_bytes(&self) -> u64 {
-        self.memory_limit.unwrap_or_else(|| {
-            let Ok(mut machine) = sysinfo::System::new() else { return u64::MAX };
-            machine.refresh_memory();
-            machine.cgroup_limits().map_or(machine.total_memory(), |container| container.total_memory) / 4 * 3
-        })
+        self.memory_limit.unwrap_or_else(machine::memory_bytes)
     }
 }

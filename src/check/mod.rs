@@ -15,6 +15,7 @@ use std::time::Instant;
 
 use crate::classpath::{ClassPath, Jdk, ResourceNames, Sources, has_extension};
 use crate::error::Error;
+use crate::limit::LONGEST_STRETCH;
 use crate::natives;
 use crate::options::{Inputs, Options, Races, Search};
 use crate::passes::{self, Subject};
@@ -169,6 +170,7 @@ impl Program {
             processors: options.processors.get(),
             patience: i64::try_from(options.patience.as_nanos()).unwrap_or(i64::MAX),
             deadline: bounds.deadline,
+            longest_stretch: (options.time_limit.is_none() && console != Console::Host).then_some(LONGEST_STRETCH),
             is_replay: false,
             keeps_locals: options.page,
             heap_bytes: (bounds.memory_bytes.unwrap_or(u64::MAX) / 8).min(MAX_HEAP_BYTES),
@@ -184,7 +186,7 @@ impl Program {
 
     /// The program failed before it could branch. Like any counterexample, that is run again before it is shown.
     fn replay_prefix(&self, failed: &Vm, options: &Options) -> Result<Report, Error> {
-        let mut vm = Vm::new(self.linker, failed.settings.clone())?;
+        let mut vm = Vm::new(self.linker, Settings { is_replay: true, ..failed.settings.clone() })?;
         let mut explainer = self.explainer();
         vm.recorder = Some(Recorder::default());
         explainer.start_filming(&mut vm);

@@ -10,7 +10,7 @@ use crate::report::Report;
 use crate::saved::{FORMAT, Saved, SavedProgram, absolute};
 use crate::search::Counterexample;
 use crate::search::follow::follow;
-use crate::vm::{Halt, Vm};
+use crate::vm::{Halt, Settings, Vm};
 
 impl Program {
     pub(super) fn save(&self, vm: &Vm, options: &Options, counterexample: Option<Counterexample>) -> Saved {
@@ -174,7 +174,8 @@ impl Program {
         is_unchanged: bool,
     ) -> Result<Option<Report>, Error> {
         let settings = self.settings(entry, options, options.console(), Instant::now()).0;
-        let mut vm = Vm::new(self.linker, settings)?;
+        // The check that saved it may have been given more time.
+        let mut vm = Vm::new(self.linker, Settings { longest_stretch: None, ..settings })?;
         match vm.run_prefix() {
             Ok(()) => {}
             Err(Halt::Uncaught(..) | Halt::Exit(_)) => return self.replay_prefix(&vm, options).map(Some),

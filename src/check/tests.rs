@@ -1,9 +1,11 @@
-//! The state's fast paths against their slow twins, along random runs of real programs.
+//! The state's fast paths against their slow twins, along random runs of real programs, and limits too slow for a command's test.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::time::Duration;
 
 use super::*;
+use crate::limit::Limit;
 use crate::reduction::Reduction;
 use crate::schedule::{End, Prospect};
 use crate::search::System;
@@ -169,4 +171,18 @@ fn garbage_and_allocation_order_do_not_count() {
         report.stats.states
     };
     assert_eq!(states(["untidy"]), states(["tidy"]));
+}
+
+#[test]
+fn a_thread_that_computes_for_ever_is_stopped_before_and_after_the_base() {
+    let program = open(&["../command/programs/Endless"]);
+    for (arguments, milliseconds) in [("compute", 50), ("print", 50), ("compute late", 1500)] {
+        let options = Options { arguments: arguments.split(' ').map(String::from).collect(), ..options("Endless") };
+        let entry = program.main_entry(&options).unwrap();
+        let (mut settings, bounds) = program.settings(&entry, &options, Console::Discarded, Instant::now());
+        assert_eq!(settings.longest_stretch.replace(Duration::from_millis(milliseconds)), Some(LONGEST_STRETCH));
+        let report = program.explore(&settings, &options, &bounds, &mut Statistics::default()).unwrap().unwrap();
+        assert_eq!(report.limit, Some(Limit::Stretch), "{arguments}");
+        assert!(report.to_string().contains("in Endless.main"), "{report}");
+    }
 }

@@ -5,6 +5,7 @@ use std::thread;
 
 use super::Subject;
 use crate::host_stack::STACK_BYTES;
+use crate::machine;
 use crate::options::Options;
 use crate::search::Ending;
 use crate::search::team::Team;
@@ -34,7 +35,7 @@ pub fn team(options: &Options) -> Team {
 }
 
 pub fn jobs(options: &Options) -> usize {
-    options.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get).min(MAX_JOBS)
+    options.jobs.map_or_else(machine::jobs, NonZero::get).min(MAX_JOBS)
 }
 
 /// Leaves `model` as the one in which the work ended, with the others' findings added.

@@ -66,7 +66,7 @@ pub struct Report {
     pub(crate) reason: Option<String>,
     #[serde(skip)]
     pub(crate) limit: Option<Limit>,
-    /// The Java stack that reached what is unsupported, or the line of a model that fails outside any thread.
+    /// The Java stack that reached what is unsupported or computes without end, or the line of a model that fails outside any thread.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) stack: Vec<Frame>,
     #[serde(skip_serializing_if = "Option::is_none")]

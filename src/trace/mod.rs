@@ -14,6 +14,7 @@ pub use races::FoundRace;
 
 use crate::classpath::Sources;
 use crate::error::Error;
+use crate::limit::Limit;
 use crate::program::Method;
 use crate::program::code::Place;
 use crate::reduction::Feature;
@@ -139,6 +140,11 @@ impl Explainer {
         let stack = self.stack(vm.state.threads.stack(vm.current));
         Ok(match halt {
             Halt::Input(error) => return Err(error),
+            Halt::Limit(limit @ Limit::Stretch) => {
+                let mut report = Report::incomplete(limit);
+                report.stack = stack;
+                report
+            }
             Halt::Limit(limit) => Report::incomplete(limit),
             Halt::Unsupported(reason) => {
                 let mut report = Report::unchecked(Verdict::Unsupported, reason);

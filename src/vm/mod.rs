@@ -29,7 +29,7 @@ mod step;
 mod threads;
 mod watching;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 pub use access::{Role, Touch};
 pub use assumed::{Assumed, Assumption};
@@ -108,6 +108,7 @@ pub struct Settings {
     /// In nanoseconds: shorter timeouts may fire at any moment.
     pub patience: i64,
     pub deadline: Option<Instant>,
+    pub longest_stretch: Option<Duration>,
     /// A failure that was found in time gets shown, however long that takes.
     pub is_replay: bool,
     /// A reader will look at the states of a counterexample.

@@ -3,6 +3,7 @@
 //! Ending a step early is always sound. It only has to depend on nothing but the state, so that replays agree.
 
 use std::hash::{Hash, Hasher};
+use std::time::{Duration, Instant};
 
 use rustc_hash::FxHasher;
 
@@ -32,6 +33,9 @@ pub(super) struct Budget {
     next_probe: u64,
     probe: Option<Probe>,
     collect_at: usize,
+    /// The time spent since a step last ended by itself, up to the last look at the clock in this one.
+    stretch: Duration,
+    looked_at: Option<Instant>,
 }
 
 /// Where the thread was a moment ago. If it gets there again, it is spinning.
@@ -76,7 +80,8 @@ impl Vm {
         };
         let collect_at =
             if self.is_searching() { 0 } else { self.budget.collect_at }.max(MIN_BYTES_BETWEEN_COLLECTIONS);
-        self.budget = Budget { next_probe, collect_at, ..Budget::default() };
+        let stretch = if self.budget.ticks >= MAX_TICKS_IN_STEP { self.budget.stretch } else { Duration::ZERO };
+        self.budget = Budget { next_probe, collect_at, stretch, ..Budget::default() };
         self.budget.grant(if self.stops_at_loops() { 1 } else { next_probe.min(TICKS_BETWEEN_SAFEPOINTS) });
     }
 
@@ -159,7 +164,11 @@ impl Vm {
     }
 
     fn check_deadline(&mut self) -> Outcome {
-        let limit = time_is_up(self.settings.deadline).filter(|_| !self.settings.is_replay);
+        let now = Instant::now();
+        self.budget.stretch += now - self.budget.looked_at.replace(now).unwrap_or(now);
+        let is_endless = self.settings.longest_stretch.is_some_and(|longest| self.budget.stretch > longest);
+        let limit = time_is_up(self.settings.deadline).or(is_endless.then_some(Limit::Stretch));
+        let limit = limit.filter(|_| !self.settings.is_replay);
         limit.map_or(Ok(()), |limit| Err(self.stop(Halt::Limit(limit))))
     }
 

@@ -106,6 +106,17 @@ fn so_does_an_endless_model() {
 }
 
 #[test]
+fn the_default_limit_follows_the_systems() {
+    let program = classes(ENDLESS);
+    for cap in ["-d 300000", "-v 700000"] {
+        for (how, (status, words)) in [("hoard late", HEAP), ("stacks", MEMORY)] {
+            let done = capped(cap, "check", &program, &format!("-- {how}"));
+            assert!(done.code == Some(status) && done.stdout.contains(words), "{cap} {how}: {}", done.stderr);
+        }
+    }
+}
+
+#[test]
 fn a_failure_after_a_long_step_is_shown_within_the_limits() {
     let program = classes("tests/command/programs/LongStep");
     for how in ["garbage", "events"] {

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::support::ROOT;
 
 /// A module may use only those before it.
-const LAYERS: &str = "wording escape spelling signals classfile classpath error host_stack limit schedule api bir translate \
+const LAYERS: &str = "wording escape spelling signals classfile classpath error host_stack machine limit schedule api bir translate \
     program testing reduction state cluster search options saved junit vm natives report trace debug passes model \
     check cli main lib";
 
