@@ -13,7 +13,7 @@ pub use encode::{Codec, Fingerprint};
 pub use heap::{Heap, Kind, Ref};
 pub use image::{Camera, Image, Layout, Pose};
 pub use stack::{Frame, Hold, HoldKind, Resume, Stack};
-pub use threads::{Awoken, Status, Thread, ThreadId, Threads, Timer, Wait, Wish};
+pub use threads::{Awoken, Status, Stopwatch, Thread, ThreadId, Threads, Timer, Wait, Wish};
 pub use words::{Bits, Header, width};
 
 use base::Base;

@@ -28,6 +28,7 @@ pub struct Thread {
     pub wait: Wait,
     /// How many of the JDK's own timed waits have run out in this thread, modulo four.
     pub laps: u8,
+    pub stopwatch: Stopwatch,
     /// How many atomic blocks it is inside.
     pub atomic: u8,
     pub daemon: bool,
@@ -102,6 +103,14 @@ pub enum Timer {
     Short(i64),
     /// Fires only when nothing else can make progress.
     Long(i64),
+}
+
+/// The nanoseconds that a thread has spent in one of the JDK's timed waits, which blocks again if it is woken early.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stopwatch {
+    pub elapsed: i64,
+    /// It runs on while the woken thread waits for a lock, but not past its deadline, so that states stay finite.
+    pub left: i64,
 }
 
 #[derive(Clone, Copy)]

@@ -27,6 +27,7 @@ impl Vm {
         }
         self.assumed
             .insert_if(matches!(status, Status::Waiting | Status::Awaiting | Status::Parked), Assumption::Waits);
+        self.run_stopwatch(timer);
         self.set_status(self.current, status, on, timer);
         Trap::Pause
     }

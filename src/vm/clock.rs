@@ -1,9 +1,11 @@
 //! Virtual time. The clock moves only when a timeout fires, and stays out of the state until the program reads it.
 
 use super::{Assumption, Outcome, Phase, Role, Vm};
+use crate::classfile::op::LSUB;
+use crate::program::code::Op;
 use crate::reduction::Feature;
 use crate::schedule::{Cause, Move};
-use crate::state::{Frame, Status, Thread, ThreadId, Timer};
+use crate::state::{Awoken, Frame, Stack, Status, Stopwatch, Thread, ThreadId, Timer};
 
 /// A timeout of ten years is a way of writing "for ever".
 const FOR_EVER: i64 = 10 * 365 * 24 * 3600 * 1_000_000_000;
@@ -38,15 +40,49 @@ fn uses_stopwatch(frame: &Frame) -> bool {
         .is_some_and(|name| STOPWATCH_USERS.contains(&name))
 }
 
+fn blocks_on_stopwatch(stack: &Stack) -> bool {
+    stack.frames.iter().rev().take(FRAMES_BELOW_PARK).any(uses_stopwatch)
+}
+
 impl Vm {
     /// `System.nanoTime`. Until the program itself reads the clock, the JDK's timed waits get a stopwatch instead, which
-    /// jumps when the thread's own timeout fires. That keeps the clock, which never repeats, out of the state.
+    /// runs during one wait and jumps when its timeout fires. That keeps the clock, which never repeats, out of the state.
     pub fn nano_time(&mut self) -> Outcome<i64> {
         let is_private = self.phase != Phase::Run && !self.learned.has(Feature::ReadsClock);
-        if is_private && uses_stopwatch(self.stack.top()) {
-            Ok(LAP.wrapping_mul(self.thread().laps.into()) + 1)
-        } else {
-            self.read_clock()
+        let caller = self.stack.top();
+        if !is_private || !uses_stopwatch(caller) {
+            return self.read_clock();
+        }
+        // A reading that is not subtracted marks the start of a wait.
+        if !matches!(caller.code.ops.get(caller.pc as usize + 1), Some(Op::Binary { opcode: LSUB, .. })) {
+            self.set_stopwatch(Stopwatch::default());
+        }
+        Ok(LAP.wrapping_mul(self.thread().laps.into()) + 1 + self.thread().stopwatch.elapsed)
+    }
+
+    fn set_stopwatch(&mut self, stopwatch: Stopwatch) {
+        if self.thread().stopwatch != stopwatch {
+            self.state.threads.change(self.current).stopwatch = stopwatch;
+        }
+    }
+
+    /// The running thread is about to block with this timer.
+    #[inline]
+    pub(super) fn run_stopwatch(&mut self, timer: Timer) {
+        if let Some(left) = self.time_left(timer)
+            && !self.clock_matters()
+            && blocks_on_stopwatch(&self.stack)
+        {
+            self.set_stopwatch(Stopwatch { left, ..self.thread().stopwatch });
+        }
+    }
+
+    /// After a step. The time that a finished wait took must not tell states apart.
+    #[inline]
+    pub(super) fn drop_unused_stopwatch(&mut self) {
+        let is_timed = |frame: &Frame| uses_stopwatch(frame) && frame.code.method.def.descriptor.contains('J');
+        if self.thread().stopwatch != Stopwatch::default() && !self.stack.frames.iter().any(is_timed) {
+            self.set_stopwatch(Stopwatch::default());
         }
     }
 
@@ -110,20 +146,27 @@ impl Vm {
         if self.clock_runs() {
             self.state.world.clock = self.state.world.clock.saturating_add(nanos);
         }
-        let timed: Vec<ThreadId> =
-            self.state.threads.live().filter(|(_, it)| it.timer != Timer::None).map(|(id, _)| id).collect();
+        let is_timed = |it: &Thread| it.timer != Timer::None || it.wait.awoken.is_some() || it.stopwatch.left > 0;
+        let timed: Vec<ThreadId> = self.state.threads.live().filter(|(_, it)| is_timed(it)).map(|(id, _)| id).collect();
         for id in timed {
-            if let Timer::Short(left) | Timer::Long(left) = &mut self.state.threads.change(id).timer {
+            let Thread { timer, wait, stopwatch, .. } = self.state.threads.change(id);
+            if let Timer::Short(left) | Timer::Long(left) = timer {
                 *left = (*left - nanos).max(0);
             }
+            // `awaitNanos` tells what is left once it has the lock back.
+            if let Some(Awoken::Signalled(Some(left))) = &mut wait.awoken {
+                *left = (*left - nanos).max(0);
+            }
+            let counted = nanos.min(stopwatch.left);
+            *stopwatch = Stopwatch { elapsed: stopwatch.elapsed + counted, left: stopwatch.left - counted };
         }
     }
 
     /// Lets the time pass that a thread's timeout stands for.
     pub(super) fn time_out(&mut self, thread: &Thread) {
-        let mut callers = self.state.threads.stack(self.current).frames.iter().rev().take(FRAMES_BELOW_PARK);
-        if !self.learned.has(Feature::ReadsClock) && callers.any(uses_stopwatch) {
+        if !self.learned.has(Feature::ReadsClock) && blocks_on_stopwatch(self.state.threads.stack(self.current)) {
             self.state.threads.change(self.current).laps = (thread.laps + 1) % 4;
+            self.set_stopwatch(Stopwatch::default());
         }
         let (Timer::Short(left) | Timer::Long(left)) = thread.timer else { return };
         let is_patient = matches!(thread.timer, Timer::Long(_)) && thread.status != Status::Sleeping;

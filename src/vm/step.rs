@@ -218,6 +218,7 @@ impl Vm {
         self.state.threads.swap_stack(self.current, &mut self.stack);
         self.refuel();
         let trap = self.interpret();
+        self.drop_unused_stopwatch();
         self.state.threads.swap_stack(self.current, &mut self.stack);
         trap
     }

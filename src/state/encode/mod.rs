@@ -13,7 +13,7 @@ mod private;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{Awoken, Heap, Ref, State, Thread, ThreadId, Threads, Timer, Wait, Wish, World};
+use super::{Awoken, Heap, Ref, State, Stopwatch, Thread, ThreadId, Threads, Timer, Wait, Wish, World};
 use crate::program::HEADER_WORDS;
 use graph::{Graph, Lasting};
 pub use portable::Codec;
@@ -73,17 +73,18 @@ fn append_object(words: &mut Vec<u64>, heap: &Heap, object: Ref, mut name: impl 
 
 #[inline]
 fn append_thread(words: &mut Vec<u64>, thread: &Thread, on: u64) {
-    let Thread { object: _, number, status, on: _, timer, wait, laps, atomic, daemon, permit } = *thread;
+    let Thread { object: _, number, status, on: _, timer, wait, laps, stopwatch, atomic, daemon, permit } = *thread;
     let (timer, left) = match timer {
         Timer::None => (0, None),
         Timer::Short(left) => (1, Some(left as u64)),
         Timer::Long(left) => (2, Some(left as u64)),
     };
-    let has_wait = wait != Wait::default();
+    let (has_wait, has_stopwatch) = (wait != Wait::default(), stopwatch != Stopwatch::default());
     words.push(
         u64::from(number) << 32
             | u64::from(atomic) << 24
             | u64::from(laps) << 20
+            | u64::from(has_stopwatch) << 18
             | u64::from(on != 0) << 17
             | u64::from(has_wait) << 16
             | (status as u64) << 8
@@ -99,6 +100,9 @@ fn append_thread(words: &mut Vec<u64>, thread: &Thread, on: u64) {
     }
     if has_wait {
         words.extend(encode_wait(wait));
+    }
+    if has_stopwatch {
+        words.extend([stopwatch.elapsed as u64, stopwatch.left as u64]);
     }
 }
 
