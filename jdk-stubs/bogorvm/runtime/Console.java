@@ -29,6 +29,11 @@ public final class Console extends PrintStream {
         return console;
     }
 
+    /** What printing locks. */
+    public Object lock() {
+        return lock;
+    }
+
     private void emit(Object textOrBytes) {
         if (VM.locksConsole()) {
             synchronized (lock) {
@@ -96,15 +101,24 @@ public final class Console extends PrintStream {
     }
 
     @Override
-    public void flush() { }
+    public void flush() {
+        if (VM.locksConsole()) {
+            synchronized (lock) {
+                // Nothing is buffered, but the wait for the lock can be part of a deadlock.
+            }
+        }
+    }
 
     @Override
-    public synchronized void close() {
-        closed = true;
+    public void close() {
+        synchronized (lock) {
+            closed = true;
+        }
     }
 
     @Override
     public boolean checkError() {
+        flush();
         return closed;
     }
 

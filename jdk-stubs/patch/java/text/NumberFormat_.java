@@ -14,6 +14,8 @@ public final class NumberFormat_ {
 
     native StringBuffer format(long number, StringBuffer to, FieldPosition position);
 
+    native String fastFormat(double number);
+
     static NumberFormat getInstance(Locale locale, NumberFormat.Style style, int choice) {
         // Only compact formats have a style. The few choices box to constants.
         if (style != null) {
@@ -27,7 +29,8 @@ public final class NumberFormat_ {
 
     // In the JDK, all threads write to one position that nobody reads.
     public String format(double number) {
-        return format(number, new StringBuffer(), new FieldPosition(0)).toString();
+        String fast = fastFormat(number);
+        return fast != null ? fast : format(number, new StringBuffer(), new FieldPosition(0)).toString();
     }
 
     public String format(long number) {
