@@ -4,7 +4,7 @@ use super::{NOTHING, UNSAFE, VM, void};
 use crate::program::Origin;
 use crate::reduction::Feature;
 use crate::state::{Ref, Resume, Status, Timer};
-use crate::vm::{Arguments, Console, Halt, Life, Native, Outcome, Role, Vm};
+use crate::vm::{Arguments, Assumption, Console, Halt, Life, Native, Outcome, Role, Vm};
 
 const THREAD: &str = "java/lang/Thread";
 const NANOS_IN_MILLI: i64 = 1_000_000;
@@ -46,6 +46,12 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         // Priorities and yields are hints that no schedule has to follow. The rest serves the JIT and JFR.
         (THREAD, "yield" | "onSpinWait" | "setPriority0" | "setNativeName" | "clearInterruptEvent") => NOTHING,
         (THREAD, "ensureMaterializedForStackWalk" | "beforeSleep" | "afterSleep") => NOTHING,
+        // Without their cache, scoped values are looked up in the thread's bindings each time.
+        (THREAD, "scopedValueCache") | ("java/lang/ScopedValue$Cache", "put") => NOTHING,
+        (VM, "lacksProcessor") => |vm, _| {
+            vm.assumed.insert(Assumption::FewProcessors);
+            Ok(0)
+        },
         (VM, "join") => |vm, it| timeout(vm, it.long(1)).and_then(|nanos| void(vm.join(it.object(0), nanos))),
         (VM, "locksThreads") => |vm, _| Ok(u64::from(vm.learned.has(Feature::ThreadMonitor))),
         (VM, "liveThreads") | (THREAD, "getThreads") => live_threads,

@@ -236,7 +236,7 @@ impl Explainer {
 
     pub fn assumptions(&self, vm: &Vm, has_races: bool) -> Vec<String> {
         let patience = humantime::format_duration(std::time::Duration::from_nanos(vm.settings.patience as u64));
-        let assumed = vm.assumed;
+        let (assumed, processors) = (vm.assumed, vm.settings.processors);
         let never_fired = if assumed.has(Assumption::LongTimerFired) { "" } else { "; none ever did" };
         let all = [
             (true, "sequential consistency".to_owned()),
@@ -261,6 +261,10 @@ impl Explainer {
                 "one seed for each random generator that the program does not seed".to_owned(),
             ),
             (assumed.has(Assumption::WeakReferences), "weak and soft references never clear".to_owned()),
+            (
+                assumed.has(Assumption::FewProcessors),
+                format!("tasks queue for the common pool as on {} (--processors)", count(processors, "processor")),
+            ),
         ];
         all.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()
     }

@@ -11,6 +11,8 @@ pub enum Assumption {
     LongTimerArmed,
     LongTimerFired,
     WeakReferences,
+    /// A task waited for a worker of the common pool.
+    FewProcessors,
 }
 
 #[derive(Clone, Copy, Default)]

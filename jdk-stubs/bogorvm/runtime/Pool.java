@@ -92,6 +92,9 @@ public final class Pool {
     /** Sets one more worker running if there is work and room. Gives true if the caller has to start it. */
     private boolean activate() {
         int wanted = pool.getParallelism();
+        if (running >= wanted && !queues.isEmpty() && isCommon()) {
+            VM.lacksProcessor();
+        }
         return !stopping && !queues.isEmpty() && running < wanted && (idle > 0 || total < wanted) && addRunner();
     }
 
@@ -355,7 +358,8 @@ public final class Pool {
             awaitQuiescence(unit.toNanos(timeout));
             return false;
         }
-        return terminated.await(timeout, unit);
+        // A pool that has ended does not look at the caller's interrupt.
+        return isTerminated() || terminated.await(timeout, unit);
     }
 
     /** Helps until no other thread has work. */

@@ -45,6 +45,9 @@ public final class VM {
     /** Whether the program ever locks System.out or System.err itself. */
     static native boolean locksConsole();
 
+    /** With more processors, a task that has to wait would get a worker of the common pool. */
+    static native void lacksProcessor();
+
     /** Whether the program ever locks a Thread itself. */
     public static native boolean locksThreads();
 
