@@ -492,6 +492,11 @@ impl Heap {
         8 * words as usize + size_of::<Write>() * (self.log.len() - self.step_log)
     }
 
+    /// What it takes to undo the writes on the current path.
+    pub fn log_bytes(&self) -> u64 {
+        (size_of::<Write>() * self.log.len()) as u64
+    }
+
     pub fn used_bytes(&self) -> u64 {
         8 * u64::from(self.top() - PERMANENT_WORDS)
     }

@@ -41,6 +41,7 @@ impl Vm {
             dispatch: Default::default(),
             natives: Vec::new(),
             modelled_locks: false,
+            cut_short: None,
             traced: None,
         };
         vm.state.keeps_locals = vm.settings.keeps_locals;

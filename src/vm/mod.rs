@@ -68,6 +68,8 @@ pub struct Vm {
     pub stack: Box<Stack>,
     /// Why the last step ended in [`Trap::Halt`].
     pub halt: Halted,
+    /// A limit that has ended a step, and need not end the same step elsewhere.
+    pub cut_short: Option<Limit>,
     /// The JDK has started, and the application's code runs.
     pub has_booted: bool,
     /// In a single run, an uncaught exception ended main.

@@ -23,6 +23,8 @@ const COMPARISONS_IN_PROBE: u32 = 4;
 const MIN_BYTES_BETWEEN_COLLECTIONS: usize = 4 << 20;
 /// A replay keeps more alive than the search did, and so collects at other moments. It must not fail where that went on.
 const ROOM_IN_REPLAY: u64 = 3;
+/// A step that keeps overwriting a large array logs every write, and the search looks at memory only between steps.
+const LOG_FOR_HEAP: u64 = 4;
 
 #[derive(Clone, Default)]
 pub(super) struct Budget {
@@ -167,9 +169,15 @@ impl Vm {
         let now = Instant::now();
         self.budget.stretch += now - self.budget.looked_at.replace(now).unwrap_or(now);
         let is_endless = self.settings.longest_stretch.is_some_and(|longest| self.budget.stretch > longest);
-        let limit = time_is_up(self.settings.deadline).or(is_endless.then_some(Limit::Stretch));
-        let limit = limit.filter(|_| !self.settings.is_replay);
+        let timed = is_endless.then_some(Limit::Stretch).filter(|_| !self.settings.is_replay);
+        let own = timed.or((self.state.heap.log_bytes() > LOG_FOR_HEAP * self.room()).then_some(Limit::Memory));
+        self.cut_short = self.cut_short.or(own);
+        let limit = time_is_up(self.settings.deadline).filter(|_| !self.settings.is_replay).or(own);
         limit.map_or(Ok(()), |limit| Err(self.stop(Halt::Limit(limit))))
+    }
+
+    fn room(&self) -> u64 {
+        self.settings.heap_bytes * if self.settings.is_replay { ROOM_IN_REPLAY } else { 1 }
     }
 
     /// Call before an operation on this many bytes, which may take longer than all that lies between two safepoints.
@@ -179,8 +187,7 @@ impl Vm {
 
     pub(super) fn check_room(&mut self, words: u64) -> Outcome {
         self.before_bulk_work(8 * words)?;
-        let room = self.settings.heap_bytes * if self.settings.is_replay { ROOM_IN_REPLAY } else { 1 };
-        let fits = self.state.heap.used_bytes() + 8 * words <= room;
+        let fits = self.state.heap.used_bytes() + 8 * words <= self.room();
         if fits { Ok(()) } else { Err(self.stop(Halt::Limit(Limit::Heap))) }
     }
 

@@ -67,6 +67,7 @@ fn an_endless_program_meets_a_limit_of_ours_before_the_systems() {
     for (command, flags, ending) in [
         ("check", "-- count", MEMORY),
         ("check", "-- relay", MEMORY),
+        ("check", "-- overwrite", MEMORY),
         ("check", "-- stacks", MEMORY),
         ("check", "--outcomes -- print", (3, "printed more than")),
         ("check", "--outcomes -- print late", (3, "printed more than")),

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use super::JavaSystem;
+use crate::limit::Limit;
 use crate::passes::Subject;
 use crate::search::System;
 use crate::search::distributed::Portable;
@@ -38,6 +39,10 @@ impl Portable for JavaSystem {
         let listed = self.races.len() + self.outcomes.as_ref().map_or(0, BTreeSet::len);
         let names = self.codec.as_ref().map_or(0, Codec::vocabulary) + traced.as_ref().map_or(0, FxHashSet::len);
         lessons.count() + assumed.count() + of_test + listed + names
+    }
+
+    fn limit_met(&self) -> Option<Limit> {
+        self.vm.cut_short
     }
 
     fn resources(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {

@@ -57,7 +57,7 @@ pub trait Portable: System {
     fn teaches<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
         (work(self), false)
     }
-    /// A limit that a step met without stopping, so that its result is not to be trusted.
+    /// A limit that has cut a step short, so that its result is not to be trusted or repeated.
     fn limit_met(&self) -> Option<Limit> {
         None
     }

@@ -29,6 +29,11 @@ public class Endless {
             case "compute" -> {
                 for (long i = 0; ; i++) counter = i;
             }
+            case "overwrite" -> {
+                long[] table = new long[100_000];
+                new Thread(() -> { }).start();
+                for (long round = 0; ; round++) java.util.Arrays.fill(table, round);
+            }
             case "hoard" -> {
                 List<long[]> hoard = new ArrayList<>();
                 while (true) hoard.add(new long[1000]);
