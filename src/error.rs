@@ -16,7 +16,7 @@ pub enum Error {
         "class {class} was compiled for Java {release}, but the JDK is {jdk}; pass --jdk with JDK {release} or newer"
     )]
     ClassTooNew { class: String, release: u32, jdk: u32 },
-    #[error("class {class} is not on the class path{}; add its jar or folder with --class-path", needed(.needed_by))]
+    #[error("{}", missing(.class, .needed_by))]
     MissingClass { class: String, needed_by: Option<String> },
     #[error("class {class} is not on the class path; did you mean {nearest}?")]
     MisspeltClass { class: String, nearest: String },
@@ -39,8 +39,15 @@ pub enum Error {
     Boot { cause: String },
 }
 
-fn needed(by: &Option<String>) -> String {
-    by.as_ref().map(|place| format!(", and {place} needs it")).unwrap_or_default()
+fn missing(class: &str, needed_by: &Option<String>) -> String {
+    let needed = needed_by.as_ref().map(|place| format!(", and {place} needs it")).unwrap_or_default();
+    if class.starts_with("java.") {
+        format!(
+            "class {class} is not in the JDK{needed}; if its lib/modules is whole, pass --jdk with a release that has it"
+        )
+    } else {
+        format!("class {class} is not on the class path{needed}; add its jar or folder with --class-path")
+    }
 }
 
 fn listed(name: &str, tests: &[String]) -> String {

@@ -22,6 +22,15 @@ pub(crate) fn printable_lines(text: &str) -> String {
     escaped(text, |safe, each| if each == '\n' { safe.push(each) } else { safe.extend(each.escape_default()) })
 }
 
+/// The start of a message that would fill a terminal.
+pub(crate) fn shortened(message: &str) -> String {
+    const MOST: usize = 20_000;
+    match message.char_indices().nth(MOST) {
+        Some((end, _)) => format!("{} ... ({} more bytes)", &message[..end], message.len() - end),
+        None => message.to_owned(),
+    }
+}
+
 /// The same JSON value. A serialiser escapes only the ASCII controls, and the others can stand only in strings.
 pub(crate) fn printable_json(json: &str) -> String {
     escaped(json, |safe, each| if each == '\n' { safe.push(each) } else { _ = write!(safe, "\\u{:04x}", each as u32) })

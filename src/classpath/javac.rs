@@ -32,6 +32,7 @@ pub(super) fn compile(sources: &[&Path], class_path: &[Entry], jdk: &Jdk) -> Res
     let failure = |messages| ClassPathError::Compilation { files: files.clone(), messages };
     let paths = env::join_paths(paths).map_err(|cause| failure(format!("on its class path, a {cause}")))?;
     let javac = jdk.home().join("bin").join(format!("javac{}", env::consts::EXE_SUFFIX));
+    let is_unicode = paths.to_str().is_some() && sources.iter().all(|source| source.to_str().is_some());
     let done = Command::new(&javac)
         // The optimising JIT costs more than it gains in so short a run.
         .args(["-J-XX:TieredStopAtLevel=1", "-J-Dfile.encoding=UTF-8", "-J-Dstderr.encoding=UTF-8"])
@@ -40,6 +41,8 @@ pub(super) fn compile(sources: &[&Path], class_path: &[Entry], jdk: &Jdk) -> Res
         // Otherwise javac also compiles any sources that it meets on the class path.
         .args([Path::new("-sourcepath"), &output])
         .args(sources.iter().map(|source| as_argument(source)))
+        // In the C locale of a bare container, the JVM cannot name a file with an accent.
+        .envs(is_unicode.then_some(("LC_ALL", "C.UTF-8")))
         .output()
         .map_err(|cause| ClassPathError::NoCompiler { javac, cause })?;
     if !done.status.success() {

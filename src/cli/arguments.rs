@@ -327,6 +327,11 @@ impl Cluster {
         self.processes.is_some() || self.hosts.is_some() || self.folder().is_some()
     }
 
+    /// Whether this is the process that reports and saves.
+    pub fn leads(&self) -> bool {
+        self.local_peer.is_empty() && self.host_index.unwrap_or(0) == 0
+    }
+
     /// Where checkpoints are saved.
     pub fn folder(&self) -> Option<&PathBuf> {
         self.checkpoint.as_ref().or(self.resume.as_ref())

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::arguments::Check;
 use super::cluster::{self, Crew};
 use super::files::write_files;
-use super::{model_of, open, progress, replay};
+use super::{despite, model_of, open, progress, replay};
 use crate::check::{Replay, Reuse};
 use crate::classfile::{Annotation, Element};
 use crate::classpath::has_extension;
@@ -71,8 +71,8 @@ pub fn run_together(check: &Check) -> Result<(String, u8), Error> {
     let crew = Crew::gather(check, agenda.identity()?, listener)?;
     let search = |item: &Item| crew.check(&item.options, &|options| agenda.search(item, options));
     let suite = agenda.judge(|item| progress::while_running(|| search(item)))?;
-    crew.leads().then(|| write_files(&suite, &check.outputs)).transpose()?;
-    Ok(crew.disband(&suite, check.format))
+    let written = if check.cluster.leads() { write_files(&suite, &check.outputs) } else { Ok(()) };
+    Ok(despite(written, crew.disband(&suite, check.format)))
 }
 
 impl Agenda {

@@ -96,7 +96,8 @@ fn roster(check: &Check, listener: Option<TcpListener>) -> Result<Roster, Error>
 fn checkpoints(check: &Check, identity: &Identity) -> Result<(Option<Resumed>, Option<Saver>), Error> {
     let flags = &check.cluster;
     // One command line then serves to start a check and to go on with it.
-    let is_first_time = |folder: &&PathBuf| flags.checkpoint == flags.resume && !Resumed::exists(folder);
+    let [saved, read] = [&flags.checkpoint, &flags.resume].map(|it| std::path::absolute(it.as_ref()?).ok());
+    let is_first_time = |folder: &&PathBuf| saved == read && !Resumed::exists(folder);
     let resumed = flags.resume.as_ref().filter(|it| !is_first_time(it)).map(|folder| Resumed::open(folder, identity));
     let resumed = resumed.transpose()?;
     let open = |folder: &PathBuf| Saver::open(folder, identity.clone(), flags.checkpoint_interval, resumed.as_ref());
@@ -107,7 +108,7 @@ impl Crew {
     pub fn gather(check: &Check, mut identity: Identity, listener: Option<TcpListener>) -> Result<Crew, Error> {
         let flags = &check.cluster;
         progress::stop_on_signals(true);
-        let leads = flags.local_peer.is_empty() && flags.host_index.unwrap_or(0) == 0;
+        let leads = flags.leads();
         let (mut resumed, mut saver) = if leads { checkpoints(check, &identity)? } else { (None, None) };
         identity.set("the version of bogorvm", env!("CARGO_PKG_VERSION").to_owned());
         let options = check.options();
@@ -122,10 +123,6 @@ impl Crew {
         };
         let seats = cluster::form(&mut roster, &identity, jobs, flags.peer_timeout)?.into_iter().map(seat).collect();
         Ok(Crew { seats, local_processes: flags.processes.unwrap_or(1).into(), leads, _children: roster.children })
-    }
-
-    pub fn leads(&self) -> bool {
-        self.leads
     }
 
     /// Has each worker run the search. Only the first process's report counts.

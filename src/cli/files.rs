@@ -1,21 +1,69 @@
 //! The files that are wanted besides the report.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::arguments::Outputs;
+use crate::escape::printable;
 use crate::report::{Report, Suite};
 use crate::{Error, Verdict};
 
 /// Leaves room for an ending within the 255 bytes that file systems allow.
 const MAX_NAME_BYTES: usize = 200;
 
+/// Refuses now what would otherwise fail when a long search is over, or overwrite what the check reads.
+pub fn check_outputs(outputs: &Outputs, inputs: impl Iterator<Item = PathBuf>) -> Result<(), Error> {
+    let Outputs { save, save_dir, html, json, junit, sarif, project_root } = outputs;
+    let (inputs, mut seen): (Vec<PathBuf>, _) = (inputs.collect(), BTreeSet::new());
+    for file in [save, html, json, junit, sarif].into_iter().flatten() {
+        check_output(file, &inputs)?;
+        if !seen.insert(resolved(file)) && !is_device(file) {
+            let warning = format!("warning: {} is named for two outputs, and will hold only one", file.display());
+            _ = writeln!(io::stderr(), "{}", printable(&warning));
+        }
+    }
+    save_dir.iter().try_for_each(|folder| can_write_in(folder).map_err(at(folder)))?;
+    sarif.iter().try_for_each(|_| project_root.canonicalize().map(drop).map_err(at(project_root)))
+}
+
+pub fn check_output(file: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
+    let target = resolved(file);
+    let fault = if file.is_dir() {
+        Err(io::ErrorKind::IsADirectory.into())
+    } else if is_device(file) {
+        Ok(())
+    } else if inputs.iter().any(|input| resolved(input) == target) {
+        Err(io::Error::other("it is an input, which the output would overwrite"))
+    } else {
+        can_write_in(&target)
+    };
+    fault.map_err(at(file))
+}
+
+/// The folders that do not exist yet are made when there is something to put in them.
+fn can_write_in(path: &Path) -> io::Result<()> {
+    let path = resolved(path);
+    let folder = path.ancestors().find(|each| each.exists() && (each.is_dir() || *each != path));
+    tempfile::tempfile_in(folder.ok_or(io::ErrorKind::NotFound)?).map(drop).map_err(|error| error.kind().into())
+}
+
+fn resolved(file: &Path) -> PathBuf {
+    file.canonicalize().or_else(|_| std::path::absolute(file)).unwrap_or_else(|_| file.to_owned())
+}
+
+/// Such a file, or a pipe, is written to and never replaced.
+fn is_device(file: &Path) -> bool {
+    file.metadata().is_ok_and(|it| !it.is_file())
+}
+
+fn at(file: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |error| Error::File { file: file.to_owned(), cause: error.to_string() }
+}
+
 pub fn write_files(suite: &Suite, outputs: &Outputs) -> Result<(), Error> {
     let json = |value: &dyn Fn() -> serde_json::Result<Vec<u8>>| value().map_err(io::Error::from);
-    let at = |file: &Path| {
-        let file = file.to_owned();
-        move |error: io::Error| Error::File { file, cause: error.to_string() }
-    };
     if let (Some(file), Some(saved)) = (&outputs.save, &suite.worst().saved) {
         write_whole(file, json(&|| serde_json::to_vec(saved)))?;
     }
@@ -61,15 +109,17 @@ fn trace_name(report: &Report) -> Option<String> {
 /// Replaces the file only once all of its new content is written. Links are followed.
 pub fn write_whole(file: &Path, content: io::Result<Vec<u8>>) -> Result<(), Error> {
     let write = |content: Vec<u8>| {
-        // A device or a pipe is written to, never replaced.
-        if file.metadata().is_ok_and(|it| !it.is_file()) {
+        if is_device(file) {
             return fs::write(file, content);
         }
-        let target = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+        let target = resolved(file);
         let partial = target.with_added_extension("partial");
         target.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let written = fs::write(&partial, content).and_then(|()| fs::rename(&partial, &target));
+        let keep_permissions =
+            |()| target.metadata().map_or(Ok(()), |old| fs::set_permissions(&partial, old.permissions()));
+        let written =
+            fs::write(&partial, content).and_then(keep_permissions).and_then(|()| fs::rename(&partial, &target));
         written.inspect_err(|_| _ = fs::remove_file(&partial))
     };
-    content.and_then(write).map_err(|error| Error::File { file: file.to_owned(), cause: error.to_string() })
+    content.and_then(write).map_err(at(file))
 }

@@ -112,5 +112,5 @@ fn expand(value: &str, known: &HashMap<String, String>) -> Result<String, String
         };
         value = format!("{before}{}{after}", known.get(key).ok_or_else(|| format!("${{{key}}} is not defined"))?);
     }
-    Err("its ${...} refer to each other in a circle".to_owned())
+    Err(format!("its ${{...}} refer to each other in a circle, or there are {MAX_EXPANSIONS} of them or more"))
 }

@@ -32,7 +32,9 @@ pub fn main() -> ExitCode {
     let CommandLine { command, verbose } = CommandLine::read();
     if verbose > 0 {
         let level = if verbose == 1 { Level::DEBUG } else { Level::TRACE };
-        tracing_subscriber::fmt().with_max_level(level).with_target(false).with_writer(io::stderr).init();
+        let log = tracing_subscriber::fmt().with_max_level(level).with_target(false).with_writer(io::stderr);
+        // It would panic in telling a closed pipe that the pipe is closed.
+        log.log_internal_errors(false).init();
     }
     let failure = match execute(command) {
         Ok((output, status)) => match io::stdout().write_all(output.as_bytes()).and_then(|()| io::stdout().flush()) {
@@ -69,6 +71,11 @@ fn present(suite: &Suite, format: Format) -> (String, u8) {
         Format::Json => suite.to_json(),
     };
     (text, status(suite.worst()))
+}
+
+/// A verdict that may have taken hours is shown even if a file could not be written.
+fn despite(written: Result<(), Error>, (report, status): (String, u8)) -> (String, u8) {
+    (report, written.inspect_err(|error| complain(&error.to_string())).map_or(BAD_INPUT, |()| status))
 }
 
 /// Runs a counterexample again: a violation if it still fails, and `incomplete` otherwise.
@@ -118,16 +125,21 @@ fn execute(command: Command) -> Result<(String, u8), Error> {
                     std::process::exit(INCOMPLETE.into());
                 });
             }
+            if check.cluster.leads() {
+                let Inputs { paths, class_path, .. } = check.launch.inputs();
+                files::check_outputs(&check.outputs, paths.into_iter().chain(class_path.into_iter().map(Into::into)))?;
+            }
             if check.cluster.is_wanted() {
                 return check::run_together(&check);
             } else if check.watch {
                 return Ok((String::new(), watch::run(&check)));
             }
             let suite = check::run(&check, &mut Reuse::default(), None)?;
-            files::write_files(&suite, &check.outputs)?;
-            present(&suite, check.format)
+            let written = files::write_files(&suite, &check.outputs);
+            despite(written, present(&suite, check.format))
         }
         Command::Replay { file, format, html, debug } => {
+            html.iter().try_for_each(|page| files::check_output(page, std::slice::from_ref(&file)))?;
             let suite = Suite(vec![replay(
                 &Saved::read(&file)?,
                 Replay { program: None, page: html.is_some(), debug_port: debug },

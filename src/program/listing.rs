@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use bumpalo::Bump;
 
-use super::{Class, Field, Linker, Method};
+use super::{Class, Field, LinkError, Linker, Method, Origin};
 use crate::bir::{Dispatch, Function, Literal, Record, System, Table, Work};
 use crate::classfile::{Member, flag};
 use crate::error::Error;
@@ -39,6 +39,13 @@ impl Linker {
             let initial = |field: &Field| field.def.constant_value().ok().flatten().and_then(Literal::of);
             system.globals.extend(fields(true).map(|field| (field.member(), initial(field))));
             for method in class.methods() {
+                // Types are checked in lowering. A class that it misses does not keep the method from being listed.
+                if class.origin == Origin::Application
+                    && let Err(LinkError::Input(error)) = self.target(method)
+                    && matches!(*error, Error::MalformedMethod { .. })
+                {
+                    return Err(*error);
+                }
                 if let Some((function, made)) =
                     self.translate(method, arena).map_err(|cause| self.malformed(method, cause))?
                 {

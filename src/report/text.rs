@@ -7,7 +7,7 @@ use super::{
     Branching, Frame, Kind, ONE_HASH_ASSIGNMENT, Profile, Race, Report, STILL_CLOCK, TIME_IS_UP, ThreadReport,
     TraceLine, Verdict, Violation,
 };
-use crate::escape::printable;
+use crate::escape::{printable, shortened};
 use crate::search::quasi_cyclic::Regions;
 use crate::wording::count;
 
@@ -100,7 +100,7 @@ fn write_violation(out: &mut Formatter, violation: &Violation, trace: &[TraceLin
                 out,
                 "  caused by {}{}",
                 cause.exception,
-                cause.message.as_ref().map(|text| format!(": {text}")).unwrap_or_default()
+                cause.message.as_ref().map(|text| format!(": {}", shortened(text))).unwrap_or_default()
             )?;
             write_place(out, &cause.stack, true)?;
         }

@@ -1,6 +1,7 @@
 //! Explains an exception that nothing caught.
 
 use super::Explainer;
+use crate::escape::shortened;
 use crate::natives::stack_traces;
 use crate::report::{Cause, Frame, Kind, Report, Thrown};
 use crate::state::Ref;
@@ -27,7 +28,7 @@ impl Explainer {
             causes: causes.collect(),
         };
         let detail = thrown.message.as_deref().map(str::trim).filter(|message| !message.is_empty());
-        let detail = detail.map(|message| format!(": {message}")).unwrap_or_default();
+        let detail = detail.map(|message| format!(": {}", shortened(message))).unwrap_or_default();
         let (summary, activity, kind) = match class_of(exception).extends("java/lang/AssertionError") {
             true => (format!("assertion failed{detail}"), "fails here", Kind::Assertion(thrown)),
             false => (format!("uncaught {}{detail}", thrown.exception), "throws it here", Kind::Exception(thrown)),

@@ -64,6 +64,28 @@ fn a_class_that_the_program_needs_is_missing() {
     assert_refused(damaged("Process2", |_| None).path(), &[], &["Process2", "Deadlock.main", "--class-path"]);
 }
 
+/// The first of these bytes in the class file become those.
+fn replaced(class: &str, old: &[u8], new: &[u8]) -> tempfile::TempDir {
+    damaged(class, |bytes| {
+        let at = bytes.windows(old.len()).position(|window| window == old).unwrap();
+        Some([&bytes[..at], new, &bytes[at + old.len()..]].concat())
+    })
+}
+
+#[test]
+fn a_class_that_the_jdk_lacks_is_not_blamed_on_the_class_path() {
+    let classes = replaced("Process2", b"java/lang/Thread", b"java/lang/Thrice");
+    assert_refused(classes.path(), &["--main", "Deadlock"], &["java.lang.Thrice is not in the JDK", "--jdk"]);
+}
+
+#[test]
+fn a_listing_refuses_what_a_check_does() {
+    // The first thread's start() gets main's array as its receiver.
+    let classes = replaced("Deadlock", b"\x2b\xb6", b"\x2a\xb6");
+    let listing = bogorvm(["bir", classes.path().to_str().unwrap()]);
+    assert!(listing.code == Some(2) && listing.stderr.contains("where Process1 is needed"), "{}", listing.stderr);
+}
+
 #[test]
 fn a_class_is_newer_than_the_jdk() {
     let newer = damaged("Process2", |bytes| Some([&bytes[..6], &[0, 143], &bytes[8..]].concat()));

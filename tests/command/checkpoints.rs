@@ -173,6 +173,16 @@ fn starting_afresh_keeps_the_last_checkpoint() {
 }
 
 #[test]
+fn a_check_that_saves_nothing_leaves_the_last_checkpoint_in_place() {
+    let folder = Folder::saved();
+    let last = fs::read(folder.file()).unwrap();
+    assert_eq!(folder.check(COUNTER, "--checkpoint saved -- 2 1").code, Some(0));
+    assert_eq!(fs::read(folder.file()).unwrap(), last);
+    assert!(folder.refusal(COUNTER, "--resume saved/checkpoint -- 3 2").contains("a checkpoint's folder"));
+    assert_eq!(folder.check(COUNTER, "--checkpoint new --resume ./new/ -- 2 1").code, Some(0));
+}
+
+#[test]
 fn two_checks_cannot_save_in_one_folder() {
     let (folder, endless) = (Folder::new(), "tests/command/programs/Endless");
     let flags = "-v --checkpoint saved --checkpoint-interval 0 --jobs 1 -- count";

@@ -35,6 +35,52 @@ fn a_main_gets_reports_for_ci() {
 }
 
 #[test]
+fn an_output_that_cannot_be_written_is_refused_before_the_search() {
+    let folder = tempfile::tempdir().unwrap();
+    let [file, below_file, here] = ["a", "a/b.json", ""].map(|name| folder.path().join(name).display().to_string());
+    fs::write(&file, "old").unwrap();
+    for (flags, cause) in [
+        (vec!["--json", &here], "is a directory"),
+        (vec!["--save", &below_file], "not a directory"),
+        (vec!["--json", &file, "--class-path", &file], "an input"),
+        (vec!["--sarif", &file, "--project-root", "absent"], "absent"),
+    ] {
+        let done = on("check", DEADLOCK, &flags);
+        assert!(done.code == Some(2) && done.stderr.contains(cause) && done.stdout.is_empty(), "{}", done.stderr);
+    }
+    assert!(bogorvm(["replay", &file, "--html", &file]).stderr.contains("an input"));
+    assert_eq!(fs::read_to_string(&file).unwrap(), "old");
+    assert!(on("check", DEADLOCK, &["--json", &file, "--html", &file]).stderr.contains("named for two outputs"));
+}
+
+#[test]
+#[cfg(unix)]
+fn the_verdict_is_shown_although_the_disk_is_full() {
+    let done = on("check", DEADLOCK, &["--json", "/dev/full"]);
+    assert!(done.code == Some(2) && done.stderr.contains("No space left"), "{}", done.stderr);
+    assert!(done.stdout.contains("deadlock"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_private_report_stays_private() {
+    use std::os::unix::fs::PermissionsExt;
+    let file = tempfile::NamedTempFile::new().unwrap();
+    assert_eq!(on("check", DEADLOCK, &["--json", file.path().to_str().unwrap()]).code, Some(1));
+    let written = file.path().metadata().unwrap();
+    assert!(written.len() > 0 && written.permissions().mode() & 0o777 == 0o600);
+}
+
+#[test]
+fn a_log_may_go_to_a_closed_pipe() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = support::bogorvm();
+    command.args(["check", "-v"]).arg(classes(DEADLOCK)).stdout(Stdio::null()).stderr(writer);
+    assert_eq!(command.status().unwrap().code(), Some(1));
+}
+
+#[test]
 fn an_argument_file_may_come_from_any_editor() {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, format!("\u{FEFF}{}\r\n\r\n--format\r\njson\r\n", classes(DEADLOCK).display())).unwrap();

@@ -93,6 +93,32 @@ fn json_has_the_documented_fields() {
 }
 
 #[test]
+fn a_huge_message_is_whole_only_in_json() {
+    let text = on("check", "tests/command/programs/Verbose", &[]).stdout;
+    assert!(text.len() < 50_000 && text.contains("980000 more bytes"), "{}", text.len());
+    assert!(on("check", "tests/command/programs/Verbose", &["--format", "json"]).stdout.len() > 1_000_000);
+}
+
+#[test]
+fn a_proof_says_if_more_processors_would_run_more_tasks() {
+    let assumes = |processors| {
+        let done = on("check", "tests/command/programs/Verbose", &["--processors", processors, "--", "pool"]);
+        assert_eq!(done.code, Some(0), "{}", done.stdout);
+        done.stdout.contains("--processors")
+    };
+    assert!(assumes("2") && !assumes("3"));
+}
+
+#[test]
+fn a_source_with_an_accent_compiles_in_any_locale() {
+    let folder = tempfile::Builder::new().prefix("café").tempdir().unwrap();
+    let source = folder.path().join("Empty.java");
+    std::fs::write(&source, "class Empty { public static void main(String[] args) { } }").unwrap();
+    let done = crate::support::bogorvm().env("LC_ALL", "C").arg("check").arg(source).output().unwrap();
+    assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
+}
+
+#[test]
 fn races_can_be_left_out() {
     assert_eq!(json(&on("check", DEADLOCK, &["--format", "json", "--races", "off"]))["races"], serde_json::json!([]));
 }

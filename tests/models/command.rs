@@ -126,6 +126,7 @@ fn flags_that_do_not_fit_are_refused() {
         ("check Test.bir --races error", "--races is for Java"),
         ("check Test.bir --test T", "no JUnit tests"),
         ("check Test.bir -DC.M=2", "no such constant"),
+        ("check Test.bir -DN=2", "did you mean C.N?"),
         ("check Test.bir -DC.N=two", "`two` is no literal"),
         ("check Test.bir -DC.N=true", "this constant has type `int`"),
         ("check Test.bir .", "without other inputs"),

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::bir::syntax::Literal;
+use crate::spelling;
 
 /// How many constants and aliases may wait for each other's definitions.
 const MAX_UNSETTLED: usize = 100;
@@ -69,7 +70,16 @@ impl<'a> Compiler<'a> {
             _ => None,
         });
         let Some((_, own)) = constant else {
-            return Err(Error::Usage(format!("-D{name}: the model has no such constant; name it as BLOCK.NAME")));
+            let blocks = self.items.iter().filter_map(|(block, item)| match item {
+                Item::Constants(constants) => Some(constants.iter().map(move |(it, _)| format!("{block}.{}", it.text))),
+                _ => None,
+            });
+            let names: Vec<String> = blocks.flatten().collect();
+            let advice = match spelling::nearest_class(name, names.iter().map(String::as_str)) {
+                Some(nearest) => format!("did you mean {nearest}?"),
+                None => "name it as BLOCK.NAME".to_owned(),
+            };
+            return Err(Error::Usage(format!("-D{name}: the model has no such constant; {advice}")));
         };
         let literal = syntax::literal(value)
             .ok_or_else(|| Error::Usage(format!("-D{name}: `{value}` is no literal; a string needs its quotes")))?;

@@ -30,6 +30,8 @@ pub struct Saver {
     interval: Duration,
     last: Instant,
     pause: Duration,
+    /// The folder holds the checkpoint of another run, which stays until there is one to take its place.
+    displaces: bool,
     _lock: File,
 }
 
@@ -70,15 +72,11 @@ impl Saver {
             TryLockError::WouldBlock => fail("another check is saving there".to_owned()),
             TryLockError::Error(error) => fail(error.to_string()),
         })?;
-        if resumed.is_none() && Resumed::exists(folder) {
-            let earlier = folder.join(EARLIER);
-            let moved = fs::create_dir_all(&earlier).and_then(|()| fs::rename(folder.join(WHOLE), earlier.join(WHOLE)));
-            moved.map_err(|error| fail(error.to_string()))?;
-            tell(&format!("note: starting afresh; to go on with the last check, use --resume {}", earlier.display()));
-        }
+        let own = folder.join(WHOLE).canonicalize().ok();
+        let displaces = own.is_some() && own != resumed.and_then(|it| it.file.canonicalize().ok());
         let versions = resumed.iter().flat_map(|it| it.versions.clone()).chain([VERSION.to_owned()]).collect();
         let (folder, last) = (folder.to_owned(), Instant::now());
-        let saver = Saver { folder, identity, versions, interval, last, pause: interval, _lock: lock };
+        let mut saver = Saver { folder, identity, versions, interval, last, pause: interval, displaces, _lock: lock };
         // So a check that is killed at any moment can be resumed, and a folder that will not do is refused now.
         if !Resumed::exists(&saver.folder) {
             saver.publish(saver.begin(VecDeque::new())).map_err(|error| fail(error.to_string()))?;
@@ -98,8 +96,8 @@ impl Saver {
 
     /// A failure is no reason to stop the search.
     pub(super) fn finish(&mut self, draft: Draft, is_last: bool) {
-        let (started, folder) = (draft.started, self.folder.display());
-        let message = match self.publish(draft) {
+        let (started, published, folder) = (draft.started, self.publish(draft), self.folder.display());
+        let message = match published {
             Ok(()) => is_last.then(|| format!("note: the search is saved; go on with --resume {folder}")),
             Err(error) => {
                 Some(format!("warning: cannot save a checkpoint in {folder}, so the last one stays: {error}"))
@@ -110,11 +108,24 @@ impl Saver {
         (self.last, self.pause) = (Instant::now(), self.interval.max(started.elapsed() * SEARCH_FOR_SAVING));
     }
 
-    fn publish(&self, draft: Draft) -> io::Result<()> {
-        let partial = self.folder.join(PARTIAL);
-        let renamed =
-            draft.writer.and_then(Writer::finish).and_then(|()| fs::rename(&partial, self.folder.join(WHOLE)));
-        renamed.inspect_err(|_| _ = fs::remove_file(&partial))
+    fn publish(&mut self, draft: Draft) -> io::Result<()> {
+        let (partial, whole) = (self.folder.join(PARTIAL), self.folder.join(WHOLE));
+        let written = draft.writer.and_then(Writer::finish).and_then(|()| self.make_way());
+        written.and_then(|()| fs::rename(&partial, whole)).inspect_err(|_| _ = fs::remove_file(&partial))
+    }
+
+    fn make_way(&mut self) -> io::Result<()> {
+        if self.displaces {
+            let earlier = self.folder.join(EARLIER);
+            fs::create_dir_all(&earlier)?;
+            fs::rename(self.folder.join(WHOLE), earlier.join(WHOLE))?;
+            self.displaces = false;
+            tell(&format!(
+                "note: to go on with the check that was saved there before, use --resume {}",
+                earlier.display()
+            ));
+        }
+        Ok(())
     }
 }
 
@@ -135,7 +146,9 @@ impl Resumed {
 
     pub fn open(folder: &Path, identity: &Identity) -> Result<Resumed, Error> {
         if !Resumed::exists(folder) {
-            return Err(Error::File { file: folder.to_owned(), cause: "there is no checkpoint in it".to_owned() });
+            let cause =
+                if folder.is_file() { "--resume takes a checkpoint's folder" } else { "there is no checkpoint in it" };
+            return Err(Error::File { file: folder.to_owned(), cause: cause.to_owned() });
         }
         let file = folder.join(WHOLE);
         let read = || {
