@@ -2,6 +2,7 @@
 
 use super::void;
 use crate::classfile::flag;
+use crate::program::Origin;
 use crate::state::{HoldKind, Ref, Wish};
 use crate::vm::{Arguments, Halt, Native, Outcome, Request, Synchroniser, Vm};
 
@@ -154,11 +155,23 @@ fn await_signal(vm: &mut Vm, it: &Arguments, sync: Synchroniser) -> Outcome<u64>
         sync,
         Request { wish, nanos, interruptible: name != "awaitUninterruptibly", barges: false },
     )?;
-    match left {
-        // A short timeout can also run out between the signal and getting the lock back.
-        Some(left) if name == "awaitNanos" => {
-            Ok(if left < vm.settings.patience && vm.choose(2, None)? == 1 { 0 } else { left as u64 })
-        }
-        _ => Ok(u64::from(left.is_some())),
+    match nanos.filter(|_| name == "awaitNanos") {
+        Some(asked) => remainder(vm, asked, left.unwrap_or(0)).map(|nanos| nanos as u64),
+        None => Ok(u64::from(left.is_some())),
     }
+}
+
+/// What `awaitNanos` gives. A short timeout can also run out between the signal and getting the lock back.
+fn remainder(vm: &mut Vm, asked: i64, left: i64) -> Outcome<i64> {
+    if asked <= 0 {
+        return Ok(asked.min(-1));
+    }
+    // A JVM is on time or late. The JDK's own callers treat both alike.
+    let expired: &[i64] = if vm.stack.top().code.method.class.origin == Origin::Jdk { &[0] } else { &[0, -1] };
+    let results = match left {
+        ..=0 => expired.to_vec(),
+        _ if left < vm.settings.patience => [&[left], expired].concat(),
+        _ => vec![left],
+    };
+    Ok(results[vm.choose(results.len() as u32, None)? as usize])
 }

@@ -119,7 +119,9 @@ impl Vm {
     #[inline]
     pub(super) fn timer(&mut self, nanos: Option<i64>, status: Status) -> Outcome<Timer> {
         let Some(nanos) = nanos.filter(|&nanos| nanos < FOR_EVER) else { return Ok(Timer::None) };
-        let is_short = nanos < self.settings.patience && self.phase != Phase::Run;
+        // What is left after an early wake-up is still part of the timeout that the program asked for.
+        let spent = Some(self.thread().stopwatch.elapsed).filter(|&it| it > 0 && blocks_on_stopwatch(&self.stack));
+        let is_short = nanos + spent.unwrap_or(0) < self.settings.patience && self.phase != Phase::Run;
         if self.is_searching() && self.clock_matters() && (is_short || status == Status::Sleeping) {
             self.observe(Feature::MovesClock)?;
         }
