@@ -15,6 +15,7 @@ public final class Console extends PrintStream {
     private int descriptor;
     private Console lock;
     private boolean closed;
+    private boolean failed;
 
     private Console(OutputStream unused) {
         super(unused);
@@ -46,7 +47,7 @@ public final class Console extends PrintStream {
 
     private void send(Object textOrBytes) {
         if (closed) {
-            return;
+            failed = true;
         } else if (textOrBytes instanceof String text) {
             VM.print(descriptor, text);
         } else {
@@ -107,6 +108,9 @@ public final class Console extends PrintStream {
                 // Nothing is buffered, but the wait for the lock can be part of a deadlock.
             }
         }
+        if (closed) {
+            failed = true;
+        }
     }
 
     @Override
@@ -118,8 +122,10 @@ public final class Console extends PrintStream {
 
     @Override
     public boolean checkError() {
-        flush();
-        return closed;
+        if (!closed) {
+            flush();
+        }
+        return failed;
     }
 
     @Override
