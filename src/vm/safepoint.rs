@@ -25,6 +25,8 @@ const MIN_BYTES_BETWEEN_COLLECTIONS: usize = 4 << 20;
 const ROOM_IN_REPLAY: u64 = 3;
 /// A step that keeps overwriting a large array logs every write, and the search looks at memory only between steps.
 const LOG_FOR_HEAP: u64 = 4;
+/// If more than this passes between two looks at the clock, the process was suspended.
+const LONGEST_GAP: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Default)]
 pub(super) struct Budget {
@@ -167,7 +169,7 @@ impl Vm {
 
     fn check_deadline(&mut self) -> Outcome {
         let now = Instant::now();
-        self.budget.stretch += now - self.budget.looked_at.replace(now).unwrap_or(now);
+        self.budget.stretch += LONGEST_GAP.min(now - self.budget.looked_at.replace(now).unwrap_or(now));
         let is_endless = self.settings.longest_stretch.is_some_and(|longest| self.budget.stretch > longest);
         let timed = is_endless.then_some(Limit::Stretch).filter(|_| !self.settings.is_replay);
         let own = timed.or((self.state.heap.log_bytes() > LOG_FOR_HEAP * self.room()).then_some(Limit::Memory));
