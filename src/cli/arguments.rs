@@ -109,7 +109,7 @@ pub struct Launch {
     /// Stop after this long, such as 30s or 5m
     #[arg(long, value_name = "TIME", value_parser = duration)]
     time_limit: Option<Duration>,
-    /// Stop at this much memory, such as 2G [default: three quarters of the machine's or container's]
+    /// Stop at this much memory, such as 2G [default: three quarters of the machine's or container's, less under a ulimit]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     memory_limit: Option<u64>,
     /// The program's own arguments

@@ -6,12 +6,15 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::arguments::Outputs;
+use crate::classpath::has_extension;
 use crate::escape::printable;
 use crate::report::{Report, Suite};
 use crate::{Error, Verdict};
 
 /// Leaves room for an ending within the 255 bytes that file systems allow.
 const MAX_NAME_BYTES: usize = 200;
+/// Folders, wildcards, manifests and saved traces all lead to inputs that the command line does not name.
+const INPUT_EXTENSIONS: [&str; 6] = ["jar", "war", "class", "java", "bir", "jpf"];
 
 /// Refuses now what would otherwise fail when a long search is over, or overwrite what the check reads.
 pub fn check_outputs(outputs: &Outputs, inputs: impl Iterator<Item = PathBuf>) -> Result<(), Error> {
@@ -24,28 +27,30 @@ pub fn check_outputs(outputs: &Outputs, inputs: impl Iterator<Item = PathBuf>) -
             _ = writeln!(io::stderr(), "{}", printable(&warning));
         }
     }
-    save_dir.iter().try_for_each(|folder| can_write_in(folder).map_err(at(folder)))?;
+    save_dir.iter().try_for_each(|folder| can_create(&folder.join("trace")).map_err(at(folder)))?;
     sarif.iter().try_for_each(|_| project_root.canonicalize().map(drop).map_err(at(project_root)))
 }
 
 pub fn check_output(file: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
     let target = resolved(file);
-    let fault = if file.is_dir() {
+    let fault = if file.is_dir() || file.to_string_lossy().ends_with(std::path::is_separator) {
         Err(io::ErrorKind::IsADirectory.into())
     } else if is_device(file) {
         Ok(())
     } else if inputs.iter().any(|input| resolved(input) == target) {
         Err(io::Error::other("it is an input, which the output would overwrite"))
+    } else if INPUT_EXTENSIONS.iter().any(|extension| has_extension(&target, extension)) {
+        Err(io::Error::other("its ending is that of an input, which the output could overwrite"))
     } else {
-        can_write_in(&target)
+        can_create(&target)
     };
     fault.map_err(at(file))
 }
 
 /// The folders that do not exist yet are made when there is something to put in them.
-fn can_write_in(path: &Path) -> io::Result<()> {
-    let path = resolved(path);
-    let folder = path.ancestors().find(|each| each.exists() && (each.is_dir() || *each != path));
+fn can_create(file: &Path) -> io::Result<()> {
+    let file = resolved(file);
+    let folder = file.ancestors().skip(1).find(|each| each.exists());
     tempfile::tempfile_in(folder.ok_or(io::ErrorKind::NotFound)?).map(drop).map_err(|error| error.kind().into())
 }
 

@@ -127,7 +127,10 @@ fn execute(command: Command) -> Result<(String, u8), Error> {
             }
             if check.cluster.leads() {
                 let Inputs { paths, class_path, .. } = check.launch.inputs();
-                files::check_outputs(&check.outputs, paths.into_iter().chain(class_path.into_iter().map(Into::into)))?;
+                files::check_outputs(
+                    &check.outputs,
+                    paths.into_iter().chain(class_path.iter().flat_map(std::env::split_paths)),
+                )?;
             }
             if check.cluster.is_wanted() {
                 return check::run_together(&check);

@@ -38,8 +38,13 @@ fn a_main_gets_reports_for_ci() {
 fn an_output_that_cannot_be_written_is_refused_before_the_search() {
     let folder = tempfile::tempdir().unwrap();
     let [file, below_file, here] = ["a", "a/b.json", ""].map(|name| folder.path().join(name).display().to_string());
+    let (new_folder, two, jar) = (format!("{here}new/"), format!("{here}:{file}"), format!("{here}new/../lib.jar"));
     fs::write(&file, "old").unwrap();
     for (flags, cause) in [
+        (vec!["--json", &new_folder], "is a directory"),
+        (vec!["--save-dir", &file], "not a directory"),
+        (vec!["--json", &file, "--class-path", &two], "an input"),
+        (vec!["--html", &jar], "an input"),
         (vec!["--json", &here], "is a directory"),
         (vec!["--save", &below_file], "not a directory"),
         (vec!["--json", &file, "--class-path", &file], "an input"),

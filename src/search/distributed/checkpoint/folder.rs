@@ -77,7 +77,7 @@ impl Saver {
         let versions = resumed.iter().flat_map(|it| it.versions.clone()).chain([VERSION.to_owned()]).collect();
         let (folder, last) = (folder.to_owned(), Instant::now());
         let mut saver = Saver { folder, identity, versions, interval, last, pause: interval, displaces, _lock: lock };
-        // So a check that is killed at any moment can be resumed, and a folder that will not do is refused now.
+        // So there is always something to resume, and a new folder that will not do is refused now.
         if !Resumed::exists(&saver.folder) {
             saver.publish(saver.begin(VecDeque::new())).map_err(|error| fail(error.to_string()))?;
         }
