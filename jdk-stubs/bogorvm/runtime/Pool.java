@@ -286,6 +286,9 @@ public final class Pool {
 
     /** Runs the caller's own oldest tasks for as long as they are stages of a CompletableFuture. */
     public void helpStages(ForkJoinPool.ManagedBlocker blocker) {
+        if (VM.release() < 22 && Thread.currentThread() instanceof ForkJoinWorkerThread && !isMine()) {
+            return;
+        }
         while (true) {
             Entry entry;
             synchronized (this) {
@@ -326,6 +329,7 @@ public final class Pool {
             shutdown = true;
             if (now && !stopping) {
                 stopping = true;
+                ((ForkJoinPool_) (Object) pool).markStopped();
                 interrupted = workers.clone();
                 for (Entry entry; (entry = queues.remove(queues.firstEntry())) != null; ) {
                     entry.task.cancel(false);
@@ -355,20 +359,25 @@ public final class Pool {
 
     public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
         if (isCommon()) {
-            awaitQuiescence(unit.toNanos(timeout));
+            if (!awaitQuiescence(unit.toNanos(timeout), true) && Thread.interrupted()) {
+                throw new InterruptedException();
+            }
             return false;
         }
         // A pool that has ended does not look at the caller's interrupt.
         return isTerminated() || terminated.await(timeout, unit);
     }
 
-    /** Helps until no other thread has work. */
-    public boolean awaitQuiescence(long nanos) {
+    /** Helps until no other thread has work. The caller's interrupt stays set. */
+    public boolean awaitQuiescence(long nanos, boolean interruptible) {
         boolean mine = isMine();
         while (true) {
             ForkJoinTask<?> task;
             CountDownLatch quiet;
             synchronized (this) {
+                if (interruptible && VM.release() >= 22 && !queues.isEmpty() && Thread.currentThread().isInterrupted()) {
+                    return false;
+                }
                 task = anyTask();
                 if (task == null && (stopping || total - idle - quiescing == (mine ? 1 : 0))) {
                     announceQuiet();
@@ -381,18 +390,19 @@ public final class Pool {
             }
             if (task != null) {
                 internals(task).execute();
-            } else if (!awaitChange(quiet, nanos, mine)) {
+            } else if (!awaitChange(quiet, nanos, mine, interruptible)) {
                 return false;
             }
         }
     }
 
-    private boolean awaitChange(CountDownLatch quiet, long nanos, boolean mine) {
-        boolean interrupted = Thread.interrupted();
+    private boolean awaitChange(CountDownLatch quiet, long nanos, boolean mine, boolean interruptible) {
+        boolean interrupted = !interruptible && Thread.interrupted();
         try {
             return quiet.await(nanos, TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
-            return interrupted = true;
+            interrupted = true;
+            return !interruptible;
         } finally {
             synchronized (this) {
                 quiescing -= mine ? 1 : 0;

@@ -14,6 +14,8 @@ import java.util.concurrent.TimeUnit;
 /** Sends the pool's scheduling to {@link Pool}. The overloads are what different releases have. */
 public final class ForkJoinPool_ {
     public Pool $model;
+    private volatile int mode;
+    private volatile int runState;
 
     private ForkJoinPool_() { }
 
@@ -119,6 +121,25 @@ public final class ForkJoinPool_ {
         $model.unblock();
     }
 
+    /** A task that is being joined looks at this bit to cancel itself. Since Java 22 it calls poolIsStopping. */
+    public native void markStopped();
+
+    native void markStoppedSince19();
+
+    public void markStopped$before19() {
+        mode |= Integer.MIN_VALUE;
+    }
+
+    public void markStopped$since19() {
+        markStoppedSince19();
+    }
+
+    void markStoppedSince19$before22() {
+        runState |= Integer.MIN_VALUE;
+    }
+
+    void markStoppedSince19$since22() { }
+
     static boolean poolIsStopping$model(ForkJoinPool pool) {
         return pool != null && Pool.of(pool).isStopping();
     }
@@ -165,7 +186,7 @@ public final class ForkJoinPool_ {
     }
 
     boolean awaitQuiescence$model(long timeout, TimeUnit unit) {
-        return $model.awaitQuiescence(unit.toNanos(timeout));
+        return $model.awaitQuiescence(unit.toNanos(timeout), false);
     }
 
     boolean isQuiescent$model() {
@@ -198,6 +219,10 @@ public final class ForkJoinPool_ {
 
     long getStealCount$model() {
         throw VM.refuse("the steal count of a fork/join pool has no model");
+    }
+
+    ForkJoinTask<?> lazySubmit$model(ForkJoinTask<?> task) {
+        throw VM.refuse("lazySubmit, whose task may never run, has no model; try --real-pools");
     }
 
     ForkJoinTask<?> pollSubmission$model() {

@@ -46,7 +46,7 @@ public final class ForkJoinTask_ {
     }
 
     static void helpQuiesce$model() {
-        Pool.current().awaitQuiescence(Long.MAX_VALUE);
+        Pool.current().awaitQuiescence(Long.MAX_VALUE, false);
     }
 
     static int getQueuedTaskCount$model() {
