@@ -109,7 +109,13 @@ fn the_environment_is_empty() {
 fn a_verdict_lists_only_the_assumptions_that_the_program_needs() {
     const SEEDS: &str = "one seed for each random generator";
     const REFERENCES: &str = "references never clear";
+    const ORDER: &str = "one iteration order";
     let uses = [
+        ("Set.of(1, 2).toString()", Some(ORDER)),
+        ("new ArrayList<>(Set.of(1, 2, 3))", Some(ORDER)),
+        ("Map.of(1, 2, 3, 4).forEach((key, value) -> { })", Some(ORDER)),
+        ("Set.of(1, 2, 3).contains(2)", None),
+        ("java.util.concurrent.ThreadLocalRandom.current().nextInt()", Some(SEEDS)),
         ("new Random().nextInt()", Some(SEEDS)),
         ("UUID.randomUUID()", Some(SEEDS)),
         ("new java.lang.ref.WeakReference<>(args)", Some(REFERENCES)),
@@ -121,7 +127,7 @@ fn a_verdict_lists_only_the_assumptions_that_the_program_needs() {
     for (index, (code, expected)) in uses.into_iter().enumerate() {
         let report = bogorvm("check", &classes, &["--", &index.to_string(), ""]).stdout;
         assert!(report.starts_with("verified"), "{code}: {report}");
-        assert_eq!([SEEDS, REFERENCES].into_iter().find(|each| report.contains(each)), expected, "{code}");
+        assert_eq!([SEEDS, REFERENCES, ORDER].into_iter().find(|each| report.contains(each)), expected, "{code}");
     }
 }
 

@@ -6,7 +6,6 @@ use super::{NOTHING, TRUE, VM, string_argument};
 use crate::limit::{Limit, MAX_CAPTURED_OUTPUT};
 use crate::reduction::Feature;
 use crate::state::Ref;
-use crate::vm::arithmetic::int;
 use crate::vm::{Arguments, Console, Effect, Halt, Native, Outcome, Role, Vm};
 
 /// When every run starts: 2024-01-01 00:00 UTC.
@@ -89,8 +88,6 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Native> {
             "isDumpingClassList0" | "isDumpingArchive0" | "isSharingEnabled0" | "getCDSConfigStatus",
         ) => NOTHING,
         ("jdk/internal/misc/CDS", "initializeFromArchive") => NOTHING,
-        // The seed of the order in which `Set.of` and `Map.of` iterate.
-        ("jdk/internal/misc/CDS", "getRandomSeedForDumping") => |_, _| Ok(int(0x5EED)),
         ("java/security/AccessController", "getStackAccessControlContext" | "getInheritedAccessControlContext") => {
             NOTHING
         }

@@ -260,6 +260,7 @@ impl Explainer {
                 assumed.has(Assumption::RandomSeeds),
                 "one seed for each random generator that the program does not seed".to_owned(),
             ),
+            (assumed.has(Assumption::SaltedOrder), "one iteration order of each Set.of and Map.of".to_owned()),
             (assumed.has(Assumption::WeakReferences), "weak and soft references never clear".to_owned()),
             (
                 assumed.has(Assumption::FewProcessors),

@@ -13,6 +13,8 @@ pub enum Assumption {
     WeakReferences,
     /// A task waited for a worker of the common pool.
     FewProcessors,
+    /// A `Set.of` or `Map.of` was iterated.
+    SaltedOrder,
 }
 
 #[derive(Clone, Copy, Default)]

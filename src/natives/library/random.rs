@@ -23,6 +23,10 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
             vm.assumed.insert_if(!class.name.starts_with("java/util/"), Assumption::RandomSeeds);
             Ok(class.key)
         },
+        ("java/util/concurrent/ThreadLocalRandom", "current", _) => |vm, it| {
+            vm.assumed.insert(Assumption::RandomSeeds);
+            vm.call_original(it)
+        },
         // The JDK shares one generator for each of these, which would make every draw a scheduling point.
         ("java/lang/Math" | "java/lang/StrictMath", "random", _) => {
             |vm, _| Ok(((draw(vm) >> 11) as f64 / (1u64 << 53) as f64).to_bits())
@@ -31,6 +35,14 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         ("java/util/Collections", "shuffle", "(Ljava/util/List;)V") => {
             |vm, it| Err(vm.call_stub("Entropy", "shuffle", Resume::After, &[it.word(0)]))
         }
+        // The seed of the order in which `Set.of` and `Map.of` iterate, which a JVM draws when it starts.
+        ("jdk/internal/misc/CDS", "getRandomSeedForDumping", _) => |_, _| Ok(0x5EED),
+        ("java/util/ImmutableCollections$Set12", "iterator" | "toArray" | "forEach", _)
+        | ("java/util/ImmutableCollections$SetN$SetNIterator", "<init>", _)
+        | ("java/util/ImmutableCollections$MapN$MapNIterator", "<init>", _) => |vm, it| {
+            vm.assumed.insert_if(vm.has_booted, Assumption::SaltedOrder);
+            vm.call_original(it)
+        },
         _ => return None,
     })
 }
