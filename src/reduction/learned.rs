@@ -42,7 +42,7 @@ pub enum Feature {
     ManyPermits,
     /// Parks a thread itself, or reads another's interrupt flag. A real lock uses both up while the thread waits.
     Parks,
-    /// Asks for the time, number or thread of a log record.
+    /// Asks for the time, number, thread or caller of a log record.
     LogStamps,
     /// Waits with a timeout that fires only when nothing else can run, so the lengths of sleeps add up to something.
     LongTimers,

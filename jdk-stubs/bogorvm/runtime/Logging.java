@@ -3,11 +3,13 @@ package bogorvm.runtime;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.logging.ConsoleHandler;
+import java.util.logging.ErrorManager;
 import java.util.logging.Handler;
 import java.util.logging.LogManager;
 import java.util.logging.LogRecord;
 import java.util.logging.SimpleFormatter;
 import patch.java.lang.Runtime_;
+import patch.java.util.logging.LogRecord_;
 import patch.java.util.logging.StreamHandler_;
 
 /** Keeps java.util.logging from adding states for what the program cannot see. */
@@ -21,13 +23,19 @@ public final class Logging {
     private Logging() { }
 
     /** Whether the hook can wait for {@link #needCleaner}. The first is the global manager's, from its initialiser. */
-    public static boolean defersCleaner(Thread hook) {
+    public static synchronized boolean defersCleaner(Thread hook) {
         if (hasDeferred || System.getProperty("java.util.logging.manager") != null) {
             return false;
         }
         hasDeferred = true;
         idleCleaner = hook;
         return true;
+    }
+
+    /** Another shutdown hook can see the cleaner take the handlers away. */
+    public static synchronized void stopDeferring() {
+        hasDeferred = true;
+        needCleaner();
     }
 
     public static synchronized void needCleaner() {
@@ -46,13 +54,18 @@ public final class Logging {
     public static boolean isUnseen(Handler handler) {
         return Library.discardsErrors() && handler.getClass() == ConsoleHandler.class
                 && ((StreamHandler_) (Object) handler).output instanceof Console
-                && handler.getFormatter().getClass() == SimpleFormatter.class;
+                && handler.getFormatter().getClass() == SimpleFormatter.class
+                && handler.getErrorManager().getClass() == ErrorManager.class;
     }
 
     /** What such a handler prints, without the time and the caller. It runs the same application code as the JDK. */
     public static String describe(Handler handler, LogRecord record) {
         if (!handler.isLoggable(record)) {
             return null;
+        }
+        if (Library.needsLogStamps()) {
+            // A record finds its caller when it is first asked, which must be while that is on the stack.
+            ((LogRecord_) (Object) record).getSourceClassName$original();
         }
         String line = record.getLevel().getName() + ": " + handler.getFormatter().formatMessage(record) + "\n";
         if (record.getThrown() == null) {

@@ -9,6 +9,9 @@ public final class Runtime_ {
 
     public void addShutdownHook(Thread hook) {
         boolean closesLogs = hook != null && hook.getClass().getName().equals("java.util.logging.LogManager$Cleaner");
+        if (!closesLogs) {
+            Logging.stopDeferring();
+        }
         if (!closesLogs || !Logging.defersCleaner(hook)) {
             addShutdownHook$original(hook);
         }

@@ -7,7 +7,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.logging.Level;
 
-/** During a search, a record has no time, number or thread until the program is seen to ask for one. */
+/** During a search, a record has no time, number, thread or caller until the program is seen to ask for one. */
 public final class LogRecord_ {
     private static AtomicLong globalSequenceNumber;
 
@@ -22,6 +22,10 @@ public final class LogRecord_ {
     private LogRecord_() { }
 
     native void writeObject$original(ObjectOutputStream out);
+
+    public native String getSourceClassName$original();
+
+    native String getSourceMethodName$original();
 
     final void $init(Level level, String message) {
         this.level = Objects.requireNonNull(level);
@@ -58,6 +62,16 @@ public final class LogRecord_ {
     public long getMillis() {
         Library.observeLogStamps();
         return instant.toEpochMilli();
+    }
+
+    public String getSourceClassName() {
+        Library.observeLogStamps();
+        return getSourceClassName$original();
+    }
+
+    public String getSourceMethodName() {
+        Library.observeLogStamps();
+        return getSourceMethodName$original();
     }
 
     void writeObject(ObjectOutputStream out) {
