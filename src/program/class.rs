@@ -24,6 +24,8 @@ pub struct Class {
     pub has_modelled_monitor: bool,
     /// It is a thread-safe class of the JDK, whose data races are deliberate.
     pub races_on_purpose: bool,
+    /// It is an iterator or a random generator of the JDK, whose own fields no code races on deliberately.
+    pub is_for_one_thread: bool,
     /// It is JUnit's or an assertion library's. Like the JDK, that is initialised early and folded in reports.
     pub is_test_library: bool,
     pub parent: Option<&'static Class>,

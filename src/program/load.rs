@@ -45,6 +45,7 @@ const THREAD_SAFE_PREFIXES: [&str; 17] = [
     "jdk/internal/",
     "sun/",
 ];
+const SINGLE_THREADED_PARTS: [&str; 3] = ["Iterator", "Itr", "jdk/internal/random/"];
 /// Linking recurses on the host's stack.
 const MAX_HIERARCHY_DEPTH: usize = 500;
 
@@ -203,6 +204,8 @@ impl Linker {
                 || MODELLED_MONITORS.contains(&def.name),
             races_on_purpose: origin == Origin::Jdk
                 && THREAD_SAFE_PREFIXES.iter().any(|prefix| def.name.starts_with(prefix)),
+            is_for_one_thread: origin == Origin::Jdk
+                && SINGLE_THREADED_PARTS.iter().any(|part| def.name.contains(part)),
             is_test_library: TEST_LIBRARIES.iter().any(|prefix| def.name.starts_with(prefix)),
             def,
             origin,

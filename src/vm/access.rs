@@ -6,7 +6,7 @@
 //! compared with the other threads' next steps: that is how a wrong assumption of race freedom gets noticed.
 
 use super::{Halt, Outcome, Trap, Vm};
-use crate::program::{Field, Origin, Shape, Variable};
+use crate::program::{Class, Field, Origin, Shape, Variable};
 use crate::reduction::{Access, Feature, Reduction};
 use crate::state::{Heap, Ref, width};
 
@@ -188,7 +188,7 @@ impl Vm {
                 return Err(Trap::Pause);
             }
             let start = object.word() * 8 + offset;
-            let caller = self.blameable_caller();
+            let caller = self.blameable_caller(object);
             let (site, context) = (self.stack.top().place().site(), self.context(touch));
             let synchronises = synchronises || self.thread().atomic > 0;
             self.accesses.push(Access {
@@ -210,11 +210,11 @@ impl Vm {
 
     /// The application's site that the running operation serves, unless a thread-safe JDK class lies between.
     #[inline]
-    fn blameable_caller(&self) -> Option<u32> {
+    fn blameable_caller(&self, object: Ref) -> Option<u32> {
         let mut places = self.stack.frames.iter().rev().map(|frame| frame.place());
-        let place =
-            places.find(|place| place.class().origin == Origin::Application || place.class().races_on_purpose)?;
-        (!place.class().races_on_purpose).then(|| place.site())
+        let is_excuse = |class: &Class| class.races_on_purpose && !self.state.heap.class(object).is_for_one_thread;
+        let place = places.find(|place| place.class().origin == Origin::Application || is_excuse(place.class()))?;
+        (place.class().origin == Origin::Application).then(|| place.site())
     }
 
     /// Call before storing `value` in `object`, so that whatever a shared object reaches is shared.
