@@ -109,8 +109,13 @@ fn the_environment_is_empty() {
 fn a_verdict_lists_only_the_assumptions_that_the_program_needs() {
     const SEEDS: &str = "one seed for each random generator";
     const REFERENCES: &str = "references never clear";
+    const HANDLERS: &str = "handler takes";
     const ORDER: &str = "one iteration order";
     let uses = [
+        (
+            "var dying = new Thread(() -> { assert false; }); dying.setUncaughtExceptionHandler((t, e) -> { }); dying.start(); dying.join()",
+            Some(HANDLERS),
+        ),
         ("Set.of(1, 2).toString()", Some(ORDER)),
         ("new ArrayList<>(Set.of(1, 2, 3))", Some(ORDER)),
         ("Map.of(1, 2, 3, 4).forEach((key, value) -> { })", Some(ORDER)),
@@ -127,7 +132,11 @@ fn a_verdict_lists_only_the_assumptions_that_the_program_needs() {
     for (index, (code, expected)) in uses.into_iter().enumerate() {
         let report = bogorvm("check", &classes, &["--", &index.to_string(), ""]).stdout;
         assert!(report.starts_with("verified"), "{code}: {report}");
-        assert_eq!([SEEDS, REFERENCES, ORDER].into_iter().find(|each| report.contains(each)), expected, "{code}");
+        assert_eq!(
+            [SEEDS, REFERENCES, ORDER, HANDLERS].into_iter().find(|each| report.contains(each)),
+            expected,
+            "{code}"
+        );
     }
 }
 
@@ -190,6 +199,12 @@ fn assert_refused<const N: usize>(refusals: [(&str, &str); N], argument: &str) {
 fn the_host_is_refused_with_a_reason_and_a_stack() {
     let refusals = [
         ("new FileReader(file)", "reads the file FILE, and files have no model"),
+        (
+            "java.nio.channels.Channels.newChannel(new InputStream() {
+                public int read() { Thread.currentThread().interrupt(); return -1; }
+            }).read(ByteBuffer.allocate(1))",
+            "interrupting a thread that is using a channel",
+        ),
         ("new FileWriter(file)", "writes the file FILE"),
         ("new RandomAccessFile(file, \"rw\")", "opens the file FILE"),
         ("new File(file).exists()", "looks for the file FILE"),

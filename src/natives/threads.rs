@@ -13,7 +13,7 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
     Some(match (class, name) {
         (THREAD, "currentThread" | "currentCarrierThread") => |vm, _| Ok(vm.thread().object.word()),
         (THREAD, "start0") => |vm, it| void(vm.start(it.object(0))),
-        (THREAD, "interrupt") => |vm, it| void(vm.interrupt(it.object(0))),
+        (VM, "interrupt") => |vm, it| void(vm.interrupt(it.object(0))),
         (THREAD, "isInterrupted") => |vm, it| {
             if it.object(0) != vm.thread().object && vm.stack.top().place().class().origin == Origin::Application {
                 vm.observe_parking()?;
@@ -53,7 +53,11 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Native> {
             Ok(0)
         },
         (VM, "join") => |vm, it| timeout(vm, it.long(1)).and_then(|nanos| void(vm.join(it.object(0), nanos))),
-        (VM, "locksThreads") => |vm, _| Ok(u64::from(vm.learned.has(Feature::ThreadMonitor))),
+        (VM, "joinsByMonitor") => |vm, it| Ok(u64::from(vm.joins_by_monitor(it.object(0)))),
+        (VM, "handled") => |vm, _| {
+            vm.assumed.insert(Assumption::Handlers);
+            Ok(0)
+        },
         (VM, "liveThreads") | (THREAD, "getThreads") => live_threads,
         (VM, "threadId") => |vm, it| Ok(vm.peek(it.object(0), vm.known.thread, "tid")),
         (VM, "choose") => |vm, it| vm.choose(it.int(0) as u32, None).map(u64::from),
@@ -151,8 +155,8 @@ fn thread_status(vm: &mut Vm, it: &Arguments) -> Outcome<u64> {
 fn live_threads(vm: &mut Vm, _: &Arguments) -> Outcome<u64> {
     vm.observe(Feature::Liveness)?;
     vm.gate(Role::Commit)?;
-    let mut threads: Vec<_> =
-        vm.state.threads.live().map(|(_, thread)| (thread.number, thread.object.word())).collect();
+    let listed = vm.state.threads.live().filter(|(_, thread)| !vm.is_virtual(thread.object));
+    let mut threads: Vec<_> = listed.map(|(_, thread)| (thread.number, thread.object.word())).collect();
     threads.sort_unstable();
     vm.array_from("[Ljava/lang/Thread;", &threads.into_iter().map(|(_, object)| object).collect::<Vec<_>>())
         .map(Ref::word)

@@ -261,6 +261,7 @@ impl Explainer {
                 "one seed for each random generator that the program does not seed".to_owned(),
             ),
             (assumed.has(Assumption::SaltedOrder), "one iteration order of each Set.of and Map.of".to_owned()),
+            (assumed.has(Assumption::Handlers), "what an uncaught-exception handler takes is no failure".to_owned()),
             (assumed.has(Assumption::WeakReferences), "weak and soft references never clear".to_owned()),
             (
                 assumed.has(Assumption::FewProcessors),

@@ -15,6 +15,8 @@ pub enum Assumption {
     FewProcessors,
     /// A `Set.of` or `Map.of` was iterated.
     SaltedOrder,
+    /// An uncaught-exception handler took an exception.
+    Handlers,
 }
 
 #[derive(Clone, Copy, Default)]

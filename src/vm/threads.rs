@@ -105,6 +105,15 @@ impl Vm {
         self.push_stub(id, "Threads", "run", object)
     }
 
+    pub fn is_virtual(&self, thread: Ref) -> bool {
+        self.state.heap.class(thread).name == "java/lang/ThreadBuilders$BoundVirtualThread"
+    }
+
+    /// Whether the program could notice that a platform thread's end notifies its monitor. A virtual thread's does not.
+    pub fn joins_by_monitor(&self, thread: Ref) -> bool {
+        self.learned.has(Feature::ThreadMonitor) && !self.is_virtual(thread)
+    }
+
     pub fn end(&mut self) -> Outcome {
         let Thread { object, daemon, .. } = *self.thread();
         let others = || self.state.threads.live().filter(|(id, _)| *id != self.current);
@@ -115,7 +124,7 @@ impl Vm {
             self.state.world.shutting_down = true;
             return Err(self.call_stub("Threads", "shutDownAfter", Resume::Again, &[object.word()]));
         }
-        if self.learned.has(Feature::ThreadMonitor) && !self.holds(object) {
+        if self.joins_by_monitor(object) && !self.holds(object) {
             self.await_monitor(object, Role::Blocking)?;
             self.waiters(object)
                 .into_iter()

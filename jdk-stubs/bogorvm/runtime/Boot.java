@@ -34,6 +34,8 @@ final class Boot {
             VM.runMain();
         } catch (Throwable exception) {
             Threads.handle(main, exception);
+            // Whatever a handler does with it, the launcher exits with 1.
+            Threads.fail(exception);
         }
         VM.endThread();
     }

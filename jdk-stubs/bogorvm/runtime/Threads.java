@@ -12,6 +12,7 @@ public final class Threads {
             thread.run();
         } catch (Throwable exception) {
             handle(thread, exception);
+            VM.handled();
         }
         thread.leaveContainer();
         VM.endThread();

@@ -48,8 +48,13 @@ public final class VM {
     /** With more processors, a task that has to wait would get a worker of the common pool. */
     static native void lacksProcessor();
 
-    /** Whether the program ever locks a Thread itself. */
-    public static native boolean locksThreads();
+    /** Whether joining the thread takes a monitor that the program may also take. */
+    public static native boolean joinsByMonitor(Thread thread);
+
+    public static native void interrupt(Thread thread);
+
+    /** An uncaught-exception handler has taken what would else be a violation. */
+    static native void handled();
 
     /** A number below the count. The search tries each. */
     static native int choose(int count);

@@ -35,6 +35,15 @@ public final class ThreadGroup_ {
         }
     }
 
+    native void destroy$original();
+
+    public void destroy$before19() {
+        if (members(true).length > 0) {
+            throw new IllegalThreadStateException();
+        }
+        destroy$original();
+    }
+
     private int copyMembers(Thread[] into, boolean recurse) {
         Thread[] members = members(recurse);
         int count = Math.min(members.length, into.length);

@@ -4,6 +4,7 @@ import bogorvm.runtime.VM;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import patch.jdk.internal.misc.VM_;
+import patch.sun.nio.ch.Interruptible_;
 
 public final class Thread_ {
     private static final long NANOS_IN_MILLI = 1_000_000;
@@ -11,6 +12,8 @@ public final class Thread_ {
     public ClassLoader contextClassLoader;
     ThreadGroup_ group;
     private int priority;
+    private volatile Interruptible_ blocker;
+    private volatile Interruptible_ nioBlocker;
     public ThreadLocal_.ThreadLocalMap threadLocals;
     /** How many arbitrary numbers it has taken from Library.draw. */
     private long $draws;
@@ -35,10 +38,27 @@ public final class Thread_ {
 
     public native void attach(ThreadGroup_ group);
 
+    public void interrupt() {
+        if (isInChannel()) {
+            throw VM.refuse("interrupting a thread that is using a channel has no model");
+        }
+        VM.interrupt((Thread) (Object) this);
+    }
+
+    native boolean isInChannel();
+
+    boolean isInChannel$before19() {
+        return blocker != null;
+    }
+
+    boolean isInChannel$since19() {
+        return nioBlocker != null;
+    }
+
     /** The JDK joins by waiting on the thread's monitor, which shows only if the program uses that monitor too. */
     public void join(long millis) throws InterruptedException {
         Thread self = (Thread) (Object) this;
-        if (!VM.locksThreads() || millis < 0) {
+        if (!VM.joinsByMonitor(self) || millis < 0) {
             VM.join(self, millis);
             return;
         }

@@ -1,0 +1,3 @@
+package patch.sun.nio.ch;
+
+public interface Interruptible_ { }
