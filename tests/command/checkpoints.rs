@@ -99,13 +99,17 @@ fn ctrl_c_and_sigterm_save() {
         let (folder, endless) = (Folder::new(), "tests/command/programs/Endless");
         let flags = "-v --processes 2 --checkpoint saved --checkpoint-interval 200ms -- count";
         let mut running = Running::start(&mut folder.command(endless, flags));
-        running.until("saved a checkpoint");
+        for _ in 0..2 {
+            running.until("saved a checkpoint");
+        }
         signal(name, running.child.id());
         running.until("go on with --resume saved");
         running.until("the check was interrupted");
+        running.until(r#""states":"#);
+        let reached: u64 = running.until(",").trim_end_matches(',').trim().parse().unwrap();
         assert_eq!(running.status(), Some(3));
         let resumed = json(&folder.check(endless, "--resume saved --max-states 1 -- count"));
-        assert!(resumed["stats"]["states"].as_u64().unwrap() > 10, "{resumed}");
+        assert!(resumed["stats"]["states"].as_u64().unwrap() >= reached, "{reached}: {resumed}");
     }
 }
 
