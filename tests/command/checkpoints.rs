@@ -99,6 +99,7 @@ fn ctrl_c_and_sigterm_save() {
         let (folder, endless) = (Folder::new(), "tests/command/programs/Endless");
         let flags = "-v --processes 2 --checkpoint saved --checkpoint-interval 200ms -- count";
         let mut running = Running::start(&mut folder.command(endless, flags));
+        // The first is saved as the search starts, with next to nothing in it.
         for _ in 0..2 {
             running.until("saved a checkpoint");
         }
@@ -109,7 +110,8 @@ fn ctrl_c_and_sigterm_save() {
         let reached: u64 = running.until(",").trim_end_matches(',').trim().parse().unwrap();
         assert_eq!(running.status(), Some(3));
         let resumed = json(&folder.check(endless, "--resume saved --max-states 1 -- count"));
-        assert!(resumed["stats"]["states"].as_u64().unwrap() >= reached, "{reached}: {resumed}");
+        let kept = resumed["stats"]["states"].as_u64().unwrap();
+        assert!(kept > 10 && kept >= reached, "{reached}: {resumed}");
     }
 }
 
