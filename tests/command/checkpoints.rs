@@ -207,15 +207,3 @@ fn a_full_disk_leaves_the_last_checkpoint_whole() {
     assert_eq!(fs::read(folder.file()).unwrap(), last);
     assert_eq!(folder.check(COUNTER, "--resume saved -- 3 2").code, Some(0));
 }
-
-/// A change that fails here has changed what a checkpoint means, and needs a new format with a migration.
-#[test]
-fn a_stored_checkpoint_of_format_1_is_resumed() {
-    let (folder, model) = (Folder::new(), "tests/command/stored/Tickets.bir");
-    let mut command = folder.command(model, "--jobs 1 --checkpoint saved --resume");
-    command.arg(Path::new(support::ROOT).join("tests/command/stored/format-1"));
-    let resumed = support::run(&mut command, Duration::from_secs(60)).unwrap();
-    assert_eq!(result(&resumed), result(&folder.check(model, "--jobs 1")));
-    let stats = json(&resumed)["stats"].take();
-    assert!(stats["workers"][0]["transitions"].as_u64() < stats["transitions"].as_u64(), "{stats}");
-}

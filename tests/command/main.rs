@@ -15,6 +15,7 @@ mod jpf;
 mod layers;
 mod replay;
 mod reports;
+mod stored;
 mod strategies;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,0 +1,105 @@
+//! What released versions wrote still opens. A change that fails here needs a new format, with a migration.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::json;
+use crate::support::{self, Finished};
+
+/// The JDK on which the samples were made. A checkpoint and the steps inside the class library hold for that alone.
+const JDK_BUILD: &str = "17.0.15";
+/// These schedules run through the JDK's concurrent classes.
+const THROUGH_THE_JDK: [&str; 5] =
+    ["ForkedWordCountBug", "MetricsFlushBug", "PageRendererBug", "PollerHidesTimeout", "StockSignalBug"];
+
+fn folder() -> PathBuf {
+    Path::new(support::ROOT).join("tests/command/stored")
+}
+
+fn run(arguments: &str) -> Finished {
+    let mut command = support::bogorvm();
+    command.current_dir(folder()).args(shlex::split(arguments).unwrap());
+    support::run(&mut command, Duration::from_secs(60)).unwrap()
+}
+
+fn is_same_jdk() -> bool {
+    fs::read_to_string(support::jdk().home.join("release")).unwrap().contains(&format!("JAVA_VERSION=\"{JDK_BUILD}\""))
+}
+
+fn stored_report(name: &str) -> Value {
+    serde_json::from_slice(&fs::read(folder().join("reports").join(name).with_extension("json")).unwrap()).unwrap()
+}
+
+#[test]
+fn a_trace_replays_to_its_failure() {
+    let mut replayed = 0;
+    for file in fs::read_dir(folder().join("traces")).unwrap() {
+        let name = file.unwrap().path().file_stem().unwrap().to_str().unwrap().to_owned();
+        if is_same_jdk() || !THROUGH_THE_JDK.contains(&name.as_str()) {
+            let (then, now) = (stored_report(&name), json(&run(&format!("replay traces/{name}.json --format json"))));
+            for field in ["/verdict", "/violation/kind", "/violation/exception", "/violation/field"] {
+                assert_eq!(now.pointer(field), then.pointer(field), "{name}: {now}");
+            }
+            replayed += 1;
+        }
+    }
+    assert!(replayed >= 7);
+}
+
+/// Whether a reader of the old report finds each of its fields in the new one, with the same type.
+fn has_layout(now: &Value, then: &Value) -> bool {
+    match (now, then) {
+        (Value::Object(now), Value::Object(then)) => {
+            then.iter().all(|(key, then)| now.get(key).is_some_and(|now| has_layout(now, then)))
+        }
+        (Value::Array(now), Value::Array(then)) => {
+            then.first().is_none_or(|then| now.iter().any(|now| has_layout(now, then)))
+        }
+        _ => std::mem::discriminant(now) == std::mem::discriminant(then),
+    }
+}
+
+#[test]
+fn a_report_keeps_its_fields() {
+    for (name, input) in [
+        ("BankTransferBug", "programs.jar --main BankTransferBug"),
+        ("CartTotalBug", "programs.jar --main CartTotalBug"),
+        ("CartTotalFixed", "programs.jar --main CartTotalFixed"),
+        ("LazySettingsBug", "programs.jar --main LazySettingsBug --races error"),
+        ("BackOffBug", "programs.jar --main BackOffBug --livelocks"),
+        ("Pool", "Pool.bir"),
+    ] {
+        let (then, now) = (stored_report(name), json(&run(&format!("check {input} --jobs 1 --format json"))));
+        assert!(has_layout(&now, &then) && now["format"] == 1 && now["verdict"] == then["verdict"], "{name}: {now}");
+    }
+}
+
+#[test]
+fn a_printed_translation_is_checked() {
+    assert_eq!(json(&run("check BankTransferBug.bir --format json"))["violation"]["kind"], "deadlock");
+}
+
+#[test]
+fn a_checkpoint_resumes_where_it_stopped() {
+    for (name, check, arguments) in [
+        ("Tickets", "Tickets.bir", ""),
+        ("RacyCounter", "programs.jar --main RacyCounter", "-- 3 2"),
+        ("StockSignalFixed", "programs.jar --main StockSignalFixed --search dfs", ""),
+    ] {
+        let scratch = tempfile::tempdir().unwrap();
+        let start = format!("check {check} --format json --jobs 1 --checkpoint '{}'", scratch.path().display());
+        let resumed = run(&format!("{start} --resume checkpoints/{name} {arguments}"));
+        if name != "Tickets" && !is_same_jdk() {
+            assert!(resumed.stderr.contains(&format!("the JDK is {JDK_BUILD} there")), "{}", resumed.stderr);
+            continue;
+        }
+        let (resumed, whole) = (json(&resumed), json(&run(&format!("{start} {arguments}"))));
+        assert_eq!(resumed["verdict"], "verified", "{name}");
+        assert_eq!(resumed["stats"]["states"], whole["stats"]["states"], "{name}");
+        let [since, all] = [&resumed["stats"]["workers"][0], &whole["stats"]].map(|it| it["transitions"].as_u64());
+        assert!(since < all, "{name}: {resumed}");
+    }
+}
