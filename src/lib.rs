@@ -8,46 +8,20 @@
 //! }
 //! # Ok::<(), bogorvm::Error>(())
 //! ```
+//!
+//! To stop a check from another thread, keep a clone of [`Options::cancellation`] and call [`Cancellation::cancel`].
 
-mod api;
-mod bir;
-mod check;
-mod classfile;
-mod classpath;
 #[doc(hidden)]
 pub mod cli;
-mod cluster;
-mod debug;
-mod error;
-mod escape;
-mod host_stack;
-mod junit;
-mod limit;
-mod machine;
+mod embedded;
 pub mod model;
-mod natives;
-mod options;
-mod passes;
 mod program;
-mod reduction;
 mod report;
-mod saved;
-mod schedule;
-mod search;
-mod signals;
-mod spelling;
-mod state;
-#[cfg(test)]
-mod testing;
-mod trace;
-mod translate;
-mod vm;
-mod wording;
 
-pub use check::Program;
+pub use bogorvm_base::Error;
+pub use bogorvm_options::{Cancellation, Heuristic, Inputs, Options, Races, Reduction, Search};
+pub use bogorvm_report::Verdict;
+pub use program::Program;
 #[cfg(fuzzing)]
-pub use check::fuzzing;
-pub use error::Error;
-pub use options::{Heuristic, Inputs, Options, Races, Search};
-pub use reduction::Reduction;
-pub use report::{Report, Verdict};
+pub use program::fuzzing;
+pub use report::Report;

@@ -1,15 +1,15 @@
 //! What a program finds of its host: resources and services in its jars, and a refusal for everything else.
 
-mod support;
-
 use std::fs;
 use std::io::{ErrorKind, Write};
 use std::net::{TcpListener, UdpSocket};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use support::Finished;
 use zip::write::SimpleFileOptions;
+
+use crate::support;
+use crate::support::Finished;
 
 /// The classes of a one-file program.
 fn compile(class: &str, source: &str) -> PathBuf {

@@ -1,9 +1,9 @@
 //! Reflection that has no model must end the check, however hard the program tries to carry on.
 
-mod support;
-
 use std::fs;
 use std::time::Duration;
+
+use crate::support;
 
 const REFUSALS: [(&str, &str); 7] = [
     ("lookup().defineClass(new byte[3])", "defines a class at run time"),

@@ -5,9 +5,9 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use bogorvm_junit::Selection;
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
-use crate::junit::Selection;
 use crate::{Heuristic, Inputs, Options, Races, Reduction, Search};
 
 /// Proves that no thread schedule of a Java program fails, or shows one that does.
@@ -362,45 +362,43 @@ impl Launch {
             let (name, value) = text.split_once('=').unwrap_or((text, ""));
             (name.to_owned(), value.to_owned())
         };
-        Options {
-            main: self.main.clone(),
-            arguments: self.arguments.clone(),
-            properties: self.properties.iter().map(property).collect(),
-            processors: self.processors,
-            time_limit: self.time_limit,
-            memory_limit: self.memory_limit,
-            ..Options::default()
-        }
+        let mut options = Options::default();
+        options.main = self.main.clone();
+        options.arguments = self.arguments.clone();
+        options.properties = self.properties.iter().map(property).collect();
+        options.processors = self.processors;
+        options.time_limit = self.time_limit;
+        options.memory_limit = self.memory_limit;
+        options
     }
 }
 
 impl Check {
     pub fn options(&self) -> Options {
-        Options {
-            search: self.search,
-            heuristic: self.heuristic,
-            livelocks: self.livelocks,
-            max_preemptions: self.preemptions,
-            max_runs: self.max_runs,
-            reduction: self.por,
-            races: self.races,
-            outcomes: self.outcomes,
-            profile: self.profile,
-            spurious_wakeups: self.spurious_wakeups,
-            real_locks: self.real_locks,
-            real_pools: self.real_pools,
-            patience: self.patience,
-            max_states: self.max_states,
-            max_depth: self.max_depth,
-            seed: self.seed,
-            jobs: self.jobs,
-            mixed: !self.no_mixed,
-            delta: self.delta,
-            invariants: self.models.invariant.clone(),
-            boundary: self.models.boundary.clone(),
-            page: self.outputs.html.is_some(),
-            symmetry: !self.models.no_symmetry,
-            ..self.launch.options()
-        }
+        let mut options = self.launch.options();
+        options.search = self.search;
+        options.heuristic = self.heuristic;
+        options.livelocks = self.livelocks;
+        options.max_preemptions = self.preemptions;
+        options.max_runs = self.max_runs;
+        options.reduction = self.por;
+        options.races = self.races;
+        options.outcomes = self.outcomes;
+        options.profile = self.profile;
+        options.spurious_wakeups = self.spurious_wakeups;
+        options.real_locks = self.real_locks;
+        options.real_pools = self.real_pools;
+        options.patience = self.patience;
+        options.max_states = self.max_states;
+        options.max_depth = self.max_depth;
+        options.seed = self.seed;
+        options.jobs = self.jobs;
+        options.mixed = !self.no_mixed;
+        options.delta = self.delta;
+        options.invariants = self.models.invariant.clone();
+        options.boundary = self.models.boundary.clone();
+        options.cancellation = super::progress::INTERRUPTED.clone().into();
+        options.symmetry = !self.models.no_symmetry;
+        options
     }
 }

@@ -1,22 +1,26 @@
 //! `bogorvm check`: a model, one `main` or many tests.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+
+use bogorvm_bir::model::Checker;
+use bogorvm_cluster::Identity;
+use bogorvm_engine::control::Progress;
+use bogorvm_frontend::classfile::{Annotation, Element};
+use bogorvm_frontend::classpath::has_extension;
+use bogorvm_junit::Test;
+use bogorvm_options::Request;
+use bogorvm_report::{Report, Suite};
 
 use super::arguments::Check;
-use super::cluster::{self, Crew};
+use super::cluster::{self, LocalPeers};
 use super::files::write_files;
 use super::{despite, model_of, open, progress, replay};
-use crate::check::{Replay, Reuse};
-use crate::classfile::{Annotation, Element};
-use crate::classpath::has_extension;
-use crate::cluster::Identity;
-use crate::junit::Test;
-use crate::model::Checker;
-use crate::report::{Report, Suite};
+use crate::program::{Replay, Reuse};
 use crate::{Error, Options, Program, Verdict};
 
 /// What the command line asks to be checked.
-struct Agenda {
+struct Worklist {
     subject: Subject,
     /// A sentence for each part of the selection that found no test.
     misses: Vec<String>,
@@ -32,27 +36,30 @@ enum Subject {
 struct Item {
     test: Option<Test>,
     options: Options,
+    page: bool,
     accepts_incomplete: bool,
 }
 
 /// Each counterexample of the `last` run is tried before any search.
 pub fn run(check: &Check, reuse: &mut Reuse, last: Option<&Suite>) -> Result<Suite, Error> {
-    let agenda = Agenda::of(check, reuse)?;
-    agenda.judge(|item| {
+    let worklist = Worklist::of(check, reuse)?;
+    worklist.judge(|item| {
         let name = item.test.as_ref().map(Test::name);
         let saved =
             last.into_iter().flat_map(|suite| &suite.0).find(|it| it.test == name).and_then(|it| it.saved.as_ref());
-        let program = match &agenda.subject {
+        let program = match &worklist.subject {
             Subject::Program(program) => Some((program, &item.options)),
             Subject::Model(_) => None,
         };
-        match saved.and_then(|saved| replay(saved, Replay { program, page: item.options.page, debug_port: None }).ok())
-        {
+        match saved.and_then(|saved| replay(saved, Replay { program, page: item.page, debug_port: None }).ok()) {
             Some(mut again) if again.verdict == Verdict::Violation => {
                 (again.changes, again.is_retried) = (None, true);
                 Ok(again)
             }
-            _ => progress::while_running(|| agenda.search(item, &item.options)),
+            _ => {
+                let progress = Arc::<Progress>::default();
+                progress::while_running(&progress, || worklist.search(item, Request::new(&item.options), &progress))
+            }
         }
     })
 }
@@ -60,27 +67,33 @@ pub fn run(check: &Check, reuse: &mut Reuse, last: Option<&Suite>) -> Result<Sui
 /// With several workers, or with checkpoints. Gives what to print, and the exit status.
 pub fn run_together(check: &Check) -> Result<(String, u8), Error> {
     let listener = cluster::announce(check)?;
-    let agenda = Agenda::of(check, &mut Reuse::default())?;
-    agenda.items.iter().try_for_each(|item| cluster::refuse_misfits(check, &item.options))?;
-    if agenda.items.len() > 1 && check.cluster.folder().is_some() {
+    let worklist = Worklist::of(check, &mut Reuse::default())?;
+    worklist.items.iter().try_for_each(|item| cluster::refuse_misfits(check, &item.options))?;
+    if worklist.items.len() > 1 && check.cluster.folder().is_some() {
         return Err(Error::Usage(format!(
             "a checkpoint holds one search, and {} tests are selected",
-            agenda.items.len()
+            worklist.items.len()
         )));
     }
-    let crew = Crew::gather(check, agenda.identity()?, listener)?;
-    let search = |item: &Item| crew.check(&item.options, &|options| agenda.search(item, options));
-    let suite = agenda.judge(|item| progress::while_running(|| search(item)))?;
+    let mut peers = LocalPeers::connect(check, worklist.identity()?, listener)?;
+    let progress = Arc::<Progress>::default();
+    let mut search = |item: &Item| peers.check(&item.options, &|request| worklist.search(item, request, &progress));
+    let suite = worklist.judge(|item| progress::while_running(&progress, || search(item)))?;
     let written = if check.cluster.leads() { write_files(&suite, &check.outputs) } else { Ok(()) };
-    Ok(despite(written, crew.disband(&suite, check.format)))
+    Ok(despite(written, peers.finish(&suite, check.format)))
 }
 
-impl Agenda {
-    fn of(check: &Check, reuse: &mut Reuse) -> Result<Agenda, Error> {
+impl Worklist {
+    fn of(check: &Check, reuse: &mut Reuse) -> Result<Worklist, Error> {
         let (inputs, selection) = (check.launch.inputs(), check.tests.selection());
         let only = |subject, options| {
-            let item = Item { test: None, options, accepts_incomplete: check.accept_incomplete };
-            Ok(Agenda { subject, misses: Vec::new(), items: vec![item] })
+            let item = Item {
+                test: None,
+                options,
+                page: check.outputs.html.is_some(),
+                accepts_incomplete: check.accept_incomplete,
+            };
+            Ok(Worklist { subject, misses: Vec::new(), items: vec![item] })
         };
         match model_of(&inputs)? {
             Some(_) if selection.is_some() => return Err(Error::Usage("a model has no JUnit tests".into())),
@@ -95,21 +108,27 @@ impl Agenda {
         let (tests, misses) = program.tests(&selection)?;
         let item = |test: Test| {
             let check = settings_of(check, &test)?;
-            Ok(Item { test: Some(test), options: check.options(), accepts_incomplete: check.accept_incomplete })
+            Ok(Item {
+                test: Some(test),
+                options: check.options(),
+                page: check.outputs.html.is_some(),
+                accepts_incomplete: check.accept_incomplete,
+            })
         };
         let items = tests.into_iter().map(item).collect::<Result<_, Error>>()?;
-        Ok(Agenda { subject: Subject::Program(program), misses, items })
+        Ok(Worklist { subject: Subject::Program(program), misses, items })
     }
 
-    fn search(&self, item: &Item, options: &Options) -> Result<Report, Error> {
+    fn search(&self, item: &Item, mut request: Request, progress: &Arc<Progress>) -> Result<Report, Error> {
+        (request.page, request.job.bounds.progress) = (item.page, progress.clone());
         match (&self.subject, &item.test) {
-            (Subject::Model(model), _) => Checker::default().check(model, options),
-            (Subject::Program(program), Some(test)) => program.check_test(test, options),
-            (Subject::Program(program), None) => program.check(options),
+            (Subject::Model(model), _) => Checker::default().check(model, &mut request),
+            (Subject::Program(program), Some(test)) => program.check_test(test, &mut request),
+            (Subject::Program(program), None) => program.check_main(&mut request),
         }
     }
 
-    fn judge(&self, search: impl Fn(&Item) -> Result<Report, Error>) -> Result<Suite, Error> {
+    fn judge(&self, mut search: impl FnMut(&Item) -> Result<Report, Error>) -> Result<Suite, Error> {
         let misses = self.misses.iter().map(|miss| Ok(Report::unchecked(Verdict::Skipped, miss.clone())));
         let judge = |item: &Item| {
             let mut report = search(item)?;
@@ -123,7 +142,7 @@ impl Agenda {
         let mut identity = Identity::default();
         for Item { test, options, .. } in &self.items {
             let prefix = test.as_ref().map(|test| format!("for {}, ", test.name())).unwrap_or_default();
-            options.identify(&prefix, &mut identity);
+            bogorvm_options::identify(options, &prefix, &mut identity);
             if let (Subject::Program(program), None) = (&self.subject, test) {
                 identity.set("the main class", program.main_class(options)?);
             }

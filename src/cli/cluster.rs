@@ -6,23 +6,24 @@ use std::net::TcpListener;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::{Arc, Mutex, PoisonError};
 
+use bogorvm_base::host_stack::STACK_BYTES;
+use bogorvm_cluster::{self as cluster, Children, Identity, Roster};
+use bogorvm_engine::job::thread_count;
+use bogorvm_engine::limit::Limit;
+use bogorvm_engine::machine;
+use bogorvm_engine::search::distributed::{Peer, Resumed, Saver};
+use bogorvm_options::Request;
+use bogorvm_report::{Report, Suite};
 use serde::{Deserialize, Serialize};
 
 use super::arguments::{Check, Format};
 use super::{present, progress};
-use crate::cluster::{self, Children, Identity, Roster};
-use crate::host_stack::STACK_BYTES;
-use crate::limit::Limit;
-use crate::passes::workers;
-use crate::report::Suite;
-use crate::search::distributed::{Resumed, Saver, Seat};
-use crate::{Error, Options, Report, Search, Verdict};
+use crate::{Error, Options, Search, Verdict};
 
 /// This process's workers.
-pub struct Crew {
-    seats: Vec<Arc<Mutex<Seat>>>,
+pub struct LocalPeers {
+    peers: Vec<Peer>,
     /// Of the default limit on memory, each process gets one such part.
     local_processes: u64,
     leads: bool,
@@ -31,7 +32,7 @@ pub struct Crew {
 
 /// Why a worker has left a check, if that is no other worker's doing and no result.
 #[derive(Serialize, Deserialize)]
-struct Farewell(Option<String>);
+struct ReasonForLeaving(Option<String>);
 
 /// A process that `--processes` has started tells the first where it listens, before it does anything slow.
 pub fn announce(check: &Check) -> Result<Option<TcpListener>, Error> {
@@ -104,8 +105,8 @@ fn checkpoints(check: &Check, identity: &Identity) -> Result<(Option<Resumed>, O
     flags.folder().map(open).transpose().map(|saver| (resumed, saver))
 }
 
-impl Crew {
-    pub fn gather(check: &Check, mut identity: Identity, listener: Option<TcpListener>) -> Result<Crew, Error> {
+impl LocalPeers {
+    pub fn connect(check: &Check, mut identity: Identity, listener: Option<TcpListener>) -> Result<LocalPeers, Error> {
         let flags = &check.cluster;
         progress::stop_on_signals(true);
         let leads = flags.leads();
@@ -113,87 +114,94 @@ impl Crew {
         identity.set("the version of bogorvm", env!("CARGO_PKG_VERSION").to_owned());
         let options = check.options();
         let is_spread = flags.processes.is_some() || flags.hosts.is_some();
-        let jobs =
-            workers::jobs(&Options { jobs: options.jobs.or(is_spread.then_some(NonZero::<usize>::MIN)), ..options });
+        let jobs = thread_count(options.jobs.or(is_spread.then_some(NonZero::<usize>::MIN)));
         let mut roster = roster(check, listener)?;
-        let seat = |member| {
-            let mut seat = Seat::new(member);
-            (seat.resumed, seat.saver) = (resumed.take(), saver.take());
-            Arc::new(Mutex::new(seat))
+        let peer = |member| {
+            let mut peer = Peer::new(member);
+            (peer.resumed, peer.saver) = (resumed.take(), saver.take());
+            peer
         };
-        let seats = cluster::form(&mut roster, &identity, jobs, flags.peer_timeout)?.into_iter().map(seat).collect();
-        Ok(Crew { seats, local_processes: flags.processes.unwrap_or(1).into(), leads, _children: roster.children })
+        let peers = cluster::form(&mut roster, &identity, jobs, flags.peer_timeout, options.cancellation)?
+            .into_iter()
+            .map(peer)
+            .collect();
+        Ok(LocalPeers {
+            peers,
+            local_processes: flags.processes.unwrap_or(1).into(),
+            leads,
+            _children: roster.children,
+        })
     }
 
     /// Has each worker run the search. Only the first process's report counts.
     pub fn check(
-        &self,
+        &mut self,
         options: &Options,
-        search: &(dyn Fn(&Options) -> Result<Report, Error> + Sync),
+        search: &(dyn Fn(Request) -> Result<Report, Error> + Sync),
     ) -> Result<Report, Error> {
-        let memory_limit = Some(options.memory_limit.unwrap_or_else(|| options.memory_bytes() / self.local_processes));
-        let work = |seat: &Arc<Mutex<Seat>>| {
-            let seat_of = || seat.lock().unwrap_or_else(PoisonError::into_inner);
-            let alarm = seat_of().member.alarm.clone();
+        let mut options = options.clone();
+        options.memory_limit.get_or_insert_with(|| machine::memory_bytes() / self.local_processes);
+        let work = |peer: &mut Peer| {
+            let (alarm, mut request) = (peer.member.alarm.clone(), Request::new(&options));
             let _watch = alarm.on_panic();
-            let options = Options { memory_limit, seat: Some(seat.clone()), ..options.clone() };
-            let result =
-                if alarm.cause().is_some() { Ok(Report::incomplete(Limit::Workers)) } else { search(&options) };
-            conclude(&mut seat_of(), result)
+            request.job.peer = Some(peer);
+            let result = if alarm.cause().is_some() { Ok(Report::incomplete(Limit::Workers)) } else { search(request) };
+            conclude(peer, result)
         };
+        let (first, others) = self.peers.split_first_mut().expect("a process has a worker");
         std::thread::scope(|scope| {
-            for seat in &self.seats[1..] {
+            for peer in others {
                 if let Err(error) =
-                    std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || work(seat))
+                    std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || work(peer))
                 {
-                    let seat = seat.lock().unwrap_or_else(PoisonError::into_inner);
-                    seat.member.alarm.raise(format!("a worker's thread could not be started: {error}"));
+                    first.member.alarm.raise(format!("a worker's thread could not be started: {error}"));
                 }
             }
-            work(&self.seats[0])
+            work(first)
         })
     }
 
     /// Gives every process the first one's output and exit status.
-    pub fn disband(self, suite: &Suite, format: Format) -> (String, u8) {
+    pub fn finish(mut self, suite: &Suite, format: Format) -> (String, u8) {
         let told = self.leads.then(|| [Format::Text, Format::Json].map(|format| present(suite, format)));
-        let part = |seat: &Arc<Mutex<Seat>>, told: Option<&[(String, u8); 2]>| {
-            let member = &seat.lock().unwrap_or_else(PoisonError::into_inner).member;
+        let part = |Peer { member, .. }: &mut Peer, told: Option<&[(String, u8); 2]>| {
             let heard = member.leave(&told.cloned()).ok().and_then(|mut words| words.swap_remove(0));
             member.hang_up();
             heard
         };
+        let (first, others) = self.peers.split_first_mut().expect("a process has a worker");
         let heard = std::thread::scope(|scope| {
-            self.seats[1..].iter().for_each(|seat| _ = scope.spawn(|| part(seat, None)));
-            part(&self.seats[0], told.as_ref())
+            others.iter_mut().for_each(|peer| _ = scope.spawn(|| part(peer, None)));
+            part(first, told.as_ref())
         });
         heard.map_or_else(|| present(suite, format), |outputs| outputs[format as usize].clone())
     }
 }
 
 /// A failure that has been replayed stands. Any other verdict needs every worker to have seen the check through.
-fn conclude(seat: &mut Seat, result: Result<Report, Error>) -> Result<Report, Error> {
+fn conclude(peer: &mut Peer, result: Result<Report, Error>) -> Result<Report, Error> {
     let by_others = Some(Limit::Workers.to_string());
-    let farewells = seat.member.leave(&Farewell(match &result {
+    let reasons = peer.member.leave(&ReasonForLeaving(match &result {
         Ok(report) => report.reason.clone().filter(|_| report.limit != Some(Limit::Workers)),
         Err(error) => Some(error.to_string()),
     }));
-    let mut report = seat.resumed.as_mut().and_then(|resumed| resumed.refusal.take()).map_or(result, Err)?;
-    let versions = seat.resumed.iter().flat_map(Resumed::other_versions);
+    let mut report = peer.resumed.as_mut().and_then(|resumed| resumed.refusal.take()).map_or(result, Err)?;
+    let versions = peer.resumed.iter().flat_map(Resumed::other_versions);
     report.assumptions.extend(versions.map(|it| format!("bogorvm {it} was right in its part, before the checkpoint")));
-    let named =
-        |(farewell, process): (&Farewell, &String)| Some(format!("{process} has stopped: {}", farewell.0.as_ref()?));
-    let cause = match &farewells {
-        Err(_) => seat.member.alarm.cause().map(str::to_owned).or(by_others),
-        Ok(farewells) if report.limit == Some(Limit::Workers) => {
-            farewells.iter().zip(seat.member.processes.iter()).find_map(named)
+    let named = |(reason, process): (&ReasonForLeaving, &String)| {
+        Some(format!("{process} has stopped: {}", reason.0.as_ref()?))
+    };
+    let cause = match &reasons {
+        Err(_) => peer.member.alarm.cause().map(str::to_owned).or(by_others),
+        Ok(reasons) if report.limit == Some(Limit::Workers) => {
+            reasons.iter().zip(peer.member.processes.iter()).find_map(named)
         }
-        Ok(_) if !seat.member.leads() => by_others,
+        Ok(_) if !peer.member.leads() => by_others,
         Ok(_) => None,
     };
     if cause.is_some() && matches!(report.verdict, Verdict::Verified | Verdict::Incomplete | Verdict::Skipped) {
         (report.verdict, report.reason) = (Verdict::Incomplete, cause);
     }
-    report.stats.workers = seat.clear();
+    report.stats.workers = peer.clear();
     Ok(report)
 }

@@ -5,10 +5,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use bogorvm_base::escape::printable;
+use bogorvm_frontend::classpath::has_extension;
+use bogorvm_report::{Report, Suite};
+
 use super::arguments::Outputs;
-use crate::classpath::has_extension;
-use crate::escape::printable;
-use crate::report::{Report, Suite};
 use crate::{Error, Verdict};
 
 /// Leaves room for an ending within the 255 bytes that file systems allow.

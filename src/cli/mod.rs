@@ -13,17 +13,18 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use arguments::{Command, CommandLine, Format};
+use bogorvm_base::escape::{printable, printable_lines};
+use bogorvm_bir::model::Checker;
+use bogorvm_frontend::classpath::has_extension;
+use bogorvm_jvm::RunResult;
+use bogorvm_report::saved::Saved;
+use bogorvm_report::{Report, Suite};
+use files::write_whole;
 use tracing::Level;
 
-use crate::check::{Replay, Reuse, RunEnd};
-use crate::classpath::has_extension;
-use crate::escape::{printable, printable_lines};
-use crate::model::Checker;
-use crate::report::Suite;
-use crate::saved::Saved;
-use crate::{Error, Inputs, Options, Program, Report, Verdict};
-use arguments::{Command, CommandLine, Format};
-use files::write_whole;
+use crate::program::{Replay, Reuse};
+use crate::{Error, Inputs, Options, Program};
 
 const BAD_INPUT: u8 = 2;
 const INCOMPLETE: u8 = 3;
@@ -55,22 +56,12 @@ fn complain(failure: &str) {
     _ = writeln!(io::stderr(), "error: {}", lines.join("\n"));
 }
 
-fn status(report: &Report) -> u8 {
-    match report.verdict() {
-        Verdict::Verified | Verdict::Skipped => 0,
-        Verdict::Violation => 1,
-        Verdict::Incomplete if report.accepted => 0,
-        Verdict::Incomplete => INCOMPLETE,
-        Verdict::Unsupported => 4,
-    }
-}
-
 fn present(suite: &Suite, format: Format) -> (String, u8) {
     let text = match format {
         Format::Text => suite.to_string(),
         Format::Json => suite.to_json(),
     };
-    (text, status(suite.worst()))
+    (text, suite.worst().exit_status())
 }
 
 /// A verdict that may have taken hours is shown even if a file could not be written.
@@ -81,18 +72,18 @@ fn despite(written: Result<(), Error>, (report, status): (String, u8)) -> (Strin
 /// Runs a counterexample again: a violation if it still fails, and `incomplete` otherwise.
 fn replay(saved: &Saved, how: Replay) -> Result<Report, Error> {
     match saved {
-        Saved::Program(saved) => saved.replay(how),
+        Saved::Program(saved) => how.run(saved),
         Saved::Model(_) if how.debug_port.is_some() => {
             Err(Error::Usage("debuggers attach to Java programs; step through a model's schedule with --html".into()))
         }
-        Saved::Model(saved) => saved.replay(how.page),
+        Saved::Model(saved) => bogorvm_bir::model::replay(saved, how.page),
     }
 }
 
 /// The BIR model that is the input, if one is. The translation of a Java program is no model.
 fn model_of(inputs: &Inputs) -> Result<Option<&Path>, Error> {
-    for path in inputs.paths.iter().filter(|path| crate::bir::is_bir(path)) {
-        if !crate::bir::is_translation(path)? {
+    for path in inputs.paths.iter().filter(|path| bogorvm_frontend::bir::is_bir(path)) {
+        if !bogorvm_frontend::bir::is_translation(path)? {
             let is_alone = inputs.paths.len() == 1 && inputs.class_path.is_empty();
             let mixed = || Error::Usage(format!("{} is a model, and is checked without other inputs", path.display()));
             return is_alone.then_some(Some(path.as_path())).ok_or_else(mixed);
@@ -150,7 +141,7 @@ fn execute(command: Command) -> Result<(String, u8), Error> {
             html.iter().try_for_each(|file| write_whole(file, Ok(suite.to_html().into_bytes())))?;
             present(&suite, format)
         }
-        Command::Api { out } => write_whole(&out, crate::api::jar()).map(|()| (String::new(), 0))?,
+        Command::Api { out } => write_whole(&out, crate::embedded::api_jar()).map(|()| (String::new(), 0))?,
         Command::Completions { shell } => (CommandLine::completions(shell), 0),
         Command::Run(launch) if model_of(&launch.inputs())?.is_some() => {
             return Err(Error::Usage("a model has no output to run for; try `bogorvm check --search random`".into()));
@@ -159,10 +150,10 @@ fn execute(command: Command) -> Result<(String, u8), Error> {
             match open(launch.inputs(), launch.options(), &mut Reuse::default())
                 .and_then(|(program, options)| program.run(&options))?
             {
-                RunEnd::Exit(status) => (String::new(), status as u8),
-                RunEnd::Stuck(report) => {
+                RunResult::Exit(status) => (String::new(), status as u8),
+                RunResult::Stuck(report) => {
                     _ = write!(io::stderr(), "{report}");
-                    (String::new(), status(&report))
+                    (String::new(), report.exit_status())
                 }
             }
         }

@@ -1,16 +1,18 @@
 //! Tells the user that a long check is alive: one changing line on a terminal, and sparse plain lines elsewhere.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::Once;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, LazyLock, Once};
 use std::time::{Duration, Instant};
 
+use bogorvm_engine::control::Progress;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::signals::SIGNALS;
-
 const CLEAR_LINE: &str = "\r\x1b[K";
+
+/// Signals go to the whole process, so this one flag cancels whichever check the command is running.
+pub static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// Makes Ctrl-C end a check with a report, as a bound would. With `or_term`, so does SIGTERM.
 pub fn stop_on_signals(or_term: bool) {
@@ -18,12 +20,12 @@ pub fn stop_on_signals(or_term: bool) {
     ARE_HANDLED.call_once(|| {
         // Without a handler, a signal ends the process as usual.
         for signal in [SIGINT].into_iter().chain(or_term.then_some(SIGTERM)) {
-            _ = signal_hook::flag::register(signal, SIGNALS.interrupted.clone());
+            _ = signal_hook::flag::register(signal, INTERRUPTED.clone());
         }
     });
 }
 
-pub fn while_running<T>(check: impl FnOnce() -> T) -> T {
+pub fn while_running<T>(progress: &Progress, check: impl FnOnce() -> T) -> T {
     stop_on_signals(false);
     let (running, finished) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
@@ -31,7 +33,7 @@ pub fn while_running<T>(check: impl FnOnce() -> T) -> T {
             let (started, is_terminal) = (Instant::now(), io::stderr().is_terminal());
             let interval = if is_terminal { Duration::from_millis(500) } else { Duration::from_secs(30) };
             while finished.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
-                let line = describe(started.elapsed());
+                let line = describe(progress, started.elapsed());
                 _ = if is_terminal {
                     write!(io::stderr(), "{CLEAR_LINE}{line}")
                 } else {
@@ -47,8 +49,8 @@ pub fn while_running<T>(check: impl FnOnce() -> T) -> T {
     })
 }
 
-fn describe(elapsed: Duration) -> String {
-    let [states, depth] = [&SIGNALS.states, &SIGNALS.depth].map(|figure| figure.load(Ordering::Relaxed));
+fn describe(progress: &Progress, elapsed: Duration) -> String {
+    let [states, depth] = [&progress.states, &progress.depth].map(|figure| figure.load(Ordering::Relaxed));
     let megabytes = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem >> 20);
     let rate = states as f64 / elapsed.as_secs_f64();
     format!("{states} states, {rate:.0} a second, depth {depth}, {megabytes} MB, {} s", elapsed.as_secs())

@@ -5,21 +5,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant, SystemTime};
 
+use bogorvm_base::wording::count;
+use bogorvm_frontend::classpath::{ResourceNames, has_extension};
+use bogorvm_options::Options;
+use bogorvm_report::Suite;
 use walkdir::WalkDir;
 
 use super::arguments::Check;
+use super::progress::INTERRUPTED;
 use super::{BAD_INPUT, check, complain, jpf, present};
-use crate::Options;
-use crate::check::Reuse;
-use crate::classpath::{ResourceNames, has_extension};
-use crate::report::Suite;
-use crate::signals::SIGNALS;
-use crate::wording::count;
+use crate::program::Reuse;
 
 /// Looking at the files takes at most a quarter of the time, however many there are.
 const MIN_INTERVAL: Duration = Duration::from_millis(40);
@@ -48,7 +49,7 @@ pub fn run(check: &Check) -> u8 {
     while !IS_OVER.load(Relaxed) {
         let started = Instant::now();
         let mut files = Files::of(roots(check).chain(reuse.files.clone()).collect(), resources.clone());
-        SIGNALS.interrupted.store(IS_OVER.load(Relaxed), Relaxed);
+        INTERRUPTED.store(IS_OVER.load(Relaxed), Relaxed);
         let result = files.cancelling(|| check::run(check, &mut reuse, last.as_ref()));
         // What was read may have been a mixture of two builds.
         files.look();
@@ -157,7 +158,7 @@ impl Files {
             scope.spawn(move || {
                 while finished.recv_timeout(2 * self.interval) == Err(RecvTimeoutError::Timeout) {
                     self.look();
-                    SIGNALS.interrupted.fetch_or(self.have_changed, Relaxed);
+                    INTERRUPTED.fetch_or(self.have_changed, Relaxed);
                 }
             });
             let _running = running;

@@ -1,83 +1,91 @@
-//! Finds the program's `main` method.
+//! Where a check starts: a `main`, or the harness of a test.
 
-use super::load::damaged;
-use super::{Class, LinkError, Linker, Method};
-use crate::classfile::{ClassDef, Malformed, MemberDef, flag};
-use crate::error::Error;
-use crate::spelling;
+use bogorvm_base::Error;
+use bogorvm_junit::{Plan, Selection, Test};
+use bogorvm_jvm::{Entry, TestResults, first_line};
+use bogorvm_options::{Options, Request};
+use bogorvm_report::{Kind, Report, Verdict};
 
-const WITH_ARGUMENTS: &str = "([Ljava/lang/String;)V";
-/// From this release on, `main` may be an instance method, and may take no arguments.
-const INSTANCE_MAIN_RELEASE: u32 = 25;
+use super::Program;
 
-impl Linker {
-    /// The named class, else the manifest's, else the only one with a `main`; and that method.
-    pub fn entry_point(&'static self, named: Option<&str>) -> Result<(&'static Class, &'static Method), Error> {
-        let named = named.map(|name| name.strip_suffix(".class").unwrap_or(name).replace('.', "/"));
-        let name = match named.or_else(|| self.class_path().manifest_main()) {
-            Some(name) => name,
-            None => self.only_main_class()?,
-        };
-        let class = self.named_class(&name)?;
-        let mut mains =
-            [WITH_ARGUMENTS, "()V"].into_iter().filter_map(|descriptor| class.resolve_method("main", descriptor));
-        let main = mains.find(|method| self.is_main(method.def));
-        main.map(|main| (class, main)).ok_or_else(|| Error::NoMainMethod { class: class.java_name() })
+impl Program {
+    pub(super) fn main_entry(&self, options: &Options) -> Result<Entry, Error> {
+        let (class, main) = self.linker.entry_point(options.main.as_deref())?;
+        Ok(Entry { class, main, arguments: options.arguments.clone(), test: None })
     }
 
-    /// Loads a class whose name the user has typed.
-    pub(super) fn named_class(&'static self, name: &str) -> Result<&'static Class, Error> {
-        self.class(name).map_err(|error| match error {
-            LinkError::MissingClass(missing)
-                if missing == name
-                    && let Some(nearest) = self.nearest_class(name) =>
-            {
-                Error::MisspeltClass { class: name.replace('/', "."), nearest }
+    /// Where the test is not to be run, its report instead.
+    pub(super) fn test_entry(&self, test: &Test) -> Result<Result<Entry, Report>, Error> {
+        Ok(match &test.plan {
+            Plan::Skip(reason) => Err(Report::unchecked(Verdict::Skipped, reason.clone())),
+            Plan::Conditional(condition) if test.model_check.is_some() => {
+                let reason = format!("it has {condition}, so it is checked only when JUnit runs it");
+                Err(Report::unchecked(Verdict::Skipped, reason))
             }
-            LinkError::Mismatch(_, cause) => damaged(name, &self.file_of(name), Malformed::new(cause)),
-            error => error.into_error(name),
+            Plan::Conditional(condition) => {
+                let reason =
+                    format!("{condition} is for JUnit to evaluate; add @ModelCheck, or pass --ignore-conditions");
+                Err(Report::unchecked(Verdict::Unsupported, reason))
+            }
+            Plan::Refuse(reason) => Err(Report::unchecked(Verdict::Unsupported, reason.clone())),
+            Plan::Run { harness, arguments } => {
+                let (class, main) = self.linker.entry_point(Some(&format!("bogorvm.runtime.{harness}")))?;
+                Ok(Entry { class, main, arguments: arguments.clone(), test: Some(test.name()) })
+            }
         })
     }
 
-    /// The class of the inputs that a misspelt name may mean, with dots.
-    pub fn nearest_class(&self, name: &str) -> Option<String> {
-        let classes: Vec<String> = self.input_classes().ok()?.iter().map(|class| class.replace('/', ".")).collect();
-        let (name, nearest) =
-            (name.replace('/', "."), |name| spelling::nearest_class(name, classes.iter().map(String::as_str)));
-        // As in `Transfer.java` and `Transfer.main`.
-        nearest(&name).or_else(|| nearest(name.rsplit_once('.')?.0)).map(str::to_owned)
+    /// The tests, and a sentence for each part of the selection that found none.
+    pub(crate) fn tests(&self, selection: &Selection) -> Result<(Vec<Test>, Vec<String>), Error> {
+        bogorvm_junit::select(self.linker, selection)
     }
 
-    fn is_main(&self, method: &MemberDef) -> bool {
-        let classic = method.descriptor == WITH_ARGUMENTS && method.has(flag::STATIC) && method.has(flag::PUBLIC);
-        let modern = matches!(method.descriptor, WITH_ARGUMENTS | "()V") && !method.has(flag::PRIVATE);
-        method.name == "main" && (classic || modern && self.jdk.version() >= INSTANCE_MAIN_RELEASE)
+    pub(super) fn test_named(&self, name: &str) -> Result<Test, Error> {
+        let selection = Selection { patterns: vec![name.to_owned()], ignores_conditions: true, ..Selection::default() };
+        let found = self.tests(&selection)?.0.into_iter().find(|test| test.name() == name);
+        found.ok_or_else(|| Error::NoSuchTest { name: name.to_owned(), candidates: Vec::new() })
     }
 
-    fn only_main_class(&self) -> Result<String, Error> {
-        let has_main = |class: &&ClassDef| class.methods.iter().any(|each| self.is_main(each));
-        let mut candidates: Vec<String> =
-            self.printed_classes().filter(has_main).map(|it| it.name.to_owned()).collect();
-        for name in self.class_path().input_classes()? {
-            // A jar may hold classes that are misplaced or too new; they matter only if they are used.
-            let def = self.class_path().class(&name)?.map(|found| ClassDef::read(found.bytes.leak()));
-            match def {
-                Some(Ok(def)) if def.name == name && has_main(&&def) => candidates.push(name),
-                Some(Err(_)) => drop(self.read_application_class(&name).map_err(|error| error.into_error(&name))?),
-                _ => {}
+    pub(crate) fn check_test(&self, test: &Test, request: &mut Request) -> Result<Report, Error> {
+        let mut report = match self.test_entry(test)? {
+            Ok(entry) => {
+                // A test that never ends does not pass.
+                request.job.strategy.livelocks = true;
+                let (mut report, results) = self.starting_at(entry).search(request)?;
+                add_results(&mut report, &results);
+                report.assumptions.push("the test has to end, but JUnit's timeouts do not say how soon".to_owned());
+                report
             }
+            Err(report) => report,
+        };
+        self.label(&mut report, test);
+        Ok(report)
+    }
+
+    /// What JUnit itself throws, as for an expected exception that never came, is shown at the test's first line.
+    pub(super) fn label(&self, report: &mut Report, test: &Test) {
+        let entry = first_line(&self.inputs, test.method);
+        let thrown = report.violation.as_mut().filter(|it| matches!(it.kind, Kind::Assertion(_) | Kind::Exception(_)));
+        if let Some(thread) = thrown.and_then(|violation| violation.threads.first_mut())
+            && thread.stack.iter().all(|frame| frame.library)
+        {
+            thread.stack.push(entry.clone());
         }
-        match candidates.len() {
-            0 if let Some(file) = self.class_path().first_input()
-                && self.input_classes()?.is_empty() =>
-            {
-                Err(Error::File { file, cause: "it holds no classes".to_owned() })
-            }
-            0 => Err(Error::NoMainClass),
-            1 => Ok(candidates.remove(0)),
-            _ => Err(Error::SeveralMainClasses {
-                candidates: candidates.iter().map(|name| name.replace('/', ".")).collect(),
-            }),
-        }
+        (report.test, report.entry) = (Some(test.name()), Some(entry));
+    }
+}
+
+fn add_results(report: &mut Report, results: &TestResults) {
+    let never_passes = report.verdict == Verdict::Verified && !results.has_passed;
+    let Some(abort) = &results.abort else {
+        return report
+            .assumptions
+            .extend(never_passes.then(|| "Verify drops every run before the test's end".to_owned()));
+    };
+    if never_passes {
+        (report.verdict, report.reason) =
+            (Verdict::Skipped, Some(format!("an assumption fails on every schedule: {abort}")));
+    } else {
+        report.assumptions.push(format!("schedules on which the test gives up do not count: {abort}"));
     }
 }

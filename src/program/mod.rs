@@ -1,245 +1,108 @@
-//! The checked program's code: classes loaded and linked, and methods lowered, each on first use.
-//!
-//! Nothing here depends on a run, so one [`Linker`] serves any number of them at once. What it makes lives as long as
-//! the process.
+//! A Java program: its classes, and the checks that start from its `main` or its tests.
 
-mod class;
-pub mod code;
 mod entry;
-mod helpers;
-mod initialiser;
-mod listing;
-mod liveness;
-mod load;
-mod locals;
-mod lower;
-mod printed;
-mod resolve;
-mod stubs;
-#[cfg(test)]
-mod tests;
-mod translations;
-mod verify;
+#[cfg(fuzzing)]
+pub mod fuzzing;
+mod identity;
+mod saved;
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, Weak};
+use std::sync::Arc;
 
-use bumpalo::Bump;
-use rustc_hash::FxHashMap;
+use bogorvm_base::Error;
+use bogorvm_frontend::classpath::{ClassPath, Jdk, ResourceNames, has_extension};
+use bogorvm_frontend::program::{Linker, Translations};
+use bogorvm_jvm::{Check, Entry, RunResult, first_line};
+use bogorvm_options::{Inputs, Options, Request};
+use bogorvm_report::Report;
+pub(crate) use saved::Replay;
 
-pub use class::{Class, Field, HEADER_WORDS, InnerClass, Layout, Method, Origin, Shape, Variable};
-pub use liveness::Live;
-pub use load::WARM_UP_PREFIX;
-pub use locals::Content;
-pub use translations::Translations;
+use crate::embedded;
 
-use crate::classfile::{ClassDef, Malformed, flag};
-use crate::classpath::{ClassPath, Jdk};
-use crate::error::Error;
-use crate::translate::{self, Source};
-use code::{Code, Place, Target};
-use printed::Printed;
-use verify::Fault;
+/// A program's classes, ready for any number of checks. Classes stay loaded until the process ends.
+pub struct Program {
+    linker: &'static Linker,
+    _class_path: Arc<ClassPath>,
+    inputs: Inputs,
+}
 
-/// Whether the checker has its own version of a JDK method.
-pub type HasNative = fn(&Method) -> bool;
-
-pub struct Linker {
-    pub jdk: Arc<Jdk>,
-    /// A linker lives for ever, but its program's jars must not stay open.
-    class_path: Weak<ClassPath>,
+/// What one program after another can share, as its classes change.
+#[derive(Default)]
+pub(crate) struct Reuse {
+    jdk: Option<Arc<Jdk>>,
     pub translations: Option<Arc<Translations>>,
-    printed: BTreeMap<&'static str, Printed>,
-    has_native: HasNative,
-    natives: Counter,
-    tables: Mutex<Tables>,
-    classes: Counter,
-    variables: Counter,
-    sites: Counter,
-    texts: Counter,
+    /// The jars and folders of the last class path, with those that its manifests name.
+    pub files: Vec<std::path::PathBuf>,
+    pub resources: ResourceNames,
 }
 
-#[derive(Default)]
-struct Tables {
-    classes: FxHashMap<&'static str, &'static Class>,
-    /// Synthetic classes that translation has made and nothing has used yet.
-    pending: FxHashMap<&'static str, (ClassDef, Origin)>,
-    codes: FxHashMap<u64, &'static Code>,
-}
-
-#[derive(Debug)]
-pub enum LinkError {
-    MissingClass(String),
-    /// Classes that do not fit together, and the `LinkageError` that a JVM throws for it.
-    Mismatch(&'static str, String),
-    Input(Box<Error>),
-}
-
-impl<T: Into<Error>> From<T> for LinkError {
-    fn from(error: T) -> LinkError {
-        LinkError::Input(Box::new(error.into()))
+impl Reuse {
+    pub fn with_translations() -> Reuse {
+        Reuse { translations: Some(Arc::default()), ..Reuse::default() }
     }
 }
 
-impl LinkError {
-    /// The error to show when no running program could catch it.
-    pub fn into_error(self, class: &str) -> Error {
-        match self {
-            LinkError::MissingClass(missing) => {
-                let needed_by = (missing != class).then(|| class.replace('/', "."));
-                Error::MissingClass { class: missing.replace('/', "."), needed_by }
-            }
-            LinkError::Mismatch(_, cause) => {
-                Error::MalformedClass { class: class.replace('/', "."), origin: "the class path".into(), cause }
-            }
-            LinkError::Input(error) => *error,
-        }
-    }
+fn temporary_api() -> std::io::Result<tempfile::NamedTempFile> {
+    let jar = tempfile::NamedTempFile::with_suffix(".jar")?;
+    std::fs::write(&jar, embedded::api_jar()?)?;
+    Ok(jar)
 }
 
-/// Hands out dense numbers. They depend on load order, so they never enter a fingerprint.
-#[derive(Default)]
-struct Counter(AtomicU32);
-
-impl Counter {
-    fn take(&self, count: usize) -> u32 {
-        self.0.fetch_add(count as u32, Ordering::Relaxed)
-    }
-}
-
-impl Linker {
-    pub fn new(jdk: Arc<Jdk>, class_path: &Arc<ClassPath>, has_native: HasNative) -> Linker {
-        let [natives, classes, variables, sites, texts] = Default::default();
-        Linker {
-            jdk,
-            class_path: Arc::downgrade(class_path),
-            translations: None,
-            printed: BTreeMap::new(),
-            has_native,
-            natives,
-            tables: Mutex::default(),
-            classes,
-            variables,
-            sites,
-            texts,
-        }
+impl Program {
+    pub fn open(inputs: &Inputs) -> Result<Program, Error> {
+        Program::open_with(inputs, &mut Reuse::default())
     }
 
-    pub fn class_path(&self) -> Arc<ClassPath> {
-        self.class_path.upgrade().expect("nothing runs once its program is dropped")
-    }
-
-    fn tables(&self) -> MutexGuard<'_, Tables> {
-        self.tables.lock().expect("nothing panics while it holds the class tables")
-    }
-
-    /// What runs when the method is called.
-    #[inline]
-    pub fn target(&'static self, method: &'static Method) -> Result<Target, LinkError> {
-        match method.target.get() {
-            Some(target) => Ok(*target),
-            None => self.bind(method),
-        }
-    }
-
-    fn bind(&'static self, method: &'static Method) -> Result<Target, LinkError> {
-        let target = if method.class.origin == Origin::Jdk && (self.has_native)(method) {
-            Target::Native(self.natives.take(1))
-        } else if method.def.has(flag::NATIVE) {
-            Target::Unmodelled
-        } else {
-            self.compile(method)?.map_or(Target::Abstract, Target::Code)
-        };
-        Ok(*method.target.get_or_init(|| target))
-    }
-
-    /// The lowered bytecode of a method that has both bytecode and a native.
-    pub fn original(&'static self, method: &'static Method) -> Result<&'static Code, LinkError> {
-        if let Some(code) = method.original.get() {
-            return Ok(code);
-        }
-        let code = self.compile(method)?.expect("only natives that replace bytecode ask for it");
-        Ok(method.original.get_or_init(|| code))
-    }
-
-    /// Bytecode to BIR to register operations.
-    fn compile(&'static self, method: &'static Method) -> Result<Option<&'static Code>, LinkError> {
-        thread_local!(static ARENA: RefCell<Bump> = RefCell::default());
-        let code = ARENA.with_borrow_mut(|arena| {
-            arena.reset();
-            let Some(function) = self.translate(method, arena)?.map(|(function, _)| function) else { return Ok(None) };
-            let code = lower::lower(&function, method, self)?;
-            // As on a JVM, the class library is trusted.
-            if method.class.origin == Origin::Application {
-                verify::verify(&function, method.class, self, arena)?;
-            }
-            Ok(Some(code))
+    pub(crate) fn open_with(inputs: &Inputs, reuse: &mut Reuse) -> Result<Program, Error> {
+        let jdk = reuse.jdk.take().map_or_else(|| Jdk::locate(inputs.jdk.as_deref()).map(Arc::new), Ok)?;
+        reuse.jdk = Some(jdk.clone());
+        // Only javac reads this copy of the API.
+        let api = inputs.paths.iter().find(|path| has_extension(path, "java")).map(|source| {
+            temporary_api().map_err(|error| Error::File {
+                file: source.clone(),
+                cause: format!("cannot prepare to compile it: {error}"),
+            })
         });
-        let code = code.map_err(|fault| match fault {
-            Fault::Malformed(cause) => self.malformed(method, cause).into(),
-            Fault::Link(error) => error,
-        });
-        let Some(code) = code? else { return Ok(None) };
-        Ok(Some(*self.tables().codes.entry(code.key).or_insert_with(|| Box::leak(Box::new(code)))))
+        let (api, mut class_path) = (api.transpose()?, inputs.class_path.clone());
+        class_path.extend(api.iter().map(|jar| jar.path().display().to_string()));
+        let (printed, paths): (Vec<_>, Vec<_>) =
+            inputs.paths.iter().cloned().partition(|path| bogorvm_frontend::bir::is_bir(path));
+        let class_path = Arc::new(ClassPath::open(&paths, &class_path, &jdk)?.noting(reuse.resources.clone()));
+        reuse.files = class_path.files();
+        let mut linker = Linker::new(jdk, &class_path, embedded::CLASSES, bogorvm_jvm::has_native);
+        linker.translations.clone_from(&reuse.translations);
+        printed.iter().try_for_each(|path| linker.add_printed(path))?;
+        Ok(Program { linker: Box::leak(Box::new(linker)), _class_path: class_path, inputs: inputs.clone() })
     }
 
-    /// The method's BIR, and the names of the classes made for its call sites.
-    fn translate<'a>(
-        &self,
-        method: &Method,
-        arena: &'a Bump,
-    ) -> Result<Option<(crate::bir::Function<'a>, Vec<&'static str>)>, Malformed> {
-        let class = method.class;
-        let source = Source {
-            class: class.name,
-            source_file: class.def.source_file,
-            method: method.def,
-            position: method.position(),
+    /// Explores the program's schedules. An error is the input's fault; the program's own faults are in the report.
+    pub fn check(&self, options: &Options) -> Result<crate::Report, Error> {
+        self.check_main(&mut Request::new(options)).map(crate::Report)
+    }
+
+    pub(crate) fn check_main(&self, request: &mut Request) -> Result<Report, Error> {
+        let check = self.starting_at(self.main_entry(request.options)?);
+        let (mut report, _) = check.search(request)?;
+        report.entry = Some(first_line(&self.inputs, check.entry.main));
+        Ok(report)
+    }
+
+    fn starting_at(&self, entry: Entry) -> Check<'_> {
+        Check::new(self.linker, &self.inputs, entry)
+    }
+
+    /// Runs one schedule, with the program's output going to this process's own.
+    pub(crate) fn run(&self, options: &Options) -> Result<RunResult, Error> {
+        self.starting_at(self.main_entry(options)?).run(&Request::new(options))
+    }
+
+    /// The BIR of the named class, or of every class of the inputs.
+    pub(crate) fn bir(&self, class: Option<&str>) -> Result<String, Error> {
+        let classes = match class {
+            Some(class) => vec![class.replace('.', "/")],
+            None => self.linker.input_classes()?,
         };
-        let translation = match &self.translations {
-            Some(kept) => kept.translate(&class.def, source, arena)?,
-            None => translate::translate(source, arena)?,
-        };
-        let Some(translation) = translation else { return Ok(None) };
-        let names = translation.classes.iter().map(|made| made.name).collect();
-        translation.classes.into_iter().for_each(|made| self.offer(made, class.origin));
-        Ok(Some((translation.function, names)))
-    }
-
-    fn malformed(&self, method: &Method, cause: Malformed) -> Error {
-        let method = format!("{method} in {}", self.file_of(method.class.name));
-        Error::MalformedMethod { method, cause: cause.to_string() }
-    }
-
-    /// Makes a synthetic class loadable by its name.
-    pub fn offer(&self, class: ClassDef, origin: Origin) {
-        self.tables().pending.insert(class.name, (class, origin));
-    }
-
-    /// The classes that have been read from the class path.
-    pub fn application_classes(&self) -> Vec<&'static str> {
-        let is_read = |class: &&&Class| class.origin == Origin::Application && class.def.version != 0;
-        self.tables().classes.values().filter(is_read).map(|class| class.name).collect()
-    }
-
-    pub fn loaded_classes(&self) -> Vec<&'static Class> {
-        self.tables().classes.values().copied().collect()
-    }
-
-    /// The operation that has this site number.
-    pub fn place(&self, site: u32) -> Place {
-        let tables = self.tables();
-        let code = tables
-            .codes
-            .values()
-            .find(|code| (code.first_site..code.first_site + code.ops.len() as u32).contains(&site));
-        code.map(|code| Place { code, pc: site - code.first_site }).expect("sites come from lowered code")
-    }
-
-    /// The lowered method that has this [`Code::key`].
-    pub fn code(&self, key: u64) -> Option<&'static Code> {
-        self.tables().codes.get(&key).copied()
+        let stem = self.inputs.paths.first().and_then(|path| path.file_stem()).map(|stem| stem.to_string_lossy());
+        let name = class.map(str::to_owned).or(stem.map(String::from)).unwrap_or_else(|| "Program".to_owned());
+        Ok(self.linker.listing(name, classes, &bumpalo::Bump::new())?.to_string())
     }
 }

@@ -1,7 +1,7 @@
 //! Jumps, switches, handlers and monitors in shapes that no Java source has.
 
-use crate::assembler::{Class, STATIC};
-use crate::harness::assert_runs_as_on_a_jvm;
+use crate::bytecode::assembler::{Class, STATIC};
+use crate::bytecode::harness::assert_runs_as_on_a_jvm;
 
 #[track_caller]
 fn run(code: &str) {

@@ -1,7 +1,7 @@
 //! Constants and call sites that bootstrap methods compute.
 
-use crate::assembler::{Class, STATIC};
-use crate::harness::assert_runs_as_on_a_jvm;
+use crate::bytecode::assembler::{Class, STATIC};
+use crate::bytecode::harness::assert_runs_as_on_a_jvm;
 
 const JAVA_11: u16 = 55;
 const CALLER: &str = "Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;";

@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use tempfile::TempDir;
 
-use crate::assembler::{Class, STATIC};
+use crate::bytecode::assembler::{Class, STATIC};
 
 #[track_caller]
 pub fn assert_runs_as_on_a_jvm(class: Class) {

@@ -1,7 +1,7 @@
 //! Classes that a JVM refuses are bad input: never a verdict, and never a crash.
 
-use crate::assembler::Class;
-use crate::harness::assert_refused;
+use crate::bytecode::assembler::Class;
+use crate::bytecode::harness::assert_refused;
 
 #[track_caller]
 fn refuse(broken: &str, mended: &str) {

@@ -1,7 +1,7 @@
 //! The stack instructions in all their forms. A translation to registers must not lose or alias a value.
 
-use crate::assembler::{Class, STATIC};
-use crate::harness::assert_runs_as_on_a_jvm;
+use crate::bytecode::assembler::{Class, STATIC};
+use crate::bytecode::harness::assert_runs_as_on_a_jvm;
 
 /// The widths of the values that an instruction takes, deepest first, and which of them it leaves.
 type Form = (&'static [usize], &'static [usize]);

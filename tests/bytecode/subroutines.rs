@@ -1,7 +1,7 @@
 //! `jsr` and `ret`, with which old compilers wrote `finally`.
 
-use crate::assembler::{Class, STATIC};
-use crate::harness::assert_runs_as_on_a_jvm;
+use crate::bytecode::assembler::{Class, STATIC};
+use crate::bytecode::harness::assert_runs_as_on_a_jvm;
 
 #[track_caller]
 fn run(code: &str) {

@@ -1,7 +1,7 @@
 //! Values that are used as what they are not, and code that only looks as if it did so.
 
-use crate::assembler::{Class, INSTANCE, STATIC};
-use crate::harness::{assert_refused, assert_runs_as_on_a_jvm};
+use crate::bytecode::assembler::{Class, INSTANCE, STATIC};
+use crate::bytecode::harness::{assert_refused, assert_runs_as_on_a_jvm};
 
 const OBJECT: &str = "new java/lang/Object dup invokespecial java/lang/Object.<init>:()V";
 const SUPER: &str = "aload_0 invokespecial java/lang/Object.<init>:()V";

@@ -1,7 +1,7 @@
 //! Constants, far locals, and values that are too wide for where they are put.
 
-use crate::assembler::{Class, INSTANCE, STATIC};
-use crate::harness::assert_runs_as_on_a_jvm;
+use crate::bytecode::assembler::{Class, INSTANCE, STATIC};
+use crate::bytecode::harness::assert_runs_as_on_a_jvm;
 
 /// javac narrows a value before it stores or returns it. The JVM must do so when the compiler did not.
 const TOO_WIDE: [i32; 7] = [2, 3, -1, 0x80, 0x100, 0x1_8000, 0x1234_5678];

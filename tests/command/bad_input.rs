@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::{bogorvm, classes};
+use crate::command::{bogorvm, classes};
 
 fn assert_refused(input: &Path, flags: &[&str], causes: &[&str]) {
     let done = bogorvm(["check".into(), input.to_owned()].into_iter().chain(flags.iter().map(PathBuf::from)));

@@ -2,8 +2,8 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
+use crate::command::{classes, json, on};
 use crate::support::{self, Finished};
-use crate::{classes, json, on};
 
 const ENDLESS: &str = "tests/command/programs/Endless";
 

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::cluster::signal;
+use crate::command::cluster::signal;
+use crate::command::{classes, json};
 use crate::support::{self, Finished, Running};
-use crate::{classes, json};
 
 const COUNTER: &str = "benchmarks/threads/RacyCounter";
 

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use crate::command::{bogorvm, classes, json, on};
 use crate::support::{self, Finished, Running};
-use crate::{bogorvm, classes, json, on};
 
 const ENDLESS: &str = "tests/command/programs/Endless";
 const COUNTER: &str = "benchmarks/threads/RacyCounter";

@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::{bogorvm, json, on, support};
+use crate::command::{bogorvm, json, on, support};
 
 const SEQUENCES: [&str; 10] = [
     "ArrayHeap",

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::Value;
 use wait_timeout::ChildExt;
 
-use crate::{bogorvm, classes, json, on, support};
+use crate::command::{bogorvm, classes, json, on, support};
 
 const DEADLOCK: &str = "java-samples/Deadlock";
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use crate::{bogorvm, support};
+use crate::command::{bogorvm, support};
 
 #[test]
 fn every_command_has_examples_and_completions() {

@@ -2,8 +2,8 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
+use crate::command::{bogorvm, classes, json, on};
 use crate::support::{self, Finished};
-use crate::{bogorvm, classes, json, on};
 
 const DEADLOCK: &str = "java-samples/Deadlock";
 

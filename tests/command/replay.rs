@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::command::{bogorvm, json, on};
 use crate::support::{self, Finished};
-use crate::{bogorvm, json, on};
 
 const COUNTER: &str = "public class Counter {
     static volatile int count;

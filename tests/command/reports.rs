@@ -2,7 +2,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
 
-use crate::{bogorvm, classes, json, on, support};
+use crate::command::{bogorvm, classes, json, on, support};
 
 const DEADLOCK: &str = "java-samples/Deadlock";
 

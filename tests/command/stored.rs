@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::json;
+use crate::command::json;
 use crate::support::{self, Finished};
 
 /// The JDK on which the samples were made. A checkpoint and the steps inside the class library hold for that alone.

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::{json, on, support};
+use crate::command::{json, on, support};
 
 const DEADLOCK: &str = "java-samples/Deadlock";
 const FIXED: &str = "java-samples/DeadlockFixed";
@@ -132,7 +132,7 @@ fn an_interrupt_gives_an_incomplete_report() {
     use std::thread;
 
     let mut command = support::bogorvm();
-    command.arg("check").arg(crate::classes(ENDLESS));
+    command.arg("check").arg(crate::command::classes(ENDLESS));
     command.args(["-vv", "--format", "json", "--time-limit", "60s", "--", "count"]);
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // Once the program's lambda is loaded, the check is under way and the signal has a handler.

@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::classes;
+use crate::command::classes;
 use crate::support::{self, Running};
 
 const WAITING: &str = "watching for changes (";

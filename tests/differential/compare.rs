@@ -10,7 +10,7 @@ use std::process::Command;
 use bogorvm::{Heuristic, Options, Program, Reduction, Search as Strategy};
 use serde_json::Value;
 
-use crate::generate::Sample;
+use crate::differential::generate::Sample;
 
 /// Static reduction costs nearly as much as none, so it is tried on one seed in this many.
 const STATIC_EVERY: u64 = 8;

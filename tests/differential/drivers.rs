@@ -6,7 +6,7 @@ use bogorvm::{Options, Program, Search};
 use fastrand::Rng;
 use serde_json::Value;
 
-use crate::{javac, setting};
+use crate::differential::{javac, setting};
 
 /// Rules by their letter. `$x` stands for any of the rules for `x`; the first two of each do not recur.
 const GRAMMAR: [(char, &[&str]); 4] = [
@@ -142,7 +142,7 @@ fn search(program: &Program, class: &str, delta: bool) -> Value {
 fn delta_and_plain_search_give_the_same_report() {
     let first = setting("BOGORVM_FIRST_SEED", 0);
     let drivers: Vec<_> = (first..first + setting("BOGORVM_PROGRAMS", 300) / 3 + 1).map(generate).collect();
-    for batch in drivers.chunks(crate::BATCH) {
+    for batch in drivers.chunks(crate::differential::BATCH) {
         let classes = javac::compile(batch.iter().map(|(class, source)| (&**class, &**source)));
         let inputs = bogorvm::Inputs { paths: vec![classes.path().to_owned()], ..Default::default() };
         let program = Program::open(&inputs).unwrap();

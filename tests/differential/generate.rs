@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 
-use crate::source::{self, Thread};
-use crate::statements::{ACCESSES, Row, TOPICS, Topic};
-use crate::template::Vocabulary;
-use crate::{size, synchronisers};
+use crate::differential::source::{self, Thread};
+use crate::differential::statements::{ACCESSES, Row, TOPICS, Topic};
+use crate::differential::template::Vocabulary;
+use crate::differential::{size, synchronisers};
 
 /// Bounds on `size::interleavings`. A third worker costs that much before it does anything.
 const BUDGET: usize = 7_000;

@@ -2,8 +2,8 @@
 //!
 //! The figures are rough counts of accesses. They only keep the generator from writing programs that are too big.
 
-use crate::declarations::DECLARATIONS;
-use crate::source::{Thread, words};
+use crate::differential::declarations::DECLARATIONS;
+use crate::differential::source::{Thread, words};
 
 /// What `Thread.exit` adds to every worker, less what its group's lock keeps from interleaving.
 const WORKER_OVERHEAD: usize = 20;

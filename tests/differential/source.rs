@@ -1,7 +1,7 @@
 //! Wraps the threads' statements into a Java class that prints what they saw.
 
-use crate::declarations::DECLARATIONS;
-use crate::template::Vocabulary;
+use crate::differential::declarations::DECLARATIONS;
+use crate::differential::template::Vocabulary;
 
 #[derive(Clone, Default)]
 pub struct Thread {

@@ -2,7 +2,7 @@
 //!
 //! To cover another primitive, add a topic here, its variables to `declarations`, and its costly calls to `size`.
 
-use crate::synchronisers::{EXCLUSIVE, SHARED};
+use crate::differential::synchronisers::{EXCLUSIVE, SHARED};
 
 /// One statement, or several that belong together and each go to a different thread.
 pub type Row = &'static [&'static str];

@@ -1,6 +1,6 @@
 //! Statements on the locks, conditions, semaphores and latches that the checker models.
 
-use crate::statements::Topic;
+use crate::differential::statements::Topic;
 
 /// The variables of these statements. A program that has one is also checked with the JDK's own code for them.
 pub const NAMES: &[&str] = &["mutex", "table", "permits", "latch"];

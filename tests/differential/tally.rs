@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::compare::{Comparison, States};
-use crate::generate::Sample;
+use crate::differential::compare::{Comparison, States};
+use crate::differential::generate::Sample;
 
 /// One wrong rule fails hundreds of programs. The shortest few are the ones worth reading.
 const FAILURES_SHOWN: usize = 3;

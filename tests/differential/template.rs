@@ -19,8 +19,8 @@
 
 use fastrand::Rng;
 
-use crate::declarations::{LOCKS, PLAIN, REFERENCES, VOLATILE};
-use crate::statements::SIMPLE;
+use crate::differential::declarations::{LOCKS, PLAIN, REFERENCES, VOLATILE};
+use crate::differential::statements::SIMPLE;
 
 /// The few variables that one program uses, so that its threads often meet.
 pub struct Vocabulary {

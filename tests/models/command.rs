@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::Model;
+use crate::models::Model;
 
 const BANK: &str = "
   record Account { int balance; }

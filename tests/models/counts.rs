@@ -3,7 +3,7 @@
 use bogorvm::model::Checker;
 use bogorvm::{Reduction, Search};
 
-use crate::{Model, SET, options};
+use crate::models::{Model, SET, options};
 
 fn states(declarations: &str, reduction: Reduction, symmetry: bool) -> u64 {
     let options = options(|it| (it.search, it.reduction, it.symmetry) = (Search::Dfs, reduction, symmetry));

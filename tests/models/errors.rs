@@ -1,6 +1,6 @@
 //! Models that are not well formed.
 
-use crate::{Model, SET};
+use crate::models::{Model, SET};
 
 fn errors(model: &Model) -> String {
     let done = model.run("check Test.bir");
@@ -109,7 +109,7 @@ fn a_file_reads_alike_however_it_was_saved() {
 #[test]
 fn no_damage_to_a_model_makes_the_checker_panic() {
     let mut random = fastrand::Rng::with_seed(1);
-    let options = crate::options(|it| (it.max_states, it.search) = (Some(20), bogorvm::Search::Bfs));
+    let options = crate::models::options(|it| (it.max_states, it.search) = (Some(20), bogorvm::Search::Bfs));
     for sample in ["Pool", "PoolFixedArray", "Philosophers", "Steering"] {
         let text = std::fs::read_to_string(format!("{}/models/{sample}.bir", crate::support::ROOT)).unwrap();
         let words: Vec<&str> =

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicI32, Ordering};
 use bogorvm::Options;
 use bogorvm::model::{Checker, Extension, Frontier, Operation, Order, Pending, State, Store};
 
-use crate::{Model, behaviour, options};
+use crate::models::{Model, behaviour, options};
 
 const QUEUE: &str = "extension Queue for Queue { typedef type<'a>; expdef Queue.type<'a> create<'a>(int); \
     actiondef enqueue<'a>(Queue.type<'a>, 'a); actiondef dequeue<'a>(Queue.type<'a>); expdef 'a getFront<'a>(Queue.type<'a>); \
@@ -172,7 +172,7 @@ fn the_audit_finds_each_kind_of_flaw() {
 #[test]
 fn value_types_constraints_and_lazy_arguments_work() {
     let check = |body: &str| {
-        let model = odd(&format!("{} Odd.Parity p; int x; active thread T() {{ {body} }}", crate::SET));
+        let model = odd(&format!("{} Odd.Parity p; int x; active thread T() {{ {body} }}", crate::models::SET));
         let report = Checker::default().with_extension(Odd).check(&model.path(), &options(|it| it.outcomes = true));
         report.map_or_else(|error| error.to_string(), |report| report.to_string())
     };

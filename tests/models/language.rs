@@ -1,6 +1,6 @@
 //! What each part of the language does.
 
-use crate::{SET, behaviour};
+use crate::models::{SET, behaviour};
 
 const DEADLOCK: &str = "deadlock (an invalid end state): 1 thread waits for ever";
 

@@ -1,8 +1,5 @@
 //! What the tests of the real command share: the JDK, compiled programs, and the binary.
 
-// Each test binary compiles its own copy of this module and uses a part of it.
-#![allow(dead_code)]
-
 use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};

@@ -1,0 +1,33 @@
+//! Hashes of what is on the class path, which do not depend on where it lies or when it was packed.
+
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+use super::entry::{Entry, class_names};
+use super::{ClassPath, ClassPathError};
+
+fn add(hasher: &mut Xxh3, name: &[u8], content: &[u8]) {
+    hasher.update(bytemuck::cast_slice(&[xxh3_64(name), xxh3_64(content)]));
+}
+
+impl ClassPath {
+    /// Of the classes of each entry that is no input.
+    pub fn digests_of_libraries(&self) -> Result<Vec<u64>, ClassPathError> {
+        let digest = |entry: &Entry| {
+            let mut hasher = Xxh3::new();
+            for class in class_names(entry.store.names()?) {
+                add(&mut hasher, class.as_bytes(), &entry.store.read(&format!("{class}.class"))?.unwrap_or_default());
+            }
+            Ok(hasher.digest())
+        };
+        self.entries.iter().filter(|entry| !entry.is_input).map(digest).collect()
+    }
+
+    /// Of all that a program can find under this name. It is 0 if that cannot be read, which stops the program anyway.
+    pub fn digest_of_resource(&self, name: &str) -> u64 {
+        self.resources(name).map_or(0, |found| {
+            let mut hasher = Xxh3::new();
+            found.iter().for_each(|(position, bytes)| add(&mut hasher, &position.to_le_bytes(), bytes));
+            hasher.digest()
+        })
+    }
+}

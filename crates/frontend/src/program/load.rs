@@ -1,0 +1,245 @@
+//! Finds classes and links them to their supertypes (JVMS 5.3).
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use bogorvm_base::Error;
+use bogorvm_base::wording::dotted;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::class::Members;
+use super::{Class, Field, HEADER_WORDS, Layout, LinkError, Linker, Method, Origin, Shape, Variable, stubs};
+use crate::classfile::descriptor::{self, Type};
+use crate::classfile::{self, ClassDef, Malformed, VERSION_OF_RELEASE_ZERO, flag, keep};
+use crate::translate::assemble::{self, OBJECT};
+
+pub(super) const RUNTIME_PACKAGE: &str = "bogorvm/runtime/";
+/// Every name that starts with this is an empty class, which stands for a request to `WarmUp`.
+pub const WARM_UP_PREFIX: &str = "bogorvm/runtime/WarmUp$$";
+const MODELLED_MONITORS: [&str; 2] = ["java/lang/Thread", "bogorvm/runtime/Console"];
+const TEST_LIBRARIES: [&str; 8] = [
+    "org/junit/",
+    "junit/",
+    "org/opentest4j/",
+    "org/assertj/",
+    "org/hamcrest/",
+    "org/awaitility/",
+    "kotlin/test/",
+    "com/google/common/truth/",
+];
+const THREAD_SAFE_PREFIXES: [&str; 17] = [
+    "java/util/concurrent/",
+    "java/util/logging/",
+    "java/util/Locale",
+    "java/util/ResourceBundle",
+    "java/util/TimeZone",
+    "java/lang/Thread",
+    "java/lang/Class",
+    "java/lang/Enum",
+    "java/lang/Module",
+    "java/lang/invoke/",
+    "java/lang/ref/",
+    "java/lang/reflect/Method",
+    "java/math/",
+    "java/time/",
+    "java/nio/charset/Charset",
+    "jdk/internal/",
+    "sun/",
+];
+const SINGLE_THREADED_PARTS: [&str; 3] = ["Iterator", "Itr", "jdk/internal/random/"];
+/// Linking recurses on the host's stack.
+const MAX_HIERARCHY_DEPTH: usize = 500;
+
+impl Linker {
+    /// Loads a class or an array class by the name that instructions use.
+    pub fn class(&'static self, name: &str) -> Result<&'static Class, LinkError> {
+        self.load(name, &mut Vec::new())
+    }
+
+    /// Loads the type that a field descriptor names, primitives included.
+    pub fn class_of_descriptor(&'static self, descriptor: &str) -> Result<&'static Class, LinkError> {
+        match Type::of(descriptor) {
+            Type::Reference => self.class(descriptor::class_name(descriptor)),
+            primitive => Ok(self.primitive(primitive)),
+        }
+    }
+
+    pub fn primitive(&'static self, value: Type) -> &'static Class {
+        // No class's name holds a dot.
+        let key = format!(".{}", value.keyword());
+        let known = self.tables().classes.get(key.as_str()).copied();
+        known.unwrap_or_else(|| {
+            let flags = flag::PUBLIC | flag::FINAL | flag::ABSTRACT;
+            let def = ClassDef { name: value.keyword(), flags, ..ClassDef::default() };
+            self.define(keep(key), def, Origin::Jdk, Shape::Primitive(value), None, Vec::new())
+        })
+    }
+
+    pub fn array_of(&'static self, component: &'static Class) -> Result<&'static Class, LinkError> {
+        if let Some(array) = component.array.get() {
+            return Ok(array);
+        }
+        let name = keep(format!("[{}", component.descriptor()));
+        let flags = component.def.flags & flag::PUBLIC | flag::FINAL | flag::ABSTRACT;
+        let elements = Variable(self.variables.take(1));
+        let shape = Shape::Array { element: component.value_type(), component, elements };
+        let interfaces = vec![self.class("java/lang/Cloneable")?, self.class("java/io/Serializable")?];
+        let def = ClassDef { name, flags, ..ClassDef::default() };
+        let array = self.define(name, def, component.origin, shape, Some(self.class(OBJECT)?), interfaces);
+        Ok(component.array.get_or_init(|| array))
+    }
+
+    /// `subtypes` are the classes whose loading waits for this one.
+    fn load(&'static self, name: &str, subtypes: &mut Vec<&'static str>) -> Result<&'static Class, LinkError> {
+        if let Some(class) = self.tables().classes.get(name) {
+            return Ok(class);
+        }
+        if let Some(component) = name.strip_prefix('[') {
+            if !descriptor::is_field(name) {
+                return Err(LinkError::MissingClass(name.to_owned()));
+            }
+            return self.array_of(self.class_of_descriptor(component)?);
+        }
+        let (def, origin) = self.read(name)?;
+        if subtypes.contains(&def.name) {
+            return Err(damaged(name, &self.file_of(name), Malformed::new("it is its own supertype")).into());
+        } else if subtypes.len() > MAX_HIERARCHY_DEPTH {
+            let cause = format!("it has more than {MAX_HIERARCHY_DEPTH} levels of subtypes");
+            return Err(damaged(name, &self.file_of(name), Malformed::new(cause)).into());
+        }
+        subtypes.push(def.name);
+        let parent = def.parent.map(|parent| self.load(parent, subtypes)).transpose()?;
+        let interfaces: Vec<_> =
+            def.interfaces.iter().map(|each| self.load(each, subtypes)).collect::<Result<_, _>>()?;
+        subtypes.pop();
+        let unfit_parent = parent.filter(|parent| parent.is_interface() || parent.def.flags & flag::FINAL != 0);
+        if let Some(unfit) = unfit_parent.or(interfaces.iter().copied().find(|each| !each.is_interface())) {
+            let message = format!("class {} cannot inherit from {}", dotted(name), unfit.java_name());
+            return Err(LinkError::Mismatch("java/lang/IncompatibleClassChangeError", message));
+        }
+        tracing::trace!(class = name, "loaded");
+        Ok(self.define(def.name, def, origin, Shape::Instance, parent, interfaces))
+    }
+
+    fn read(&'static self, name: &str) -> Result<(ClassDef, Origin), LinkError> {
+        if let Some(made) = self.tables().pending.get(name) {
+            return Ok(made.clone());
+        }
+        if name.starts_with(WARM_UP_PREFIX) {
+            return Ok((assemble::class(keep(name.to_owned()), Vec::new()), Origin::Jdk));
+        }
+        let library = match name.starts_with(RUNTIME_PACKAGE) {
+            true => self.embedded.stub(name).map(Cow::Borrowed),
+            false => self
+                .embedded
+                .api_class(name)
+                .map_or_else(|| self.jdk.class(name), |bytes| Ok(Some(Cow::Borrowed(bytes))))?,
+        };
+        if let Some(bytes) = library {
+            let bytes: &'static [u8] = match bytes {
+                Cow::Borrowed(mapped) => mapped,
+                Cow::Owned(inflated) => inflated.leak(),
+            };
+            let def = ClassDef::read(bytes)
+                .and_then(|mut def| stubs::patch(&mut def, self.embedded, self.jdk.version()).map(|()| def));
+            return Ok((def.map_err(|cause| damaged(name, &self.file_of(name), cause))?, Origin::Jdk));
+        }
+        Ok((self.read_application_class(name)?, Origin::Application))
+    }
+
+    pub(super) fn read_application_class(&self, name: &str) -> Result<ClassDef, LinkError> {
+        let found = self.class_path().class(name)?.ok_or_else(|| LinkError::MissingClass(name.to_owned()))?;
+        let def = ClassDef::read(found.bytes.leak()).map_err(|cause| damaged(name, &found.origin, cause))?;
+        self.refuse_too_new(&def)?;
+        let fault = match classfile::validate(&def).and_then(|()| classfile::check_declarations(&def)) {
+            Err(cause) => cause,
+            Ok(()) if def.name != name => Malformed::new(format!("it holds class {}", dotted(def.name))),
+            Ok(()) => return Ok(def),
+        };
+        Err(damaged(name, &found.origin, fault).into())
+    }
+
+    pub(super) fn refuse_too_new(&self, def: &ClassDef) -> Result<(), Error> {
+        let (release, jdk) = (u32::from(def.version.saturating_sub(VERSION_OF_RELEASE_ZERO)), self.jdk.version());
+        if release > jdk { Err(Error::ClassTooNew { class: dotted(def.name), release, jdk }) } else { Ok(()) }
+    }
+
+    fn define(
+        &self,
+        key: &'static str,
+        def: ClassDef,
+        origin: Origin,
+        shape: Shape,
+        parent: Option<&'static Class>,
+        interfaces: Vec<&'static Class>,
+    ) -> &'static Class {
+        let empty = |words| Layout { words, references: Vec::new() };
+        let mut instance = parent.map_or(empty(HEADER_WORDS), |parent| parent.instance.clone());
+        // The first word of the statics is the state of the class's initialisation.
+        let mut statics = empty(HEADER_WORDS + 1);
+        let mut offsets = Vec::with_capacity(def.fields.len());
+        for field in &def.fields {
+            let layout = if field.has(flag::STATIC) { &mut statics } else { &mut instance };
+            if Type::of(field.descriptor) == Type::Reference {
+                layout.references.push(layout.words);
+            }
+            offsets.push(layout.words);
+            layout.words += 1;
+        }
+
+        let mut supertypes: Vec<&'static Class> = Vec::new();
+        for direct in parent.iter().chain(&interfaces) {
+            for each in std::iter::once(direct).chain(&direct.supertypes) {
+                if !supertypes.contains(each) {
+                    supertypes.push(each);
+                }
+            }
+        }
+
+        let class: &'static Class = Box::leak(Box::new(Class {
+            id: self.classes.take(1),
+            key: xxh3_64(key.as_bytes()),
+            name: def.name,
+            hidden: matches!(shape, Shape::Instance)
+                && (def.version == 0
+                    || def.name.starts_with(RUNTIME_PACKAGE)
+                    || self.embedded.api_class(def.name).is_some()),
+            has_modelled_monitor: parent.is_some_and(|parent| parent.has_modelled_monitor)
+                || MODELLED_MONITORS.contains(&def.name),
+            races_on_purpose: origin == Origin::Jdk
+                && THREAD_SAFE_PREFIXES.iter().any(|prefix| def.name.starts_with(prefix)),
+            is_for_one_thread: origin == Origin::Jdk
+                && SINGLE_THREADED_PARTS.iter().any(|part| def.name.contains(part)),
+            is_test_library: TEST_LIBRARIES.iter().any(|prefix| def.name.starts_with(prefix)),
+            def,
+            origin,
+            parent,
+            interfaces,
+            supertypes,
+            shape,
+            instance,
+            statics,
+            members: OnceLock::new(),
+            initialiser: OnceLock::new(),
+            array: OnceLock::new(),
+        }));
+        let first_variable = self.variables.take(offsets.len());
+        let fields = class.def.fields.iter().zip(offsets).zip(first_variable..).map(|((def, offset), variable)| {
+            let (value, volatile) = (Type::of(def.descriptor), def.has(flag::VOLATILE));
+            Field { class, def, value, offset, volatile, variable: Variable(variable) }
+        });
+        let methods = class.def.methods.iter().map(|def| Method {
+            class,
+            def,
+            target: OnceLock::new(),
+            original: OnceLock::new(),
+        });
+        class.members.get_or_init(|| Members { fields: fields.collect(), methods: methods.collect() });
+        // If another run loaded it meanwhile, that one stands.
+        self.tables().classes.entry(key).or_insert(class)
+    }
+}
+
+pub(super) fn damaged(class: &str, origin: &str, cause: Malformed) -> Error {
+    Error::MalformedClass { class: dotted(class), origin: origin.to_owned(), cause: cause.to_string() }
+}

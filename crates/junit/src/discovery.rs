@@ -1,0 +1,133 @@
+//! Which tests the user asked for.
+
+use std::collections::BTreeMap;
+
+use bogorvm_base::Error;
+use bogorvm_base::wording::dotted;
+use bogorvm_frontend::classfile::flag;
+use bogorvm_frontend::program::{Class, Linker};
+
+use super::marks::{MODEL_CHECK, Marks, hierarchy, load};
+use super::pattern::Pattern;
+use super::{Candidate, Test, jupiter, vintage};
+
+#[derive(Default)]
+pub struct Selection {
+    pub patterns: Vec<String>,
+    /// Also every test of the inputs that has `@ModelCheck`.
+    pub annotated: bool,
+    /// Unless there are none, a test has to match one of these too.
+    pub includes: Vec<String>,
+    pub excludes: Vec<String>,
+    /// `@Disabled`, `@Ignore` and conditions leave no test out.
+    pub ignores_conditions: bool,
+}
+
+/// The tests, by name, and a sentence for each part of the selection that found none.
+pub fn select(linker: &'static Linker, selection: &Selection) -> Result<(Vec<Test>, Vec<String>), Error> {
+    let parse = |texts: &[String]| texts.iter().map(|text| Pattern::new(text)).collect::<Vec<_>>();
+    let (mut patterns, includes, excludes) =
+        (parse(&selection.patterns), parse(&selection.includes), parse(&selection.excludes));
+    let mut classes = linker.input_classes()?;
+    classes.retain(|class| selection.annotated || patterns.iter().any(|pattern| pattern.may_reach(class)));
+    // Local and anonymous classes hold no tests, so it does not matter if they cannot be loaded.
+    classes
+        .retain(|class| !class.split('$').skip(1).any(|part| part.starts_with(|first: char| first.is_ascii_digit())));
+    for pattern in &mut patterns {
+        let named = outermost_class(linker, &pattern.class)?;
+        pattern.is_qualified = named.is_some();
+        classes.extend(named.filter(|class| !classes.contains(class)));
+    }
+    let (mut tests, mut passed_over, mut is_used) = (BTreeMap::new(), Vec::new(), vec![false; patterns.len()]);
+    for class in classes {
+        for (names, test) in tests_of(linker, load(linker, &class)?, selection.ignores_conditions)? {
+            let matches = |pattern: &Pattern| pattern.matches(&names, test.method.def.name);
+            patterns.iter().zip(&mut is_used).for_each(|(pattern, is_used)| *is_used |= matches(pattern));
+            let is_wanted = patterns.iter().any(matches) || selection.annotated && test.model_check.is_some();
+            if !is_wanted {
+                passed_over.push(test.name());
+            } else if (includes.is_empty() || includes.iter().any(matches)) && !excludes.iter().any(matches) {
+                tests.insert((test.name(), test.method.def.descriptor), test);
+            }
+        }
+    }
+    let mut misses = Vec::new();
+    for ((text, pattern), _) in selection.patterns.iter().zip(&patterns).zip(is_used).filter(|(_, is_used)| !is_used) {
+        if !pattern.is_wild() {
+            // A misspelt class has kept its tests from being looked at.
+            if let Some(class) = linker.nearest_class(&pattern.class) {
+                let tests = tests_of(linker, load(linker, &class.replace('.', "/"))?, true)?;
+                passed_over.extend(tests.iter().map(|(_, test)| test.name()));
+                passed_over.sort();
+                passed_over.dedup();
+            }
+            return Err(Error::NoSuchTest { name: text.clone(), candidates: passed_over });
+        }
+        misses.push(format!("no test matches {text}"));
+    }
+    if tests.is_empty() && misses.is_empty() {
+        let is_filtered = !includes.is_empty() || !excludes.is_empty();
+        misses.push(
+            if is_filtered { "the includes and excludes leave no test" } else { "no test has @ModelCheck" }.into(),
+        );
+    }
+    Ok((tests.into_values().collect(), misses))
+}
+
+/// A class that is named in full may be anywhere on the class path.
+fn outermost_class(linker: &Linker, name: &str) -> Result<Option<String>, Error> {
+    let name = name.replace('.', "/");
+    for end in name.match_indices('/').map(|(end, _)| end).chain([name.len()]) {
+        if linker.class_path().class(&name[..end])?.is_some() {
+            return Ok(Some(name[..end].to_owned()));
+        }
+    }
+    Ok(None)
+}
+
+fn is_concrete(class: &Class) -> bool {
+    class.def.flags & (flag::ABSTRACT | flag::INTERFACE) == 0
+}
+
+/// The tests of a class that stands by itself, and of its inner classes. Each comes with the names of its classes.
+fn tests_of(
+    linker: &'static Linker,
+    root: &'static Class,
+    ignores_conditions: bool,
+) -> Result<Vec<(Vec<String>, Test)>, Error> {
+    let is_enclosed =
+        |inner: &bogorvm_frontend::program::InnerClass| inner.outer.is_none() || inner.flags & flag::STATIC == 0;
+    if !is_concrete(root) || root.inner_classes().iter().any(|inner| inner.inner == root.name && is_enclosed(inner)) {
+        return Ok(Vec::new());
+    }
+    let (mut tests, mut waiting) = (Vec::new(), vec![(vec![root], vec![root.name.to_owned()])]);
+    while let Some((classes, names)) = waiting.pop() {
+        let (class, name) = (classes[classes.len() - 1], &names[names.len() - 1]);
+        let mut model_check = None;
+        for &around in &classes {
+            model_check = Marks::inherited(linker, around)?.get(MODEL_CHECK).cloned().or(model_check);
+        }
+        let old = if classes.len() == 1 { vintage::methods(linker, class)? } else { Vec::new() };
+        let mut new = jupiter::methods(linker, class)?;
+        new.retain(|method| old.iter().all(|other| other.def.name != method.def.name));
+        for (index, &method) in old.iter().chain(&new).enumerate() {
+            let candidate = Candidate { classes: &classes, method, ignores_conditions };
+            let plan = if index < old.len() { vintage::plan } else { jupiter::plan };
+            let plan = plan(linker, &candidate)?;
+            let own = Marks::of(linker, method.class, &method.def.attributes)?.get(MODEL_CHECK).cloned();
+            let (class, model_check) = (dotted(name), own.or_else(|| model_check.clone()));
+            tests.push((names.clone(), Test { class, method, plan, model_check }));
+        }
+        for holder in hierarchy(class) {
+            for inner in holder.inner_classes().iter().filter(|it| it.outer == Some(holder.name) && is_enclosed(it)) {
+                let nested = load(linker, inner.inner)?;
+                // An inner class may extend its outer one, and so inherit itself.
+                if is_concrete(nested) && !classes.contains(&nested) {
+                    let name = format!("{name}${}", inner.simple_name.unwrap_or_default());
+                    waiting.push(([&classes[..], &[nested]].concat(), [&names[..], &[name]].concat()));
+                }
+            }
+        }
+    }
+    Ok(tests)
+}

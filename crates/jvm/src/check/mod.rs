@@ -1,0 +1,200 @@
+//! A whole check: run to the base, search in passes until one learns nothing, and report.
+
+mod debugging;
+mod saved;
+mod system;
+
+use std::time::Duration;
+
+use bogorvm_base::Error;
+use bogorvm_engine::limit::LONGEST_STRETCH;
+use bogorvm_engine::passes::{self, Subject};
+use bogorvm_engine::search::{PassResult, Statistics, minimise};
+use bogorvm_frontend::classpath::Sources;
+use bogorvm_frontend::program::{Class, Linker, Method};
+use bogorvm_options::{Inputs, Options, Request, Search};
+use bogorvm_report::{Frame, Report, Stats, Verdict};
+pub use system::{JavaSystem, TestResults};
+
+use crate::natives;
+use crate::trace::Explainer;
+use crate::vm::{Console, Halt, Recorder, Settings, Vm};
+
+/// References are 32 bits wide and count words, and the collector copies, so a heap takes a part of the memory.
+const MAX_HEAP_BYTES: u64 = 8 << 30;
+
+/// A program, and where to start it.
+pub struct Check<'a> {
+    pub linker: &'static Linker,
+    pub inputs: &'a Inputs,
+    pub entry: Entry,
+    /// How long a thread may compute without a pause, if there is no time limit.
+    pub longest_stretch: Duration,
+}
+
+pub struct Entry {
+    pub class: &'static Class,
+    pub main: &'static Method,
+    pub arguments: Vec<String>,
+    /// The name of the test, if `main` is its harness.
+    pub test: Option<String>,
+}
+
+/// How a single run ended.
+pub enum RunResult {
+    Exit(i32),
+    /// It could not go on.
+    Stuck(Box<Report>),
+}
+
+/// The first line of a method, as a report shows it.
+pub fn first_line(inputs: &Inputs, method: &Method) -> Frame {
+    explainer(inputs).entry(method)
+}
+
+fn explainer(inputs: &Inputs) -> Explainer {
+    Explainer::new(Sources::new(&inputs.source_path, &inputs.paths).with_class_path(&inputs.class_path))
+}
+
+fn console(options: &Options) -> Console {
+    if options.outcomes { Console::Captured } else { Console::Discarded }
+}
+
+impl<'a> Check<'a> {
+    pub fn new(linker: &'static Linker, inputs: &'a Inputs, entry: Entry) -> Check<'a> {
+        Check { linker, inputs, entry, longest_stretch: LONGEST_STRETCH }
+    }
+
+    /// Explores the program's schedules. If it is a test, also gives how its runs ended.
+    pub fn search(&self, request: &mut Request) -> Result<(Report, TestResults), Error> {
+        let options = request.options;
+        if options.delta && options.search != Search::Bfs {
+            return Err(Error::Usage("--delta needs --search bfs".into()));
+        } else if options.search == Search::QuasiCyclic || options.boundary.is_some() || !options.invariants.is_empty()
+        {
+            return Err(Error::Usage("--invariant, --boundary and quasi-cyclic search are for BIR models".into()));
+        }
+        let (mut settings, mut results) = (self.settings(request, console(options)), TestResults::default());
+        let mut report = loop {
+            match self.explore(&settings, request, &mut results)? {
+                Some(report) => break report,
+                None => settings.real_locks = true,
+            }
+            tracing::debug!("starting again with real locks");
+        };
+        let Statistics { states, transitions, depth } = request.job.statistics;
+        let seconds = request.started.elapsed().as_secs_f64();
+        report.stats = Stats { states, transitions, depth, seconds, ..Stats::default() };
+        Ok((report, results))
+    }
+
+    /// The program as a search sees it, for the tests of that. None if it stops before its base.
+    pub fn system(&self, request: &Request) -> Option<JavaSystem> {
+        let mut vm = Vm::new(self.linker, self.settings(request, console(request.options))).ok()?;
+        let (result, findings) = vm.run_prefix();
+        result.ok().map(|()| JavaSystem::new(vm, findings, request.options))
+    }
+
+    /// None if the program turns out to need real locks.
+    fn explore(
+        &self,
+        settings: &Settings,
+        request: &mut Request,
+        results: &mut TestResults,
+    ) -> Result<Option<Report>, Error> {
+        let mut vm = Vm::new(self.linker, settings.clone())?;
+        match vm.run_prefix() {
+            (Ok(()), findings) => {
+                let mut system = JavaSystem::new(vm, findings, request.options);
+                let report = self.search_from_base(&mut system, request);
+                *results = system.test_results();
+                report
+            }
+            (Err(Halt::Uncaught(..) | Halt::Exit(_)), _) => self.replay_prefix(&vm, request.options).map(Some),
+            (Err(halt), _) => self.stopped(&vm, halt),
+        }
+    }
+
+    fn stopped(&self, vm: &Vm, halt: Halt) -> Result<Option<Report>, Error> {
+        if matches!(halt, Halt::NeedsRealLocks) { Ok(None) } else { explainer(self.inputs).stopped(vm, halt).map(Some) }
+    }
+
+    fn settings(&self, Request { options, page, job, .. }: &Request, console: Console) -> Settings {
+        Settings {
+            main_class: self.entry.class,
+            main: self.entry.main,
+            arguments: self.entry.arguments.clone(),
+            is_test: self.entry.test.is_some(),
+            properties: options.properties.clone(),
+            find_native: natives::find,
+            reduction: options.reduction,
+            mixed: options.mixed,
+            console,
+            spurious_wakeups: options.spurious_wakeups,
+            // A single run cannot start again, as it may have to with models.
+            real_locks: options.real_locks || console == Console::Host,
+            real_pools: options.real_pools || console == Console::Host,
+            processors: options.processors.get(),
+            patience: i64::try_from(options.patience.as_nanos()).unwrap_or(i64::MAX),
+            deadline: job.bounds.deadline.clone(),
+            longest_stretch: (options.time_limit.is_none() && console != Console::Host).then_some(self.longest_stretch),
+            is_replay: false,
+            keeps_locals: *page,
+            heap_bytes: (job.bounds.memory_bytes.unwrap_or(u64::MAX) / 8).min(MAX_HEAP_BYTES),
+        }
+    }
+
+    /// The program failed before it could branch. Like any counterexample, that is run again before it is shown.
+    fn replay_prefix(&self, failed: &Vm, options: &Options) -> Result<Report, Error> {
+        let mut vm = Vm::new(self.linker, Settings { is_replay: true, ..failed.settings.clone() })?;
+        let mut explainer = explainer(self.inputs);
+        vm.recorder = Some(Recorder::default());
+        explainer.start_capture(&mut vm);
+        let halt = vm.run_prefix().0.expect_err("a run is deterministic up to its base");
+        explainer.capture_halt(&mut vm, &halt);
+        let mut report = explainer.stopped(&vm, halt)?;
+        explainer.finish_capture(&mut vm, &mut report);
+        report.saved = Some(self.save(failed, options, None));
+        Ok(report)
+    }
+
+    fn search_from_base(&self, system: &mut JavaSystem, request: &mut Request) -> Result<Option<Report>, Error> {
+        let ending = match passes::search(system, &mut request.job) {
+            Ok(ending) => ending,
+            Err(halt) => return self.stopped(&system.prefix, halt),
+        };
+        let mut explainer = explainer(self.inputs);
+        let mut report = match ending {
+            PassResult::Exhausted => Report::new(Verdict::Verified),
+            PassResult::Bounded(limit) => Report::incomplete(limit),
+            PassResult::Stopped => {
+                let halt = system.take_halt();
+                let Some(report) = self.stopped(&system.vm, halt)? else { return Ok(None) };
+                report
+            }
+            PassResult::Failed(found) => {
+                system.rewind();
+                let found = minimise::minimise(system, found, request.job.strategy.lets_schedules_grow());
+                system.rewind();
+                let mut report = explainer.replay(&mut system.vm, &found)?;
+                report.saved = Some(self.save(&system.vm, request.options, Some(found)));
+                report
+            }
+            PassResult::Learned => unreachable!("a pass that learns is followed by another"),
+        };
+        system.complete(&mut report, &explainer);
+        Ok(Some(report))
+    }
+
+    /// Runs one schedule, with the program's output going to this process's own.
+    pub fn run(&self, request: &Request) -> Result<RunResult, Error> {
+        let (settings, bounds) = (self.settings(request, Console::Host), &request.job.bounds);
+        let mut vm = Vm::new(self.linker, settings)?;
+        Ok(match vm.run_round_robin(|| bounds.exceeded(&Statistics::default())) {
+            Ok(Some(has_failed)) => RunResult::Exit(i32::from(has_failed)),
+            Err(Halt::Exit(status)) => RunResult::Exit(status),
+            Ok(None) => RunResult::Stuck(Box::new(explainer(self.inputs).deadlock(&vm))),
+            Err(halt) => RunResult::Stuck(Box::new(explainer(self.inputs).stopped(&vm, halt)?)),
+        })
+    }
+}

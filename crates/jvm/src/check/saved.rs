@@ -1,0 +1,72 @@
+//! Saves a Java program's counterexample, and follows a saved one through classes that may have changed.
+
+use bogorvm_base::Error;
+use bogorvm_engine::passes::Subject;
+use bogorvm_engine::search::Counterexample;
+use bogorvm_engine::search::follow::follow;
+use bogorvm_options::{Options, Request};
+use bogorvm_report::Report;
+use bogorvm_report::saved::{FORMAT, Saved, SavedProgram, absolute, spell_hash};
+
+use super::{Check, JavaSystem, console, explainer};
+use crate::facts::Facts;
+use crate::vm::{Halt, Settings, Vm};
+
+impl Check<'_> {
+    pub(super) fn save(&self, vm: &Vm, options: &Options, counterexample: Option<Counterexample>) -> Saved {
+        let class_path = self.inputs.class_path.iter().flat_map(std::env::split_paths);
+        Saved::Program(Box::new(SavedProgram {
+            format: FORMAT,
+            checker: env!("CARGO_PKG_VERSION").to_owned(),
+            paths: self.inputs.paths.iter().map(|path| absolute(path)).collect(),
+            class_path: class_path.map(|entry| absolute(&entry).to_string_lossy().into_owned()).collect(),
+            source_path: self.inputs.source_path.iter().map(|path| absolute(path)).collect(),
+            jdk: absolute(self.linker.jdk.home()),
+            jdk_build: self.linker.jdk.build().to_owned(),
+            classes: self
+                .linker
+                .application_classes()
+                .into_iter()
+                .map(|name| (name.to_owned(), spell_hash(self.linker.hash_of(name))))
+                .collect(),
+            main: vm.settings.main_class.java_name(),
+            test: self.entry.test.clone(),
+            arguments: options.arguments.clone(),
+            properties: options.properties.clone(),
+            reduction: options.reduction,
+            races: options.races,
+            outcomes: options.outcomes,
+            spurious_wakeups: options.spurious_wakeups,
+            real_locks: vm.settings.real_locks,
+            real_pools: options.real_pools,
+            processors: options.processors,
+            patience: options.patience,
+            facts: vm.facts.named(self.linker),
+            counterexample,
+        }))
+    }
+
+    /// A violation has the schedule as far as it went saved with it.
+    pub fn follow(&self, request: &Request, saved: &SavedProgram, is_unchanged: bool) -> Result<Option<Report>, Error> {
+        let (options, settings) = (request.options, self.settings(request, console(request.options)));
+        // The check that saved it may have been given more time.
+        let mut vm = Vm::new(self.linker, Settings { longest_stretch: None, ..settings })?;
+        let (result, findings) = vm.run_prefix();
+        match result {
+            Ok(()) => {}
+            Err(Halt::Uncaught(..) | Halt::Exit(_)) => return self.replay_prefix(&vm, options).map(Some),
+            Err(halt) => return self.stopped(&vm, halt),
+        }
+        let mut system = JavaSystem::new(vm, findings, options);
+        if let Err(halt) = system.assume(Facts::resolve(&saved.facts, self.linker)) {
+            return self.stopped(&system.prefix, halt);
+        }
+        let Some(found) = saved.counterexample.as_ref().and_then(|it| follow(&mut system, it, is_unchanged)) else {
+            return Ok(None);
+        };
+        system.rewind();
+        let mut report = explainer(self.inputs).replay(&mut system.vm, &found)?;
+        report.saved = Some(self.save(&system.vm, options, Some(found)));
+        Ok(Some(report))
+    }
+}

@@ -1,0 +1,92 @@
+//! All that a search has found besides states, collected from its steps.
+
+use std::collections::BTreeSet;
+
+use bogorvm_base::{Site, Variable};
+use bogorvm_engine::footprint::Access;
+use bogorvm_engine::limit::Limit;
+use rustc_hash::FxHashSet;
+
+use crate::facts::{Fact, Facts};
+use crate::trace::FoundRace;
+use crate::vm::{Assumptions, Finding, Findings};
+
+/// Both sites with their callers, and the variable.
+type RaceKey = ([(Site, Option<Site>); 2], Variable);
+
+#[derive(Default)]
+pub struct Knowledge {
+    /// The facts of this pass, and those that it has learned.
+    pub next_facts: Facts,
+    /// Whether there are any of the latter.
+    pub has_learned: bool,
+    /// How often a step has shown a fact that this pass lacks, also if an earlier one had.
+    pub surprises: u64,
+    pub assumptions: Assumptions,
+    pub test: TestResults,
+    pub races: Vec<FoundRace>,
+    seen_races: FxHashSet<RaceKey>,
+    pub outcomes: BTreeSet<Vec<u8>>,
+    pub traced: FxHashSet<u64>,
+    pub cut_short: Option<Limit>,
+    /// Something has been added that other workers have to know of.
+    pub has_news: bool,
+}
+
+/// How the runs of a test have ended, on any schedule.
+#[derive(Clone, Default)]
+pub struct TestResults {
+    pub has_passed: bool,
+    /// The message of an assumption that failed.
+    pub abort: Option<String>,
+}
+
+impl Knowledge {
+    #[inline]
+    pub fn add(&mut self, findings: Findings) {
+        self.has_news |= self.assumptions.add_all_of(findings.assumptions);
+        if !findings.list.is_empty() {
+            findings.list.into_iter().for_each(|finding| self.add_one(finding));
+        }
+    }
+
+    fn add_one(&mut self, finding: Finding) {
+        self.has_news |= match finding {
+            Finding::Fact(fact) => return self.learn(fact),
+            Finding::TracedCode(key) => self.traced.insert(key),
+            Finding::CutShort(limit) => return self.cut_short = self.cut_short.or(Some(limit)),
+            Finding::TestPassed => !std::mem::replace(&mut self.test.has_passed, true),
+            Finding::TestAborted(message) => self.test.abort.is_none() && self.test.abort.replace(message).is_none(),
+            Finding::MainFailed => unreachable!("a failure ends a search's run"),
+        };
+    }
+
+    /// For a fact that the pass lacks.
+    pub fn learn(&mut self, fact: Fact) {
+        self.surprises += 1;
+        if self.next_facts.insert(fact) {
+            (self.has_learned, self.has_news) = (true, true);
+        }
+    }
+
+    /// Gives whether these two accesses have not been seen to race before.
+    pub fn see_race(&mut self, first: &Access, second: &Access) -> bool {
+        // One site can reach many variables, through `Unsafe` or as arrays of different classes.
+        self.seen_races.insert(([first, second].map(|access| (access.site, access.caller)), first.variable))
+    }
+
+    pub fn forget_races(&mut self) {
+        self.races.clear();
+        self.seen_races.clear();
+    }
+
+    /// Adds what another worker has found, apart from facts.
+    pub fn absorb(&mut self, other: Knowledge) {
+        self.assumptions.add_all_of(other.assumptions);
+        self.test.has_passed |= other.test.has_passed;
+        self.test.abort = self.test.abort.take().or(other.test.abort);
+        self.races.extend(other.races);
+        self.seen_races.extend(other.seen_races);
+        self.outcomes.extend(other.outcomes);
+    }
+}

@@ -1,0 +1,363 @@
+//! A Java program as the transition system that searches see.
+
+mod knowledge;
+mod portable;
+
+use std::sync::Arc;
+
+use bogorvm_base::Site;
+use bogorvm_engine::Fingerprint;
+use bogorvm_engine::footprint::{Access, Footprint};
+use bogorvm_engine::passes::Subject;
+use bogorvm_engine::schedule::{Expansions, Move, Prospect, Step, StepEnd};
+use bogorvm_engine::search::System;
+use bogorvm_engine::search::frontier::Merger;
+use bogorvm_options::{Options, Races};
+use bogorvm_report::{Report, Verdict};
+use knowledge::Knowledge;
+pub use knowledge::TestResults;
+use rustc_hash::FxHashMap;
+
+use crate::facts::{Fact, Facts};
+use crate::state::{Codec, Frame, Image, Mark, State, Status, ThreadId, Timer};
+use crate::trace::{Explainer, FoundRace, Profiler};
+use crate::vm::{Assumptions, Delta, Findings, Halt, StepResult, Vm};
+
+/// A prime, so that the sample does not keep step with a loop.
+const STEPS_IN_SAMPLE: u64 = 31;
+
+pub struct JavaSystem {
+    pub(super) vm: Vm,
+    /// The VM just before the base, where more class initialisers can still be run.
+    pub(super) prefix: Arc<Vm>,
+    preinitialised: usize,
+    /// The base state; none until there is a base.
+    root: Option<Mark>,
+    policy: Races,
+    lists_outcomes: bool,
+    knowledge: Knowledge,
+    /// Why the last step that reached no state did not.
+    halt: Option<Box<Halt>>,
+    profiler: Option<Profiler>,
+    step_ends: StepEnds,
+    /// Only in a pass that shares its states.
+    codec: Option<Codec>,
+}
+
+/// For a sample of the steps: how many ended at each site of the application.
+#[derive(Default)]
+struct StepEnds {
+    steps: u64,
+    by_site: FxHashMap<Site, u64>,
+}
+
+impl StepEnds {
+    #[inline]
+    fn count<'a>(&mut self, frames: impl FnOnce() -> &'a [Frame]) {
+        self.steps += 1;
+        if self.steps.is_multiple_of(STEPS_IN_SAMPLE) {
+            let mut places = frames().iter().rev().map(|frame| frame.place());
+            if let Some(place) = places.find(|place| place.class().is_own()) {
+                *self.by_site.entry(place.site()).or_default() += 1;
+            }
+        }
+    }
+}
+
+pub struct Blueprint {
+    prefix: Arc<Vm>,
+    preinitialised: usize,
+    facts: Facts,
+    policy: Races,
+    lists_outcomes: bool,
+    assumptions: Assumptions,
+    test: TestResults,
+}
+
+impl JavaSystem {
+    /// From a VM that has run its prefix, and what that found.
+    pub(super) fn new(prefix: Vm, findings: Findings, options: &Options) -> JavaSystem {
+        let mut system = JavaSystem::before_first_pass(prefix.into(), options.races, options.outcomes);
+        system.knowledge.next_facts = system.vm.facts.clone();
+        system.knowledge.add(findings);
+        system.profiler = options.profile.then(Profiler::default);
+        system
+    }
+
+    fn before_first_pass(prefix: Arc<Vm>, policy: Races, lists_outcomes: bool) -> JavaSystem {
+        JavaSystem {
+            vm: Vm::clone(&prefix),
+            prefix,
+            preinitialised: 0,
+            root: None,
+            policy,
+            lists_outcomes,
+            knowledge: Knowledge::default(),
+            halt: None,
+            step_ends: StepEnds::default(),
+            codec: None,
+            profiler: None,
+        }
+    }
+
+    pub fn state(&self) -> &State {
+        self.vm.state()
+    }
+
+    /// How many classes have moved before the base. States can be compared only while this stays the same.
+    pub fn preinitialised(&self) -> usize {
+        self.preinitialised
+    }
+
+    pub(super) fn test_results(&self) -> TestResults {
+        self.knowledge.test.clone()
+    }
+
+    pub(super) fn take_halt(&mut self) -> Halt {
+        *self.halt.take().expect("a halt is taken once, after the step that ended with it")
+    }
+
+    /// Begins a pass that has exactly these facts.
+    pub(super) fn assume(&mut self, facts: Facts) -> Result<(), Halt> {
+        // The first restart runs the initialisers, and then forgets the accesses.
+        for _ in 0..2 {
+            self.knowledge.next_facts = facts.clone();
+            self.restart()?;
+        }
+        Ok(())
+    }
+
+    /// Adds what the passes found besides the verdict.
+    pub(super) fn complete(&self, report: &mut Report, explainer: &Explainer) {
+        let Knowledge { assumptions, races, outcomes, .. } = &self.knowledge;
+        report.assumptions = explainer.assumptions(&self.vm, *assumptions, !races.is_empty());
+        report.profile = self.profiler.as_ref().map(|profiler| explainer.profile(&self.vm, profiler));
+        if report.verdict == Verdict::Incomplete || report.verdict == Verdict::Verified && self.vm.settings.keeps_locals
+        {
+            report.branching =
+                explainer.branching(&self.vm, self.step_ends.by_site.iter().map(|(&site, &steps)| (site, steps)));
+        }
+        if self.policy == Races::Warn {
+            report.races = explainer.races(&self.vm, races);
+        }
+        if self.lists_outcomes && report.verdict != Verdict::Unsupported {
+            report.outcomes =
+                Some(outcomes.iter().map(|output| String::from_utf8_lossy(output).into_owned()).collect());
+        }
+    }
+
+    fn learn(&mut self, fact: Fact) {
+        if !self.vm.facts.contains(fact) {
+            self.knowledge.learn(fact);
+        }
+    }
+}
+
+impl Subject for JavaSystem {
+    type Blueprint = Blueprint;
+    type RestartError = Halt;
+    type Merger = Delta;
+
+    fn build(blueprint: &Blueprint) -> JavaSystem {
+        let Blueprint { prefix, preinitialised, facts, policy, lists_outcomes, assumptions, test } = blueprint;
+        let mut system = JavaSystem::before_first_pass(prefix.clone(), *policy, *lists_outcomes);
+        (system.preinitialised, system.knowledge.next_facts) = (*preinitialised, facts.clone());
+        (system.knowledge.assumptions, system.knowledge.test) = (*assumptions, test.clone());
+        system.restart().expect("nothing is left to preinitialise");
+        system
+    }
+
+    fn restart(&mut self) -> Result<(), Halt> {
+        let classes = self.knowledge.next_facts.preinitialised()[self.preinitialised..].to_vec();
+        if !classes.is_empty() {
+            let prefix = Arc::make_mut(&mut self.prefix);
+            for &class in &classes {
+                tracing::debug!(class = class.name, "preinitialising");
+                self.knowledge.add(prefix.preinitialise(class)?);
+            }
+            self.preinitialised += classes.len();
+            self.knowledge.next_facts.extend(self.prefix.facts.features());
+            // What has just moved before the base wrote and raced while it was interleaved, and no longer does.
+            self.knowledge.next_facts.forget_accesses();
+            self.knowledge.forget_races();
+            (self.vm, self.root) = (Vm::clone(&self.prefix), None);
+        }
+        if self.root.is_none() {
+            self.vm.freeze();
+            self.root = Some(self.vm.mark());
+        }
+        self.vm.facts = self.knowledge.next_facts.clone();
+        self.knowledge.has_learned = false;
+        self.knowledge.outcomes.clear();
+        if let Some(profiler) = &mut self.profiler {
+            profiler.restart(&mut self.vm);
+        }
+        self.rewind();
+        Ok(())
+    }
+
+    fn blueprint(&self) -> Blueprint {
+        Blueprint {
+            prefix: self.prefix.clone(),
+            preinitialised: self.preinitialised,
+            facts: self.vm.facts.clone(),
+            policy: self.policy,
+            lists_outcomes: self.lists_outcomes,
+            assumptions: self.knowledge.assumptions,
+            test: self.test_results(),
+        }
+    }
+
+    fn learn_from(&mut self, other: &JavaSystem) {
+        other.knowledge.next_facts.iter().for_each(|fact| self.learn(fact));
+    }
+
+    fn absorb(&mut self, other: JavaSystem) {
+        self.learn_from(&other);
+        self.knowledge.absorb(other.knowledge);
+        for (site, steps) in other.step_ends.by_site {
+            *self.step_ends.by_site.entry(site).or_default() += steps;
+        }
+    }
+
+    fn rewind(&mut self) {
+        self.vm.undo(self.root.as_ref().expect("a pass has begun"));
+    }
+
+    fn runnable_threads(&mut self) -> i64 {
+        self.vm.state().threads.live().filter(|(_, thread)| thread.status == Status::Runnable).count() as i64
+    }
+
+    fn estimate(&mut self) -> i64 {
+        self.vm.state().world.heuristic.into()
+    }
+
+    fn merger(&mut self) -> Option<Delta> {
+        Delta::new(&mut self.vm)
+    }
+}
+
+impl System for JavaSystem {
+    type Mark = Mark;
+
+    #[inline]
+    fn mark(&mut self) -> Mark {
+        self.vm.mark()
+    }
+
+    #[inline]
+    fn undo(&mut self, mark: &Mark) {
+        self.vm.undo(mark);
+    }
+
+    #[inline]
+    fn fingerprint(&mut self) -> Fingerprint {
+        self.vm.fingerprint()
+    }
+
+    #[inline]
+    fn moves(&mut self, moves: &mut Vec<Move>) -> Prospect {
+        let prospect = self.vm.moves(moves);
+        if self.lists_outcomes && prospect == Prospect::Finished {
+            self.knowledge.has_news |= self.knowledge.outcomes.insert(self.vm.state().output.clone());
+        }
+        prospect
+    }
+
+    #[inline]
+    fn step(&mut self, next: Move, footprint: &mut Footprint) -> Step {
+        let StepResult { step, halt, findings } = self.vm.step(next, footprint);
+        self.knowledge.add(findings);
+        if halt.is_some() {
+            self.halt = halt;
+        }
+        self.step_ends.count(|| &self.vm.state().threads.stack(ThreadId(next.thread)).frames);
+        if let Some(profiler) = &mut self.profiler {
+            profiler.count_step(&mut self.vm, ThreadId(next.thread), step.end == StepEnd::State);
+        }
+        step
+    }
+
+    #[inline]
+    fn awaits_idleness(&self) -> bool {
+        self.vm.awaits_idleness()
+    }
+
+    fn idle_moves(&self, watch_clock: bool, moves: &mut Vec<Move>) {
+        self.vm.idle_moves(watch_clock, moves);
+    }
+
+    fn position(&self, next: Move) -> u64 {
+        self.vm.position_of(ThreadId(next.thread))
+    }
+
+    fn thread_key(&self, thread: u16) -> u32 {
+        self.vm.state().threads[ThreadId(thread)].number
+    }
+
+    fn thread_with_key(&self, key: u32) -> u16 {
+        self.vm.state().threads.live().find(|(_, thread)| thread.number == key).map_or(0, |(id, _)| id.0)
+    }
+
+    fn threads_owed_a_turn(&mut self) -> Vec<u32> {
+        let owed =
+            self.vm.state().threads.live().filter(|(_, thread)| self.vm.can_run(thread) || thread.timer != Timer::None);
+        let exclusive = self.vm.exclusive_thread();
+        owed.filter(|&(id, _)| exclusive.is_none_or(|only| only == id)).map(|(_, thread)| thread.number).collect()
+    }
+
+    fn contend(&mut self, accesses: [&Access; 2]) {
+        accesses.into_iter().for_each(|access| self.learn(Fact::Conflicting(access.context)));
+    }
+
+    fn race(&mut self, first: &Access, second: &Access) -> bool {
+        for access in [first, second].into_iter().filter(|access| !access.scheduled) {
+            self.learn(Fact::Conflicting(access.context));
+        }
+        if self.policy != Races::Error && !self.knowledge.see_race(first, second) {
+            return false;
+        }
+        let Some(race) = FoundRace::if_worth_listing(&self.vm, first, second) else { return false };
+        self.knowledge.races.push(race);
+        self.knowledge.has_news = true;
+        self.policy == Races::Error
+    }
+
+    #[inline]
+    fn has_learned(&self) -> bool {
+        self.knowledge.has_learned
+    }
+
+    fn failure_signature(&mut self) -> u64 {
+        match self.take_halt() {
+            Halt::Uncaught(exception, _) => {
+                let stack = self.vm.recorded_stack(exception);
+                let origin =
+                    stack.iter().find(|place| !place.class().is_test_library).map_or(0, |place| place.site().0);
+                u64::from(self.vm.state().heap.class_id(exception)) << 32 | u64::from(origin)
+            }
+            _ => u64::MAX,
+        }
+    }
+}
+
+impl Merger<JavaSystem> for Delta {
+    const BATCH: usize = Delta::BATCH;
+
+    fn is_gaining(&self, transitions: u64) -> bool {
+        self.is_gaining(transitions)
+    }
+
+    fn identify(&mut self, system: &mut JavaSystem, image: &mut Vec<u64>) -> Fingerprint {
+        self.identify(&mut system.vm, image)
+    }
+
+    fn expand(&mut self, system: &mut JavaSystem, images: &[&[u64]], found: &mut Expansions) {
+        let findings =
+            self.expand(&mut system.vm, images.iter().map(|image| Image(image)), system.lists_outcomes, found);
+        system.knowledge.add(findings);
+        for arrival in found.arrivals.iter().filter(|arrival| !arrival.image.is_empty()) {
+            system.step_ends.count(|| self.frames(Image(&found.images[arrival.image.clone()])));
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Facts about the program that make steps shorter or states larger. They only grow, and are constant during a pass.
+//!
+//! A *fact* is something that the checker has seen the program do, and a pass takes for granted that it does nothing
+//! else of that kind. The search checks this itself, unlike the *assumptions* that a verdict lists for the user.
+
+use std::collections::BTreeSet;
+
+use bogorvm_frontend::program::{Class, Linker, Variable};
+pub use bogorvm_report::facts::{Feature, NamedFacts};
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashSet;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fact {
+    /// The variable is written in a shared object after the base.
+    Written(Variable),
+    /// A model reads and writes this volatile variable without recording it, so every access to it commits.
+    Modelled(Variable),
+    /// The accesses with this context can conflict with another thread's next step.
+    Conflicting(u64),
+    Uses(Feature),
+    /// This JDK class is first needed after the base, and so is initialised just before it.
+    Preinitialised(&'static Class),
+}
+
+#[derive(Clone, Default)]
+pub struct Facts {
+    written: FixedBitSet,
+    modelled: FixedBitSet,
+    conflicting: FxHashSet<u64>,
+    /// A bit for each of `observed`.
+    features: u64,
+    observed: Vec<Feature>,
+    preinitialised: Vec<&'static Class>,
+}
+
+impl Facts {
+    #[inline]
+    pub fn is_written(&self, variable: Variable) -> bool {
+        self.written.contains(variable.0 as usize)
+    }
+
+    #[inline]
+    pub fn is_modelled(&self, variable: Variable) -> bool {
+        self.modelled.contains(variable.0 as usize)
+    }
+
+    #[inline]
+    pub fn is_conflicting(&self, context: u64) -> bool {
+        self.conflicting.contains(&context)
+    }
+
+    #[inline]
+    pub fn has(&self, feature: Feature) -> bool {
+        self.features >> feature as u32 & 1 != 0
+    }
+
+    pub fn preinitialised(&self) -> &[&'static Class] {
+        &self.preinitialised
+    }
+
+    #[inline]
+    pub fn contains(&self, fact: Fact) -> bool {
+        match fact {
+            Fact::Written(variable) => self.is_written(variable),
+            Fact::Modelled(variable) => self.is_modelled(variable),
+            Fact::Conflicting(context) => self.is_conflicting(context),
+            Fact::Uses(feature) => self.has(feature),
+            Fact::Preinitialised(class) => self.preinitialised.contains(&class),
+        }
+    }
+
+    /// Gives whether it is new.
+    pub fn insert(&mut self, fact: Fact) -> bool {
+        if self.contains(fact) {
+            return false;
+        }
+        match fact {
+            Fact::Written(variable) => self.written.grow_and_insert(variable.0 as usize),
+            Fact::Modelled(variable) => {
+                self.written.grow_and_insert(variable.0 as usize);
+                self.modelled.grow_and_insert(variable.0 as usize);
+            }
+            Fact::Conflicting(context) => _ = self.conflicting.insert(context),
+            Fact::Uses(feature) => {
+                self.features |= 1 << feature as u32;
+                self.observed.push(feature);
+            }
+            Fact::Preinitialised(class) => self.preinitialised.push(class),
+        }
+        true
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Fact> {
+        let variables = |set: &'_ FixedBitSet| set.ones().map(|index| Variable(index as u32)).collect::<Vec<_>>();
+        (variables(&self.written).into_iter().map(Fact::Written))
+            .chain(variables(&self.modelled).into_iter().map(Fact::Modelled))
+            .chain(self.conflicting.iter().copied().map(Fact::Conflicting))
+            .chain(self.preinitialised.iter().copied().map(Fact::Preinitialised))
+            .chain(self.features())
+    }
+
+    pub fn features(&self) -> impl Iterator<Item = Fact> {
+        self.observed.iter().copied().map(Fact::Uses)
+    }
+
+    /// Drops the facts about accesses, for a later pass to find again those that still hold.
+    pub fn forget_accesses(&mut self) {
+        (self.written, self.modelled, self.conflicting) = Default::default();
+    }
+
+    pub fn named(&self, linker: &Linker) -> NamedFacts {
+        let named = |set: &FixedBitSet| {
+            let of_class = |class: &'static Class| {
+                class
+                    .variables()
+                    .filter(|(_, it)| set.contains(it.0 as usize))
+                    .map(|(name, _)| (class.name.to_owned(), name.to_owned()))
+            };
+            linker.loaded_classes().into_iter().flat_map(of_class).collect()
+        };
+        NamedFacts {
+            written: named(&self.written),
+            modelled: named(&self.modelled),
+            conflicting: self.conflicting.iter().copied().collect(),
+            features: self.observed.clone(),
+            preinitialised: self.preinitialised.iter().map(|class| class.name.to_owned()).collect(),
+        }
+    }
+
+    /// Leaves out what is said of classes that are no longer there.
+    pub fn resolve(named: &NamedFacts, linker: &'static Linker) -> Facts {
+        let variables = |names: &BTreeSet<(String, String)>| -> Vec<Variable> {
+            let classes = names.iter().filter_map(|(class, name)| Some((linker.class(class).ok()?, name)));
+            classes
+                .flat_map(|(class, name)| class.variables().filter(move |each| each.0 == name).map(|each| each.1))
+                .collect()
+        };
+        let mut facts = Facts::default();
+        facts.extend(variables(&named.written).into_iter().map(Fact::Written));
+        facts.extend(variables(&named.modelled).into_iter().map(Fact::Modelled));
+        facts.extend(named.conflicting.iter().copied().map(Fact::Conflicting));
+        facts.extend(named.features.iter().copied().map(Fact::Uses));
+        facts.extend(named.preinitialised.iter().filter_map(|name| linker.class(name).ok()).map(Fact::Preinitialised));
+        facts
+    }
+}
+
+impl Extend<Fact> for Facts {
+    fn extend<I: IntoIterator<Item = Fact>>(&mut self, facts: I) {
+        facts.into_iter().for_each(|fact| _ = self.insert(fact));
+    }
+}

@@ -1,0 +1,94 @@
+//! `Object`, `String` and references.
+
+use bogorvm_frontend::classfile::flag;
+use bogorvm_frontend::program::{Class, HEADER_WORDS, Shape};
+
+use super::{NOTHING, UNSAFE, VM, class_argument, mirror_word, void};
+use crate::state::Ref;
+use crate::vm::arithmetic::int;
+use crate::vm::{Action, Arguments, Env, Outcome, Query};
+
+pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
+    Some(match (class, name) {
+        ("java/lang/Object", "getClass") => |vm, it| {
+            let class = vm.class_of(it.object(0));
+            mirror_word(vm, Some(class))
+        },
+        ("java/lang/Object" | "java/lang/Enum", "hashCode") | ("java/lang/System", "identityHashCode") => {
+            |vm, it| Ok(if it.object(0).is_null() { 0 } else { u64::from(vm.identity_hash(it.object(0))) })
+        }
+        // The JDK's version caches the hash in the string, which would tell equal states apart.
+        ("java/lang/String", "hashCode") => |vm, it| {
+            Ok(int(vm
+                .string_units(it.object(0))
+                .fold(0, |hash: i32, unit| hash.wrapping_mul(31).wrapping_add(i32::from(unit)))))
+        },
+        ("java/lang/String", "intern") => |vm, it| {
+            let units = vm.string_units(it.object(0)).collect();
+            vm.intern(units).map(Ref::word)
+        },
+        ("java/lang/StringUTF16", "isBigEndian") => NOTHING,
+        (VM, "allocate") => |vm, it| class_argument(vm, it, 0).and_then(|class| allocate(vm, class)),
+        (UNSAFE, "allocateInstance") => |vm, it| match class_argument(vm, it, 1)? {
+            class if class == vm.known().class => {
+                Err(vm.throw_new("java/lang/IllegalAccessException", "java.lang.Class"))
+            }
+            class if class == vm.known().string => Err(vm.unsupported("a String without characters has no model")),
+            class => allocate(vm, class),
+        },
+        (VM, "singleton") => |vm, it| class_argument(vm, it, 0).and_then(|class| vm.singleton(class)).map(Ref::word),
+        ("java/lang/Runtime", "gc" | "runFinalization") => NOTHING,
+        _ => return None,
+    })
+}
+
+pub fn action(class: &str, name: &str, descriptor: &str) -> Option<Action> {
+    Some(match (class, name) {
+        ("java/lang/Object", "clone") => clone,
+        ("java/lang/Object", "notify") => |vm, it| void(vm.notify(it.object(0), false)),
+        ("java/lang/Object", "notifyAll") => |vm, it| void(vm.notify(it.object(0), true)),
+        ("java/lang/Object", "wait") if descriptor == "(J)V" => |mut vm, it| {
+            super::threads::timeout(&mut vm, it.long(1)).and_then(|nanos| void(vm.wait(it.object(0), nanos)))
+        },
+        (VM, "copyField") => {
+            |vm, it| void(vm.copy_fields(it.object(0), it.object(1), it.int(2) as u32..it.int(2) as u32 + 1))
+        }
+        // Nothing is ever collected as far as the program can tell, so a reference is an ordinary field.
+        ("java/lang/ref/Reference" | "java/lang/ref/PhantomReference", "refersTo0") => |mut vm, it| {
+            let referent = referent(&mut vm)?;
+            Ok(u64::from(vm.load_field(it.object(0), referent)? == it.word(1)))
+        },
+        ("java/lang/ref/Reference" | "java/lang/ref/PhantomReference", "clear0") => {
+            |mut vm, it| referent(&mut vm).and_then(|referent| void(vm.store_field(it.object(0), referent, 0)))
+        }
+        _ => return None,
+    })
+}
+
+fn referent(vm: &mut Env) -> Outcome<&'static bogorvm_frontend::program::Field> {
+    Ok(vm
+        .class("java/lang/ref/Reference")?
+        .field("referent")
+        .expect("every supported JDK's references have a referent"))
+}
+
+/// A new object on which no constructor has run.
+fn allocate(vm: &mut Env, class: &'static Class) -> Outcome<u64> {
+    if class.def.flags & (flag::ABSTRACT | flag::INTERFACE) != 0 {
+        return Err(vm.throw_new("java/lang/InstantiationException", &class.java_name()));
+    }
+    vm.new_object(class, &[]).map(Ref::word)
+}
+
+fn clone(mut vm: Env, it: &Arguments) -> Outcome<u64> {
+    let original = it.object(0);
+    let (class, length) = (vm.class_of(original), vm.length(original));
+    if !class.supertypes.iter().any(|each| each.name == "java/lang/Cloneable") {
+        return Err(vm.throw_new("java/lang/CloneNotSupportedException", &class.java_name()));
+    } else if let Shape::Array { .. } = class.shape {
+        let copy = vm.new_array(class, length as i32)?;
+        return vm.copy_elements([original, copy], [0, 0], length).map(|()| copy.word());
+    }
+    let copy = vm.new_object_of_ready_class(class, &[]);
+    vm.copy_fields(original, copy, HEADER_WORDS..class.instance.words).map(|()| copy.word())
+}

@@ -1,0 +1,20 @@
+//! The natives of Java serialization.
+
+use bogorvm_frontend::program::Origin;
+
+use crate::natives::{NOTHING, class_argument};
+use crate::vm::Query;
+
+pub fn find(class: &str, name: &str) -> Option<Query> {
+    Some(match (class, name) {
+        ("java/io/ObjectStreamClass", "initNative") => NOTHING,
+        ("java/io/ObjectStreamClass", "hasStaticInitializer") => {
+            |vm, it| class_argument(vm, it, 0).map(|class| u64::from(class.method("<clinit>", "()V").is_some()))
+        }
+        ("jdk/internal/misc/VM", "latestUserDefinedLoader0") => |vm, _| {
+            let Some(class) = vm.callers().find(|class| class.origin == Origin::Application) else { return Ok(0) };
+            vm.mirror(class).map(|mirror| vm.constant(mirror, vm.known().class, "classLoader"))
+        },
+        _ => return None,
+    })
+}

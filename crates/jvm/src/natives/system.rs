@@ -1,0 +1,114 @@
+//! The world outside the program: properties, the clock, the console and the machine.
+
+use super::{NOTHING, TRUE, VM, string_argument, void};
+use crate::facts::Feature;
+use crate::state::Ref;
+use crate::vm::{Action, Arguments, Env, Outcome, Query};
+
+/// When every run starts: 2024-01-01 00:00 UTC.
+pub const EPOCH_MILLIS: i64 = 1_704_067_200_000;
+pub const JAVA_HOME: &str = "/jdk";
+/// The size that the program sees. Its use is not counted, as that would tell equal states apart.
+const HEAP_BYTES: u64 = 1 << 30;
+const STANDARD_OUTPUT: i32 = 1;
+
+/// The same on every host, so that a verdict is too.
+const PROPERTIES: &[(&str, &str)] = &[
+    ("file.encoding", "UTF-8"),
+    ("file.separator", "/"),
+    ("java.class.path", ""),
+    ("java.home", JAVA_HOME),
+    ("java.io.tmpdir", "/tmp"),
+    ("java.vm.info", "model checking"),
+    ("java.vm.name", "bogorvm"),
+    ("java.vm.specification.name", "Java Virtual Machine Specification"),
+    ("java.vm.vendor", "bogorvm"),
+    ("java.vm.version", env!("CARGO_PKG_VERSION")),
+    ("line.separator", "\n"),
+    ("native.encoding", "UTF-8"),
+    ("os.arch", "amd64"),
+    ("os.name", "Linux"),
+    ("os.version", "6"),
+    ("path.separator", ":"),
+    ("stderr.encoding", "UTF-8"),
+    ("stdin.encoding", "UTF-8"),
+    ("stdout.encoding", "UTF-8"),
+    ("sun.arch.data.model", "64"),
+    ("sun.cpu.endian", "little"),
+    ("sun.jnu.encoding", "UTF-8"),
+    ("user.country", "US"),
+    ("user.dir", "/"),
+    ("user.home", "/"),
+    ("user.language", "en"),
+    ("user.name", "user"),
+    ("user.timezone", "UTC"),
+];
+
+pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
+    Some(match (class, name) {
+        // The value that the specification gives to a heap with no inherent limit.
+        ("java/lang/Runtime", "maxMemory") => |_, _| Ok(i64::MAX as u64),
+        ("java/lang/Runtime", "totalMemory" | "freeMemory") => |_, _| Ok(HEAP_BYTES),
+        ("java/lang/ProcessEnvironment", "environ") => |vm, _| vm.array_from("[[B", &[]).map(Ref::word),
+        ("java/lang/System", "mapLibraryName") => {
+            |vm, it| string_argument(vm, it, 0).map(|name| vm.new_string(&format!("lib{name}.so")).word())
+        }
+        // There is no terminal.
+        ("java/lang/System", "console") => NOTHING,
+        (VM, "properties") => properties,
+        (VM, "locksConsole") => |vm, _| Ok(u64::from(vm.expects(Feature::ConsoleMonitor))),
+
+        // The three standard descriptors are made, but nothing reads or writes through them.
+        ("java/io/FileDescriptor", "getHandle") => |_, _| Ok(u64::MAX),
+        ("java/io/FileDescriptor", "getAppend") => NOTHING,
+        // There are no signals, class archives, security managers or JIT here.
+        ("java/lang/Terminator", "setup") | ("jdk/internal/misc/VM", "initialize" | "initializeOSEnvironment") => {
+            NOTHING
+        }
+        (
+            "jdk/internal/misc/CDS",
+            "isDumpingClassList0" | "isDumpingArchive0" | "isSharingEnabled0" | "getCDSConfigStatus",
+        ) => NOTHING,
+        ("jdk/internal/misc/CDS", "initializeFromArchive") => NOTHING,
+        ("java/security/AccessController", "getStackAccessControlContext" | "getInheritedAccessControlContext") => {
+            NOTHING
+        }
+        ("java/security/AccessController", "ensureMaterializedForStackWalk" | "getProtectionDomain") => NOTHING,
+        ("java/util/concurrent/atomic/AtomicLong", "VMSupportsCS8") => TRUE,
+        _ => return None,
+    })
+}
+
+pub fn action(class: &str, name: &str, _: &str) -> Option<Action> {
+    Some(match (class, name) {
+        ("java/lang/System", "nanoTime") => |vm, _| vm.nano_time().map(|nanos| nanos as u64),
+        ("java/lang/System", "currentTimeMillis") => {
+            |vm, _| vm.read_clock().map(|nanos| (EPOCH_MILLIS + nanos / 1_000_000) as u64)
+        }
+        ("jdk/internal/misc/VM", "getNanoTimeAdjustment") => |vm, it| {
+            let seconds = (EPOCH_MILLIS / 1000).saturating_sub(it.long(0));
+            let nanos = vm.read_clock()?;
+            // The JDK asks again with a nearer offset when it gets -1.
+            Ok(if seconds.unsigned_abs() >> 32 == 0 { (seconds * 1_000_000_000 + nanos) as u64 } else { u64::MAX })
+        },
+        (VM, "print") => |vm, it| {
+            let text = vm.rust_string(it.object(1));
+            void(vm.print(it.int(0) == STANDARD_OUTPUT, text.as_bytes()))
+        },
+        (VM, "write") => |vm, it| {
+            let bytes = vm.bytes(it.object(1)).to_vec();
+            void(vm.print(it.int(0) == STANDARD_OUTPUT, &bytes))
+        },
+        _ => return None,
+    })
+}
+
+/// Names and values, alternating.
+fn properties(vm: &mut Env, _: &Arguments) -> Outcome<u64> {
+    let (given, release) = (vm.settings().properties.clone(), vm.linker().jdk.version().to_string());
+    let given = given.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+    let all = PROPERTIES.iter().copied().chain([("java.vm.specification.version", release.as_str())]).chain(given);
+    let strings: Vec<u64> =
+        all.flat_map(|(name, value)| [name, value]).map(|text| vm.new_string(text).word()).collect();
+    vm.array_from("[Ljava/lang/String;", &strings).map(Ref::word)
+}

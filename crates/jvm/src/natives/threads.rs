@@ -1,0 +1,195 @@
+//! `Thread`, parking, and the beginning and end of the program.
+
+use bogorvm_frontend::program::Origin;
+
+use super::{NOTHING, UNSAFE, VM, void};
+use crate::state::{Ref, Status, Timer};
+use crate::vm::{
+    Action, Arguments, Assumption, Console, Env, Finding, Halt, Life, Objects, Outcome, Query, ThreadView, Trap,
+};
+
+const THREAD: &str = "java/lang/Thread";
+const NANOS_IN_MILLI: i64 = 1_000_000;
+
+pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
+    Some(match (class, name) {
+        (THREAD, "currentThread" | "currentCarrierThread") => |vm, _| Ok(vm.thread().word()),
+        (THREAD, "isInterrupted") => |vm, it| {
+            if it.object(0) != vm.thread() && vm.caller().class.origin == Origin::Application {
+                vm.observe_parking()?;
+            }
+            vm.call_original(it)
+        },
+        ("java/util/concurrent/ForkJoinPool", "<init>") if descriptor.contains("Predicate") => new_pool,
+        (VM, "release") => |vm, _| Ok(vm.linker().jdk.version().into()),
+        (VM, "isInFlock") => |vm, it| {
+            // Set before the thread starts, and never again.
+            let container = Ref::of(vm.constant(it.object(0), vm.known().thread, "container"));
+            Ok(u64::from(!container.is_null() && vm.class_of(container).name.contains("ThreadFlock")))
+        },
+        (THREAD, "holdsLock") => |vm, it| vm.non_null(it.word(0)).map(|monitor| u64::from(vm.holds(monitor))),
+        // Priorities and yields are hints that no schedule has to follow. The rest serves the JIT and JFR.
+        (THREAD, "yield" | "onSpinWait" | "setPriority0" | "setNativeName" | "clearInterruptEvent") => NOTHING,
+        (THREAD, "ensureMaterializedForStackWalk" | "beforeSleep" | "afterSleep") => NOTHING,
+        // Without their cache, scoped values are looked up in the thread's bindings each time.
+        (THREAD, "scopedValueCache") | ("java/lang/ScopedValue$Cache", "put") => NOTHING,
+        (VM, "lacksProcessor") => |vm, _| {
+            vm.assume(Assumption::FewProcessors);
+            Ok(0)
+        },
+        (VM, "joinsByMonitor") => |vm, it| Ok(u64::from(vm.joins_by_monitor(it.object(0)))),
+        (VM, "handled") => |vm, _| {
+            vm.assume(Assumption::Handlers);
+            Ok(0)
+        },
+        (VM, "threadId") => |vm, it| Ok(vm.constant(it.object(0), vm.known().thread, "tid")),
+        (VM, "refuse") => |vm, it| Err(vm.unsupported(vm.rust_string(it.object(0)))),
+        (VM, "uncaught") => |vm, it| match vm.settings().console {
+            Console::Host if !vm.is_main_thread() => Ok(0),
+            Console::Host => {
+                vm.report(Finding::MainFailed);
+                Ok(0)
+            }
+            Console::Captured | Console::Discarded => {
+                Err(Trap::halt(Halt::Uncaught(it.object(0), text(vm, it.object(1)))))
+            }
+        },
+        ("java/lang/Runtime", "availableProcessors") => processors,
+        // Without continuations, the JDK backs each virtual thread with an ordinary one.
+        ("jdk/internal/vm/ContinuationSupport", "isSupported0") => NOTHING,
+
+        (VM, "preinitialised") => |_, _| Err(Trap::halt(Halt::Base)),
+        ("java/lang/Shutdown", "beforeHalt" | "logRuntimeExit") => NOTHING,
+        // Weak references never clear, so the threads that would deal with them never start.
+        ("java/lang/ref/Finalizer", "isFinalizationEnabled") => NOTHING,
+        ("java/lang/ref/Reference", "startReferenceHandlerThread") => NOTHING,
+        _ => return None,
+    })
+}
+
+pub fn action(class: &str, name: &str, descriptor: &str) -> Option<Action> {
+    Some(match (class, name) {
+        (THREAD, "start0") => |vm, it| void(vm.start(it.object(0))),
+        (VM, "interrupt") => |vm, it| void(vm.interrupt(it.object(0))),
+        (THREAD, "sleep") if descriptor == "(J)V" => {
+            |mut vm, it| timeout(&mut vm, it.long(0)).and_then(|nanos| void(vm.sleep(nanos.unwrap_or(0))))
+        }
+        (THREAD, "sleep0" | "sleepNanos0") => |vm, it| void(vm.sleep(it.long(0))),
+        (THREAD, "isAlive" | "alive") => |vm, it| Ok(u64::from(matches!(vm.life(it.object(0))?, Life::Alive(_)))),
+        (THREAD, "isTerminated") | (VM, "hasEnded") => |vm, it| Ok(u64::from(vm.life(it.object(0))? == Life::Ended)),
+        (VM, "threadStatus") => thread_status,
+        (THREAD, "nextThreadID") | ("java/lang/Thread$ThreadIdentifiers", "next") => next_id,
+        (THREAD, "nextThreadNum") | ("java/lang/Thread$ThreadNumbering", "next") => {
+            |vm, _| vm.next_thread_number(1).map(u64::from)
+        }
+        (VM, "join") => |mut vm, it| timeout(&mut vm, it.long(1)).and_then(|nanos| void(vm.join(it.object(0), nanos))),
+        (VM, "liveThreads") | (THREAD, "getThreads") => live_threads,
+        (VM, "choose") => |vm, it| vm.choose(it.int(0) as u32).map(u64::from),
+        (VM, "endThread") => |vm, _| void(vm.end()),
+        (VM, "endTest") => end_test,
+        (UNSAFE, "park") => park,
+        (UNSAFE, "unpark") => |vm, it| void(vm.unpark(it.object(1))),
+        (VM, "attachMain") => |vm, _| {
+            vm.attach_main();
+            Ok(0)
+        },
+        (VM, "runMain") => run_main,
+        // A test that exits has not passed, whatever the status.
+        ("java/lang/Shutdown", "halt0") => |vm, it| {
+            let is_failure = it.int(0) != 0 || vm.settings().is_test;
+            void(vm.exit_program(it.int(0), is_failure))
+        },
+        _ => return None,
+    })
+}
+
+/// Milliseconds as `wait` and `join` take them, in nanoseconds; none for no limit.
+pub fn timeout(vm: &mut Objects, millis: i64) -> Outcome<Option<i64>> {
+    match millis {
+        ..0 => Err(vm.throw_new("java/lang/IllegalArgumentException", "timeout value is negative")),
+        0 => Ok(None),
+        _ => Ok(Some(millis.saturating_mul(NANOS_IN_MILLI))),
+    }
+}
+
+fn processors(vm: &mut Env, _: &Arguments) -> Outcome<u64> {
+    // These ask only to decide how long to spin before they park. Each turn of such a spin would be a state of its own,
+    // so they get the JDK's code for one processor, which does the same without spinning.
+    let spinners = ["LinkedTransferQueue", "Phaser", "SynchronousQueue"];
+    let asker = vm.caller().class.name.strip_prefix("java/util/concurrent/").unwrap_or_default();
+    if spinners.iter().any(|spinner| asker.starts_with(spinner)) {
+        return Ok(1);
+    }
+    Ok(u64::from(vm.settings().processors))
+}
+
+/// The constructor that has every setting. The model knows only the default bounds on spare workers.
+fn new_pool(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
+    const DEFAULT_BOUNDS: (i32, i32) = (0x7FFF, 1);
+    let (maximum_size, minimum_runnable) = (it.int(6), it.int(7));
+    if !vm.settings().real_pools && (maximum_size.min(DEFAULT_BOUNDS.0), minimum_runnable) != DEFAULT_BOUNDS {
+        return Err(vm.unsupported(
+            "a fork/join pool with its own maximumPoolSize or minimumRunnable has no model; try --real-pools",
+        ));
+    }
+    vm.call_original(it)
+}
+
+fn next_id(vm: Env, _: &Arguments) -> Outcome<u64> {
+    // Since Java 21, main's id is fixed, and is not drawn from here.
+    let first = if vm.linker().jdk.version() >= 21 { 4 } else { 1 };
+    vm.next_thread_number(0).map(|number| u64::from(number) + first)
+}
+
+/// The JVM TI bits that `jdk.internal.misc.VM.toThreadState` reads.
+fn thread_status(vm: Env, it: &Arguments) -> Outcome<u64> {
+    let thread = match vm.inspect(it.object(0))?.1 {
+        ThreadView::New => return Ok(0),
+        ThreadView::Ended => return Ok(0x2),
+        ThreadView::Alive(thread, _) => thread,
+    };
+    Ok(match thread.status {
+        Status::Runnable | Status::Woken | Status::Initialising | Status::Ended => 0x4,
+        Status::Entering | Status::Notified | Status::Leaving => 0x400,
+        Status::Sleeping => 0x20,
+        _ if thread.timer == Timer::None => 0x10,
+        _ => 0x20,
+    })
+}
+
+fn live_threads(vm: Env, _: &Arguments) -> Outcome<u64> {
+    let (mut vm, threads) = vm.list_threads()?;
+    vm.array_from("[Ljava/lang/Thread;", &threads.into_iter().map(Ref::word).collect::<Vec<_>>()).map(Ref::word)
+}
+
+fn park(vm: Env, it: &Arguments) -> Outcome<u64> {
+    void(match (it.boolean(1), it.long(2)) {
+        (false, 0) => vm.park(None),
+        (false, nanos) => vm.park(Some(nanos.max(0))),
+        (true, deadline) => {
+            vm.park_until(deadline.saturating_sub(super::system::EPOCH_MILLIS).saturating_mul(NANOS_IN_MILLI))
+        }
+    })
+}
+
+fn run_main(mut vm: Env, _: &Arguments) -> Outcome<u64> {
+    let arguments: Vec<u64> =
+        vm.settings().arguments.clone().iter().map(|argument| vm.new_string(argument).word()).collect();
+    let arguments = vm.array_from("[Ljava/lang/String;", &arguments)?;
+    let launcher =
+        vm.linker().launcher(vm.settings().main_class, vm.settings().main).map_err(|error| vm.link_failure(error))?;
+    Err(vm.run_main(launcher, arguments))
+}
+
+fn text(vm: &Env, string: Ref) -> Option<String> {
+    (!string.is_null()).then(|| vm.rust_string(string))
+}
+
+fn end_test(mut vm: Env, it: &Arguments) -> Outcome<u64> {
+    if !vm.settings().is_test {
+        return Err(vm.unsupported("a test's harness outside a test"));
+    }
+    let result = text(&vm, it.object(0)).map_or(Finding::TestPassed, Finding::TestAborted);
+    vm.report(result);
+    void(vm.exit_program(0, false))
+}

@@ -1,0 +1,189 @@
+//! Joins the viewer's state views to the lines of a trace.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use bogorvm_frontend::classfile::descriptor::Type;
+use bogorvm_report::timeline::{CodeLocation, StateView, StepView, Timeline, forget_oldest};
+use bogorvm_report::{Report, TraceLine};
+use rustc_hash::FxHashMap;
+
+use super::Explainer;
+use super::effects::number;
+use super::races::variable_at;
+use super::viewer::Viewer;
+use crate::state::{Mark, Ref};
+use crate::vm::{Effect, Event, Halt, Vm};
+
+const MAX_STEPS_INSIDE: usize = 100;
+
+#[derive(Default)]
+pub struct Capture {
+    viewer: Arc<Mutex<Viewer>>,
+    timeline: Timeline,
+    /// The present step preempts, and has had no line yet.
+    pub preempts: bool,
+}
+
+impl Capture {
+    fn viewer(&self) -> MutexGuard<'_, Viewer> {
+        self.viewer.lock().expect("the camera has not panicked")
+    }
+}
+
+impl Explainer {
+    /// From here on, if the VM keeps what the page needs.
+    pub fn start_capture(&mut self, vm: &mut Vm) {
+        if vm.state().keeps_locals {
+            vm.watcher = Some(self.capture.insert(Capture::default()).viewer.clone());
+        }
+    }
+
+    /// Those of the step that has just ended, each with the number of events before it.
+    pub(super) fn take_state_views(&mut self, vm: &mut Vm) -> Vec<(usize, Arc<StateView>)> {
+        let Some(capture) = &self.capture else { return Vec::new() };
+        let mut state_views = std::mem::take(&mut capture.viewer().state_views);
+        state_views.push((usize::MAX, capture.viewer().view_state(vm).into()));
+        state_views
+    }
+
+    /// What a thread does after its last event, such as ending, still belongs to its last line.
+    pub(super) fn capture_step_end(
+        &mut self,
+        vm: &mut Vm,
+        thread: Ref,
+        state_views: &[(usize, Arc<StateView>)],
+        trace: &mut [TraceLine],
+    ) {
+        state_views.iter().for_each(|(_, state_view)| self.name_all_in(vm, state_view));
+        if let (Some(step_view), Some((_, last))) =
+            (trace.last_mut().and_then(|line| line.step_view.as_mut()), state_views.last())
+            && step_view.thread == vm.handles.of(thread)
+        {
+            step_view.after = last.clone();
+        }
+    }
+
+    fn name_all_in(&mut self, vm: &Vm, state_view: &StateView) {
+        let Some(Capture { timeline, .. }) = &mut self.capture else { return };
+        let locks = state_view.threads.values().flat_map(|thread| thread.holds.iter().chain(&thread.on));
+        for (handle, object) in state_view
+            .threads
+            .keys()
+            .chain(locks)
+            .chain(&state_view.roots)
+            .filter_map(|&it| Some((it, vm.handles.object(it)?)))
+        {
+            timeline.names.entry(handle).or_insert_with(|| self.names.of(vm, object));
+        }
+    }
+
+    /// The trace's last line has had this event.
+    pub(super) fn capture_event(
+        &mut self,
+        vm: &mut Vm,
+        thread: Ref,
+        event: &Event,
+        after: Option<&Arc<StateView>>,
+        trace: &mut [TraceLine],
+    ) {
+        let (Some(capture), Some(after), Some(place), Some(line)) =
+            (&mut self.capture, after, event.place, trace.last_mut())
+        else {
+            return;
+        };
+        let (thread, preempts) = (vm.handles.of(thread), std::mem::take(&mut capture.preempts));
+        capture.timeline.names.insert(thread, line.thread.clone());
+        let place = capture.viewer().place(place);
+        let step_view = line.step_view.get_or_insert_with(|| {
+            StepView { thread, place, preempts, inside: Vec::new(), after: after.clone() }.into()
+        });
+        step_view.after = after.clone();
+        let inside = event.inside.filter(|_| step_view.inside.len() < MAX_STEPS_INSIDE);
+        step_view.inside.extend(inside.map(|place| (capture.viewer().place(place), in_detail(vm, event))));
+        forget_oldest(trace);
+    }
+
+    /// Adds the present state to the timeline's ending. With a thread, only that one is replaced.
+    pub(super) fn capture_ending(&mut self, vm: &mut Vm, only: Option<Ref>) {
+        let Some(mut state_view) = self.capture.as_ref().map(|capture| capture.viewer().view_state(vm)) else { return };
+        self.name_all_in(vm, &state_view);
+        let Some(Capture { timeline: Timeline { ending, .. }, .. }) = &mut self.capture else { return };
+        let only = only.filter(|_| !ending.threads.is_empty()).map(|thread| vm.handles.of(thread));
+        state_view.threads.retain(|&handle, _| only.is_none_or(|only| only == handle));
+        state_view.objects.retain(|handle, _| !ending.objects.contains_key(handle));
+        ending.threads.extend(state_view.threads);
+        ending.objects.extend(state_view.objects);
+        ending.roots = state_view.roots;
+    }
+
+    /// An uncaught exception has unwound the stack, so the ending is the state view of its throw.
+    pub fn capture_halt(&mut self, vm: &mut Vm, halt: &Halt) {
+        let exception = if let Halt::Uncaught(exception, _) = halt { vm.handles.of(*exception) } else { 0 };
+        let Some(state_view) =
+            self.capture.as_ref().and_then(|capture| capture.viewer().first_throw(exception).cloned())
+        else {
+            return self.capture_ending(vm, None);
+        };
+        self.name_all_in(vm, &state_view);
+        self.capture.iter_mut().for_each(|capture| capture.timeline.ending = state_view.clone());
+    }
+
+    pub fn finish_capture(&mut self, vm: &mut Vm, report: &mut Report) {
+        let (Some(capture), mut listings) = (self.capture.take(), FxHashMap::<u64, Option<Arc<str>>>::default()) else {
+            return;
+        };
+        let spot = |&place: &bogorvm_frontend::program::code::Place| {
+            let listing =
+                listings.entry(place.code.key).or_insert_with(|| vm.linker.bir_of(place.code.method).map(Arc::from));
+            CodeLocation {
+                frame: self.frame(place),
+                bir: listing
+                    .clone()
+                    .map(|text| (text, bogorvm_frontend::bir::label(place.origin().location, place.origin().line))),
+            }
+        };
+        let places = capture.viewer().places.iter().map(spot).collect();
+        (report.timeline, vm.watcher) = (Some(Timeline { places, ..capture.timeline }), None);
+    }
+}
+
+pub(super) fn undo(vm: &mut Vm, mark: &Mark) {
+    vm.undo(mark);
+    vm.handles.forget_from(vm.state().heap.top());
+}
+
+/// What happened inside the JDK, in its own terms.
+fn in_detail(vm: &Vm, event: &Event) -> String {
+    let class =
+        |object: Ref| if object.is_null() { "null".to_owned() } else { vm.state().heap.class(object).simple_name() };
+    let verb = match event.effect {
+        Effect::Access { offset, value, old, new } => {
+            let show = |word, index: usize| {
+                if value == Type::Reference { class(event.references[index]) } else { number(value, word) }
+            };
+            let variable = variable_at(vm, event.object, offset);
+            let variable =
+                variable.rsplitn(3, '.').take(2).collect::<Vec<_>>().into_iter().rev().collect::<Vec<_>>().join(".");
+            return new.map_or_else(
+                || format!("{variable} is {}", show(old, 0)),
+                |new| format!("{variable}: {} -> {}", show(old, 0), show(new, 1)),
+            );
+        }
+        Effect::Counts(old, new) => return format!("count: {old} -> {new}"),
+        Effect::Fills => "fills",
+        Effect::Takes | Effect::Retakes => "takes",
+        Effect::Releases => "releases",
+        Effect::Waits => "waits on",
+        Effect::Notifies | Effect::Unparks => "wakes",
+        Effect::IsRefused => "does not get",
+        Effect::Starts => "starts",
+        Effect::Joins => "joins",
+        Effect::Interrupts => "interrupts",
+        Effect::Initialises => "initialises",
+        Effect::Throws => "throws",
+        Effect::NotifiesNobody | Effect::Chooses(_) | Effect::IsInterrupted | Effect::Wakes(_) | Effect::Prints(_) => {
+            return String::new();
+        }
+    };
+    format!("{verb} {}", class(event.object))
+}

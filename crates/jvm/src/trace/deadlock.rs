@@ -1,0 +1,156 @@
+//! Who holds what, and who waits for whom.
+
+use bogorvm_report::{Kind, Report};
+
+use super::{Explainer, by_age};
+use crate::state::{Demand, HoldKind, Ref, Status, Thread, ThreadId, Timer};
+use crate::vm::Vm;
+
+impl Explainer {
+    pub fn deadlock(&mut self, vm: &Vm) -> Report {
+        let threads = by_age(vm);
+        let cycle = threads.iter().find_map(|&start| cycle_from(vm, start)).unwrap_or_default();
+        let stuck: Vec<ThreadId> = threads.iter().copied().filter(|&id| !vm.state().threads[id].daemon).collect();
+        let summary = match (&cycle[..], &stuck[..]) {
+            ([], &[only]) | (&[only], _) => format!("deadlock: {} waits for ever", self.thread_name(vm, only)),
+            ([], _) => format!("deadlock: {} threads wait for ever", stuck.len()),
+            _ => format!("deadlock: {} threads wait for each other", cycle.len()),
+        };
+        // An idle daemon, such as a pool's worker, is no part of the story.
+        let in_own_code =
+            |id: ThreadId| vm.state().threads.stack(id).frames.iter().any(|frame| frame.place().class().is_own());
+        let is_blocked =
+            |id: ThreadId| !vm.can_run(&vm.state().threads[id]) && vm.state().threads[id].timer == Timer::None;
+        let rest = threads
+            .iter()
+            .copied()
+            .filter(|id| is_blocked(*id) && !cycle.contains(id) && (stuck.contains(id) || in_own_code(*id)));
+        let involved = cycle
+            .iter()
+            .copied()
+            .chain(rest)
+            .map(|id| (id, self.activity(vm, id), self.stack(vm.state().threads.stack(id))))
+            .collect();
+        Report::violation(Kind::Deadlock, summary, self.threads(vm, involved))
+    }
+
+    /// The rest of a sentence that starts with the thread's name.
+    pub(super) fn activity(&mut self, vm: &Vm, id: ThreadId) -> String {
+        let (thread, stack) = (&vm.state().threads[id], vm.state().threads.stack(id));
+        let mut clauses = Vec::new();
+        for hold in vm.locks_of(id) {
+            let is_own = hold.taken_at.class().is_own();
+            let taken =
+                if is_own { format!(" (taken at {})", self.frame(hold.taken_at).location()) } else { String::new() };
+            let mode = if hold.kind == HoldKind::ReadLock { " for reading" } else { "" };
+            let verb = if clauses.is_empty() { "holds " } else { "" };
+            clauses.push(format!("{verb}{}{mode}{taken}", self.names.of(vm, hold.monitor)));
+        }
+        let on = self.names.of(vm, thread.on);
+        clauses.push(match thread.status {
+            _ if vm.can_run(thread) => "can run".to_owned(),
+            Status::Entering => format!("waits for {on}"),
+            Status::Notified | Status::Leaving => format!("waits to get {on} back"),
+            Status::Joining => format!("waits for {on} to end"),
+            Status::Initialising => {
+                format!("waits for class {} to be initialised", vm.state().heap.class(thread.on).simple_name())
+            }
+            Status::Acquiring if self.library_call(vm, id).is_none() => self.demand(vm, id, &on),
+            Status::Awaiting if self.library_call(vm, id).is_none() => format!("waits on {on} to be signalled"),
+            Status::Sleeping => "sleeps".to_owned(),
+            Status::Waiting if self.library_call(vm, id).is_none_or(|call| call.contains(".wait")) => {
+                format!("waits on {on} to be notified")
+            }
+            _ => format!("waits in {}", self.library_call(vm, id).unwrap_or_else(|| "park".to_owned())),
+        });
+        let initialising =
+            stack.frames.iter().map(|frame| frame.code.method).filter(|method| method.def.name == "<clinit>");
+        clauses.splice(0..0, initialising.map(|method| format!("initialises {}", method.class.simple_name())));
+        let last = clauses.pop().unwrap_or_default();
+        if clauses.is_empty() { last } else { format!("{} and {last}", clauses.join(", ")) }
+    }
+
+    fn demand(&mut self, vm: &Vm, id: ThreadId, on: &str) -> String {
+        let thread = &vm.state().threads[id];
+        let count = || vm.count_of(thread.on);
+        let demand = match thread.wait.demand {
+            Demand::Lock => format!("waits for {on}"),
+            Demand::WriteLock => format!("waits for {on} for writing"),
+            Demand::ReadLock => format!("waits for {on} for reading"),
+            Demand::Permits(wanted) => {
+                format!("waits for {} of {on}, which has {}", bogorvm_base::wording::count(wanted, "permit"), count())
+            }
+            Demand::OpenLatch => format!("waits for {on} to count down from {}", count()),
+        };
+        match (vm.abandoner_of(thread.on), queue_head(vm, id)) {
+            (Some(ended), _) => format!("{demand}, which {} never released", self.names.of(vm, ended)),
+            (_, Some(head)) if vm.state().heap.owner(thread.on).is_none() => {
+                format!("{demand}, queued behind {}", self.thread_name(vm, head))
+            }
+            _ => demand,
+        }
+    }
+
+    /// The call into the JDK that the thread is inside, such as `queue.take()`.
+    fn library_call(&mut self, vm: &Vm, id: ThreadId) -> Option<String> {
+        let stack = vm.state().threads.stack(id);
+        let own = stack.frames.iter().rposition(|frame| frame.place().class().is_own());
+        let Some(own) = own else {
+            let outermost = stack
+                .frames
+                .iter()
+                .map(|frame| frame.code.method)
+                .find(|method| method.class.races_on_purpose && method.class != vm.known.thread)?;
+            return Some(format!(
+                "{}, with no task to run",
+                outermost.class.name.rsplit('/').next()?.split('$').next()?
+            ));
+        };
+        let called = stack.frames.get(own + 1)?.code.method;
+        let receiver = stack.library_receiver().filter(|receiver| *receiver != Ref::NULL);
+        Some(format!(
+            "{}.{}()",
+            receiver.map_or_else(|| called.class.simple_name(), |receiver| self.names.of(vm, receiver)),
+            called.def.name
+        ))
+    }
+}
+
+/// The thread that has to move before this one can, if there is only one.
+pub(super) fn awaited(vm: &Vm, id: ThreadId) -> Option<ThreadId> {
+    let thread = &vm.state().threads[id];
+    match thread.status {
+        Status::Entering | Status::Notified | Status::Leaving | Status::Initialising => {
+            vm.state().heap.owner(thread.on)
+        }
+        Status::Acquiring => {
+            let reads =
+                |other: &ThreadId| vm.state().threads.stack(*other).held.iter().any(|hold| hold.monitor == thread.on);
+            let owner = vm.state().heap.owner(thread.on);
+            owner
+                .or_else(|| queue_head(vm, id))
+                .or_else(|| by_age(vm).into_iter().find(reads))
+                .filter(|&other| other != ThreadId::GONE)
+        }
+        Status::Joining => vm.state().threads.find(thread.on),
+        _ => None,
+    }
+}
+
+/// The thread at the head of the queue that this one is in, if that is another.
+fn queue_head(vm: &Vm, id: ThreadId) -> Option<ThreadId> {
+    let thread = &vm.state().threads[id];
+    let is_head = |other: &Thread| thread.wait.place > 1 && other.on == thread.on && other.wait.place == 1;
+    vm.state().threads.live().find(|(_, other)| is_head(other)).map(|(head, _)| head)
+}
+
+fn cycle_from(vm: &Vm, start: ThreadId) -> Option<Vec<ThreadId>> {
+    let mut cycle = vec![start];
+    loop {
+        match awaited(vm, cycle[cycle.len() - 1])? {
+            next if next == start => return Some(cycle),
+            next if cycle.contains(&next) => return None,
+            next => cycle.push(next),
+        }
+    }
+}

@@ -1,0 +1,278 @@
+//! The step rule: where a step has to end, so that another thread can come between.
+//!
+//! # Algorithm
+//!
+//! A step is `opener? plain* commit? release*`, with free operations anywhere. Each operation that other threads can notice
+//! asks [`Vm::gate`] with its [`Role`] before it has any effect. If it does not fit the pattern, the step ends, and the
+//! operation runs again as the first of the thread's next step.
+//!
+//! This is Lipton's reduction (CACM 1975). Openers and race-free plain accesses commute to the right of other threads'
+//! operations, and releases to the left, so any run can be reordered into whole steps. For example,
+//! `synchronized (lock) { count++; }` is one step: an opener, two plain accesses and a release. Without the lock the two
+//! accesses are learned to conflict, so each commits, and another thread can come between them.
+//!
+//! # Invariants
+//!
+//! - Plain accesses come only before the commit, so that each lies in a step from a stored state. There it is compared with
+//!   the other threads' next steps, which is how a wrong assumption of race freedom gets noticed.
+//! - No enabled thread is ever postponed, so there is no cycle proviso, and an extra boundary is always sound.
+//! - Where a step ends depends only on the state and the pass's facts, so a replay agrees with the search.
+//! - A step's footprint has all that it shares with others: its accesses, and the resources that its gates name.
+//!
+//! # Limits
+//!
+//! The rule orders steps that do not interact as well, since every thread is expanded in every state.
+
+use bogorvm_base::Site;
+use bogorvm_engine::footprint::{Access, Resource, Use};
+use bogorvm_frontend::program::{Class, Origin, Variable};
+use bogorvm_options::Reduction;
+
+use super::memory::{Location, Touch};
+use super::{Halt, Outcome, Trap, Vm};
+use crate::facts::{Fact, Facts, Feature};
+use crate::state::{Header, Heap, Ref, Status};
+
+/// A step that uses more resources is taken to use all.
+const MAX_RESOURCES: usize = 32;
+
+/// Past this many accesses a step commits, so that its record stays small.
+const MAX_ACCESSES: usize = 1 << 14;
+
+/// A skipped state cannot be matched, so a long stretch without one would be run again from every way into it.
+const MAX_MERGED_STEPS: u32 = 16;
+
+/// How an operation that other threads can notice fits into a step.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    /// Comes first, and commutes to the right: a lock's acquisition, a join, a choice.
+    Opener,
+    /// A shared access at a site with no known race.
+    Plain,
+    /// Commutes with nothing.
+    Commit,
+    /// Commutes to the left, and commits.
+    Release,
+    /// Comes first, and commits.
+    Blocking,
+}
+
+/// Whether a reducing search may run an access without scheduling or recording it. The gate, the interpreter's inner loop
+/// and delta execution all go by this.
+///
+/// Nobody can tell when a private object is used, or when something is read that never changes. A thread that is alone
+/// may also use what is shared, unless there is something to learn from its write.
+#[inline(always)]
+pub(super) fn needs_no_gate(
+    header: impl FnOnce() -> Header,
+    variable: Variable,
+    writes: bool,
+    is_alone: bool,
+    facts: &Facts,
+) -> bool {
+    if is_alone && !writes {
+        return true;
+    }
+    let header = header();
+    let is_constant = || !facts.is_written(variable) || header.has(Heap::IMMUTABLE);
+    !header.has(Heap::SHARED) || if writes { is_alone && !is_constant() } else { is_constant() }
+}
+
+impl Vm {
+    #[inline]
+    pub fn reduces(&self) -> bool {
+        self.settings.reduction == Reduction::Full
+    }
+
+    /// Ends the step if an operation with this role cannot be part of it. Call it once, before any effect.
+    #[inline]
+    pub(super) fn gate(&mut self, role: Role, resource: Use) -> Outcome {
+        let admitted = self.admit(role);
+        // A step that ends here might have gone on if the resource had been in another state.
+        self.uses(if admitted.is_ok() { resource } else { resource.resource.read() });
+        admitted
+    }
+
+    /// Adds to the step's footprint. An operation calls this for what it uses besides the resource of its gate.
+    #[inline]
+    pub(super) fn uses(&mut self, resource: Use) {
+        if self.is_searching() {
+            let used = &self.footprint.resources[self.step.first_resource..];
+            let resource = if used.len() < MAX_RESOURCES { resource } else { Resource::Everything.change() };
+            if !used.contains(&resource) {
+                self.footprint.resources.push(resource);
+            }
+        }
+    }
+
+    /// Notes what decides whether the running thread can go on from this status.
+    pub(super) fn use_what_blocks(&mut self, status: Status, on: Ref) {
+        let (me, on) = (self.thread().object.id(), on.id());
+        let resource = match status {
+            _ if self.thread().atomic > 0 => Resource::Everything.change(),
+            Status::Entering | Status::Notified | Status::Leaving => return self.uses(Resource::Monitor(on).change()),
+            Status::Initialising => return self.uses(Resource::Initialiser(on).read()),
+            Status::Waiting => Resource::Monitor(on).change(),
+            Status::Acquiring | Status::Awaiting => Resource::Synchroniser(on).change(),
+            Status::Joining => Resource::Life(on).read(),
+            Status::Parked => Resource::Permit(me).change(),
+            Status::Sleeping => Resource::Clock.read(),
+            Status::Runnable | Status::Woken | Status::Ended => return,
+        };
+        self.uses(resource);
+        self.uses(Resource::Interrupt(me).read());
+    }
+
+    /// The gate of an operation that has no resource: a choice, or an access, which is recorded by itself.
+    #[inline]
+    pub(super) fn admit(&mut self, role: Role) -> Outcome {
+        if !self.is_searching() {
+            return Ok(());
+        }
+        let role = match role {
+            _ if self.thread().atomic > 0 => Role::Release,
+            _ if self.reduces() && !self.facts.has(Feature::WaitsInAtomicBlock) => role,
+            _ => Role::Blocking,
+        };
+        let fits = match role {
+            Role::Opener | Role::Blocking => !self.step.begun,
+            Role::Plain | Role::Commit => !self.step.committed,
+            Role::Release => true,
+        };
+        if !fits {
+            let has_company =
+                if self.reduces() { self.others_can_move() } else { self.state.threads.live().nth(1).is_some() };
+            if has_company || self.step.merged >= MAX_MERGED_STEPS {
+                return Err(Trap::Pause);
+            }
+            // The state here would have this one successor, so there is no need to stop and store it.
+            self.step.merged += 1;
+            self.step.committed = false;
+            self.step.has_rivals = false;
+            self.uses(Resource::Everything.change());
+        }
+        self.step.begun = true;
+        self.step.committed |= !matches!(role, Role::Opener | Role::Plain);
+        Ok(())
+    }
+
+    /// The gate of an operation on a private object, which only an unreduced search stops at.
+    #[inline]
+    pub(super) fn private_gate(&mut self) -> Outcome {
+        if self.reduces() { Ok(()) } else { self.admit(Role::Blocking) }
+    }
+
+    /// Notes that the program uses a feature. If this pass assumed otherwise, what led here cannot be trusted.
+    pub(super) fn observe(&mut self, feature: Feature) -> Outcome {
+        if !self.is_searching() {
+            self.facts.insert(Fact::Uses(feature));
+        }
+        self.learn(Fact::Uses(feature));
+        if self.facts.has(feature) { Ok(()) } else { Err(Trap::halt(Halt::Unforeseen)) }
+    }
+
+    /// Whether no other thread can tell when this access happens.
+    #[inline]
+    pub(super) fn is_free(&self, touch: &Touch) -> bool {
+        let (heap, Location { object, variable, .. }) = (&self.state.heap, touch.at);
+        if !self.reduces() {
+            return !heap.has(object, Heap::SHARED);
+        }
+        needs_no_gate(|| heap.header(object), variable, touch.writes, false, &self.facts)
+            // Other threads wait until the class's initialiser is done.
+            || heap.is_statics(object) && heap.owner(object) == Some(self.current)
+    }
+
+    /// Whether another thread could come between the parts of an operation that makes these accesses.
+    pub(super) fn may_interleave(&self, touches: &[Touch]) -> bool {
+        self.is_searching()
+            && !self.step.is_alone
+            && touches.iter().any(|touch| !self.is_free(touch) && self.is_scheduled(touch))
+    }
+
+    /// Passes the gate for one operation's accesses, and records them.
+    #[inline(always)]
+    pub(super) fn touch(&mut self, touches: &[Touch]) -> Outcome {
+        if !self.is_searching() {
+            return Ok(());
+        } else if touches.iter().all(|touch| self.is_free(touch)) {
+            return self.private_gate();
+        }
+        let commits = self.may_interleave(touches);
+        if !self.step.is_alone {
+            self.admit(if commits { Role::Commit } else { Role::Plain })?;
+        }
+        for touch in touches {
+            if !self.is_free(touch) {
+                self.note(touch, commits && (touches.len() == 1 || self.is_scheduled(touch)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a shared access has to commit, because it may conflict with another thread's next step.
+    #[inline]
+    fn is_scheduled(&self, touch: &Touch) -> bool {
+        match touch.synchronises() {
+            _ if !self.reduces() || self.thread().atomic > 0 => true,
+            true if self.facts.is_modelled(touch.at.variable) => true,
+            _ => self.facts.is_conflicting(self.context(touch)),
+        }
+    }
+
+    /// The running place. For an atomic access also its caller's, since one place inside an atomic serves all of its users.
+    #[inline]
+    fn context(&self, touch: &Touch) -> u64 {
+        let frames = self.stack.frames.iter().rev().take(1 + usize::from(touch.synchronises()));
+        frames.fold(0, |context: u64, frame| context.rotate_left(29) ^ frame.place().key())
+    }
+
+    #[inline]
+    fn note(&mut self, touch: &Touch, scheduled: bool) -> Outcome {
+        let (Location { object, offset, length, variable, .. }, writes) = (touch.at, touch.writes);
+        if writes && self.state.heap.has(object, Heap::IMMUTABLE) {
+            return Err(self.unsupported("the program writes to the characters of a shared String"));
+        } else if writes && self.reduces() {
+            self.learn(Fact::Written(variable));
+        }
+        if touch.synchronises() && self.facts.is_modelled(variable) {
+            let is_flag = variable == self.known.interrupted.variable;
+            let resource = if is_flag { Resource::Interrupt(object.id()) } else { Resource::Synchroniser(object.id()) };
+            self.uses(Use { resource, changes: writes });
+        }
+        // No other step from the same state can reach an object that this one made.
+        if self.step.has_rivals && !self.step.is_alone && self.state.heap.predates_step(object) {
+            let count = self.footprint.accesses.len() - self.step.first_access;
+            if self.step.stop_at_access == Some(count) {
+                return Err(Trap::Pause);
+            }
+            let start = object.word() * 8 + offset;
+            let caller = self.blameable_caller(object);
+            let (site, context) = (self.stack.top().place().site(), self.context(touch));
+            let synchronises = touch.synchronises() || self.thread().atomic > 0;
+            self.footprint.accesses.push(Access {
+                context,
+                scheduled,
+                start,
+                end: start + length,
+                object: object.id(),
+                variable,
+                site,
+                caller,
+                writes,
+                synchronises,
+            });
+            self.step.committed |= count >= MAX_ACCESSES;
+        }
+        Ok(())
+    }
+
+    /// The application's site that the running operation serves, unless a thread-safe JDK class lies between.
+    #[inline]
+    fn blameable_caller(&self, object: Ref) -> Option<Site> {
+        let mut places = self.stack.frames.iter().rev().map(|frame| frame.place());
+        let is_excuse = |class: &Class| class.races_on_purpose && !self.state.heap.class(object).is_for_one_thread;
+        let place = places.find(|place| place.class().origin == Origin::Application || is_excuse(place.class()))?;
+        (place.class().origin == Origin::Application).then(|| place.site())
+    }
+}

@@ -1,0 +1,107 @@
+//! Class initialisation (JVMS 5.5). The thread that runs an initialiser owns the monitor of the class's statics.
+
+use bogorvm_engine::footprint::Resource;
+use bogorvm_frontend::program::{Class, HEADER_WORDS};
+
+use super::{Effect, Outcome, Role, Trap, Vm};
+use crate::facts::Fact;
+use crate::state::{Heap, Kind, Ref, Resume, Status, Timer};
+
+/// The word of the statics that says how far initialisation has come, and its values.
+pub(super) const PROGRESS: u32 = HEADER_WORDS;
+const FRESH: u64 = 0;
+const RUNNING: u64 = 1;
+pub(super) const DONE: u64 = 2;
+const FAILED: u64 = 3;
+
+/// The statics of a class that any thread may use in the present state.
+#[inline]
+pub(super) fn usable_statics(heap: &Heap, statics: &[Ref], class: &Class) -> Option<Ref> {
+    statics.get(class.id as usize).copied().filter(|&block| !block.is_null() && heap.load(block, PROGRESS) == DONE)
+}
+
+impl Vm {
+    #[inline]
+    fn is_ready(&self, class: &Class) -> bool {
+        self.ready.get(class.id as usize) == Some(&true)
+    }
+
+    fn set_ready(&mut self, class: &Class) {
+        self.ready.resize(self.ready.len().max(class.id as usize + 1), false);
+        self.ready[class.id as usize] = true;
+    }
+
+    /// Goes on only if the running thread may use the class. Otherwise the operation runs again when it may.
+    #[inline]
+    pub fn initialise(&mut self, class: &'static Class) -> Outcome {
+        if self.is_ready(class) { Ok(()) } else { self.initialise_slowly(class) }
+    }
+
+    pub fn initialised_statics(&mut self, class: &'static Class) -> Outcome<Ref> {
+        self.initialise(class)?;
+        self.statics(class)
+    }
+
+    pub fn is_initialised(&mut self, class: &'static Class) -> Outcome<bool> {
+        self.statics(class).map(|statics| self.state.heap.load(statics, PROGRESS) == DONE)
+    }
+
+    fn initialise_slowly(&mut self, class: &'static Class) -> Outcome {
+        let statics = self.statics(class)?;
+        match self.state.heap.load(statics, PROGRESS) {
+            // These two never change again, so looking at them commutes with everything that follows.
+            DONE => Ok(()),
+            FAILED => Err(self.throw_new(
+                "java/lang/NoClassDefFoundError",
+                &format!("Could not initialize class {}", class.java_name()),
+            )),
+            RUNNING if self.state.heap.owner(statics) == Some(self.current) => Ok(()),
+            RUNNING => {
+                self.set_status(self.current, Status::Initialising, statics, Timer::None);
+                self.uses(Resource::Initialiser(statics.id()).read());
+                Err(Trap::Pause)
+            }
+            _ if self.settle(class)? => Ok(()),
+            _ => {
+                self.gate(Role::Blocking, Resource::Initialiser(statics.id()).change())?;
+                if self.is_searching() && !class.is_own() {
+                    self.learn(Fact::Preinitialised(class));
+                }
+                self.state.heap.store(statics, PROGRESS, RUNNING, Kind::Number);
+                self.state.heap.set_owner(statics, Some(self.current));
+                if class.is_own() && !class.hidden {
+                    self.record(statics, Effect::Initialises);
+                }
+                let mirror = self.mirror(class)?;
+                Err(self.call_stub("Classes", "initialise", Resume::Again, &[mirror.word()]))
+            }
+        }
+    }
+
+    /// If initialising the class would run no code, counts it as initialised in every state.
+    fn settle(&mut self, class: &'static Class) -> Outcome<bool> {
+        let statics = self.statics(class)?;
+        if self.is_ready(class) || class.initialiser().is_some() || self.state.heap.load(statics, PROGRESS) != FRESH {
+            return Ok(self.is_ready(class));
+        }
+        for prerequisite in class.prerequisites() {
+            if !self.settle(prerequisite)? {
+                return Ok(false);
+            }
+        }
+        self.state.heap.initialise(statics, PROGRESS, DONE);
+        self.set_ready(class);
+        Ok(true)
+    }
+
+    pub fn finish_initialising(&mut self, class: &'static Class, succeeded: bool) -> Outcome {
+        let statics = self.statics(class)?;
+        self.gate(Role::Release, Resource::Initialiser(statics.id()).change())?;
+        self.state.heap.store(statics, PROGRESS, if succeeded { DONE } else { FAILED }, Kind::Number);
+        self.state.heap.set_owner(statics, None);
+        if succeeded && !self.is_searching() {
+            self.set_ready(class);
+        }
+        Ok(())
+    }
+}

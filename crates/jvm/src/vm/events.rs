@@ -1,0 +1,147 @@
+//! What a replayed step did, for the trace.
+
+use std::collections::VecDeque;
+
+use bogorvm_engine::schedule::Cause;
+use bogorvm_frontend::classfile::descriptor::Type;
+use bogorvm_frontend::program::code::Place;
+
+use super::Vm;
+use crate::state::Ref;
+
+/// An uncaught exception is nearly always among the last few that were thrown.
+const REMEMBERED_THROWS: usize = 256;
+/// A longer step loses the older half of its events.
+const MAX_EVENTS_IN_STEP: usize = 1 << 16;
+
+#[derive(Clone, Default)]
+pub struct Recorder {
+    pub events: Vec<Event>,
+    /// How many events of the running step came before those.
+    pub dropped: usize,
+    /// Recent exceptions, each with the thread and stack of its first throw.
+    throws: VecDeque<(Ref, Ref, Vec<Place>)>,
+}
+
+#[derive(Clone)]
+pub struct Event {
+    /// The application's line; none if the thread is running library code alone.
+    pub place: Option<Place>,
+    /// The outermost object that library code was working on for that line, if library code did it.
+    pub via: Option<Ref>,
+    /// The line of library code that did it.
+    pub inside: Option<Place>,
+    pub object: Ref,
+    /// The old and new value of an access to a reference.
+    pub references: [Ref; 2],
+    pub effect: Effect,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Effect {
+    /// `new` is none for a read.
+    Access {
+        offset: u64,
+        value: Type,
+        old: u64,
+        new: Option<u64>,
+    },
+    /// Copies into an array.
+    Fills,
+    Takes,
+    Releases,
+    Waits,
+    Retakes,
+    /// The object is the thread that it wakes.
+    Notifies,
+    NotifiesNobody,
+    /// Changes the count of a semaphore or a latch.
+    Counts(i32, i32),
+    /// Tries a lock or a semaphore in vain.
+    IsRefused,
+    /// A number, or else the object.
+    Chooses(Option<(Type, u64)>),
+    Starts,
+    Joins,
+    Interrupts,
+    IsInterrupted,
+    Unparks,
+    Wakes(Cause),
+    Initialises,
+    Throws,
+    Prints(String),
+}
+
+impl Recorder {
+    fn push(&mut self, event: Event) {
+        if self.events.len() == MAX_EVENTS_IN_STEP {
+            self.keep_last(MAX_EVENTS_IN_STEP / 2);
+        }
+        self.events.push(event);
+    }
+
+    pub(super) fn keep_last(&mut self, count: usize) {
+        self.dropped += self.events.drain(..self.events.len().saturating_sub(count)).count();
+    }
+
+    /// The last step's events, after the number of those that were dropped.
+    pub fn take_events(&mut self) -> (usize, Vec<Event>) {
+        (std::mem::take(&mut self.dropped), std::mem::take(&mut self.events))
+    }
+
+    pub(super) fn references(&mut self) -> impl Iterator<Item = &mut Ref> {
+        let events = self.events.iter_mut();
+        let named =
+            events.flat_map(|event| event.references.iter_mut().chain(&mut event.via).chain([&mut event.object]));
+        named.chain(self.throws.iter_mut().flat_map(|(exception, thread, _)| [exception, thread]))
+    }
+
+    pub fn first_throw(&self, exception: Ref) -> Option<(Ref, &[Place])> {
+        self.throws.iter().find(|(thrown, ..)| *thrown == exception).map(|(_, thread, stack)| (*thread, &stack[..]))
+    }
+}
+
+impl Vm {
+    #[inline]
+    pub fn record(&mut self, object: Ref, effect: Effect) {
+        if self.recorder.is_some() && self.is_searching() {
+            self.push_event(object, effect);
+        }
+    }
+
+    #[cold]
+    fn push_event(&mut self, object: Ref, effect: Effect) {
+        let references = match effect {
+            Effect::Access { value: Type::Reference, old, new, .. } => [old, new.unwrap_or(0)].map(Ref::of),
+            _ => [Ref::NULL; 2],
+        };
+        let via = self.stack.library_receiver();
+        let inside = self.visible_places().next().filter(|place| !place.class().is_own());
+        let event = Event { place: self.application_place(), via, inside, object, references, effect };
+        self.recorder.iter_mut().for_each(|recorder| recorder.push(event.clone()));
+    }
+
+    /// For a thread that is not running yet.
+    pub(super) fn record_wake(&mut self, cause: Cause) {
+        if self.recorder.is_some() {
+            *self.stack = self.state.threads.stack(self.current).clone();
+            self.record(Ref::NULL, if cause == Cause::Run { Effect::IsInterrupted } else { Effect::Wakes(cause) });
+            self.stack.frames.clear();
+        }
+    }
+
+    pub(super) fn record_throw(&mut self, exception: Ref) {
+        if self.recorder.as_ref().is_none_or(|recorder| recorder.first_throw(exception).is_some()) {
+            return;
+        }
+        let stack: Vec<Place> = self.visible_places().collect();
+        if stack.iter().any(|place| place.class().is_own()) {
+            self.record(exception, Effect::Throws);
+        }
+        let thread = self.thread().object;
+        if let Some(Recorder { throws, .. }) = &mut self.recorder {
+            throws.truncate(REMEMBERED_THROWS);
+            throws.push_front((exception, thread, stack));
+        }
+    }
+}

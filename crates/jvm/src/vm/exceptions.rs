@@ -1,0 +1,117 @@
+//! Making and throwing exceptions, and the frames that a stack trace shows.
+
+use bogorvm_base::Error;
+use bogorvm_base::wording::dotted;
+use bogorvm_frontend::classfile::descriptor::Type;
+use bogorvm_frontend::program::code::Place;
+use bogorvm_frontend::program::{LinkError, Origin};
+
+use super::{Halt, Trap, Vm};
+use crate::state::{Ref, Resume};
+
+impl Vm {
+    /// Makes the running operation throw a new exception.
+    pub fn throw_new(&mut self, exception: &'static str, message: &str) -> Trap {
+        self.raise(exception, Some(message))
+    }
+
+    pub fn raise(&mut self, exception: &'static str, message: Option<&str>) -> Trap {
+        let message = message.map_or(Ref::NULL, |message| self.new_string(message));
+        match self.linker.thrower(exception) {
+            Ok(thrower) => self.call(thrower, Resume::Again, &[message.word()]),
+            Err(error) => Trap::halt(Halt::Input(error.into_error(exception))),
+        }
+    }
+
+    pub fn link_failure(&mut self, error: LinkError) -> Trap {
+        let place = self.stack.frames.last().map(|frame| frame.place());
+        let in_library = place.is_none_or(|place| place.class().origin == Origin::Jdk);
+        match error {
+            LinkError::Input(error) => Trap::halt(Halt::Input(*error)),
+            // Libraries probe for optional classes this way. Anywhere else the class path is at fault, not the program.
+            LinkError::MissingClass(class) if self.expects_missing_classes() => {
+                self.throw_new("java/lang/NoClassDefFoundError", &class)
+            }
+            LinkError::MissingClass(class) => {
+                let needed_by = self.application_place().or(place).map(|place| place.code.method.to_string());
+                Trap::halt(Halt::Input(Error::MissingClass { class: dotted(&class), needed_by }))
+            }
+            LinkError::Mismatch(_, message) if in_library => {
+                self.unsupported(format!("this JDK does not fit the checker's models: {message}"))
+            }
+            LinkError::Mismatch(exception, message) => self.throw_new(exception, &message),
+        }
+    }
+
+    fn expects_missing_classes(&self) -> bool {
+        let mut catches = self.stack.frames.iter().flat_map(|frame| frame.code.catches_at(frame.pc));
+        catches.any(|catch| matches!(catch.class.name, "java/lang/NoClassDefFoundError" | "java/lang/LinkageError"))
+    }
+
+    /// Unwinds to the nearest handler.
+    pub fn throw(&mut self, exception: Ref) -> Trap {
+        let class = self.state.heap.class(exception);
+        if !class.is_subtype_of(self.known.throwable) {
+            return self.malformed("it throws an object that is not a Throwable");
+        }
+        self.record_throw(exception);
+        self.tell_watcher(|watcher, vm| watcher.throws(vm, exception));
+        for depth in (0..self.stack.frames.len()).rev() {
+            let frame = self.stack.frames[depth];
+            // There is one namespace, so names decide, and a handler's class need not be loaded.
+            if let Some(catch) = frame.code.catches_at(frame.pc).find(|catch| class.extends(catch.class.name)) {
+                self.stack.frames.truncate(depth + 1);
+                self.stack.top_mut().pc = catch.target;
+                self.stack.slots[frame.base as usize + usize::from(frame.code.thrown)] = exception.word();
+                // A handler may cover itself, which makes a loop without a jump.
+                return if self.budget.spend() {
+                    self.safepoint(true).err().unwrap_or(Trap::Continue)
+                } else {
+                    Trap::Continue
+                };
+            }
+        }
+        let place = self.visible_places().next().map(|place| place.code.method.to_string()).unwrap_or_default();
+        let cause = format!("{} in {place}", self.describe_exception(exception));
+        Trap::halt(Halt::Input(Error::Boot { cause }))
+    }
+
+    /// The running thread's frames as a Java stack trace shows them, from the top.
+    pub fn visible_places(&self) -> impl Iterator<Item = Place> {
+        self.stack.frames.iter().rev().map(|frame| frame.place()).filter(|place| !place.class().hidden)
+    }
+
+    /// The innermost operation of the running thread that is in the application's own code.
+    pub fn application_place(&self) -> Option<Place> {
+        let own = |place: &Place| place.class().is_own();
+        // A method reference has a hidden frame and no other.
+        self.visible_places().find(own).or_else(|| self.stack.frames.iter().rev().map(|frame| frame.place()).find(own))
+    }
+
+    /// The stack that a `Throwable`, or its `backtrace`, recorded.
+    pub fn recorded_stack(&self, holder: Ref) -> Vec<Place> {
+        let backtrace = if self.element_type(holder) == Type::Long {
+            holder
+        } else {
+            Ref::of(self.peek(holder, self.known.throwable, "backtrace"))
+        };
+        let words = if backtrace.is_null() { Vec::new() } else { self.elements(backtrace) };
+        // Through `Unsafe`, a program can get at the array.
+        let place = |frame: &[u64]| {
+            let code = self.linker.code(frame[0]).filter(|code| frame[1] < code.ops.len() as u64)?;
+            Some(Place { code, pc: frame[1] as u32 })
+        };
+        words.chunks_exact(2).filter_map(place).collect()
+    }
+
+    /// Its class and message, without running any of its code.
+    fn describe_exception(&self, exception: Ref) -> String {
+        let class = self.state.heap.class(exception).java_name();
+        self.exception_message(exception).map_or_else(|| class.clone(), |message| format!("{class}: {message}"))
+    }
+
+    pub fn exception_message(&self, exception: Ref) -> Option<String> {
+        let message = Ref::of(self.peek(exception, self.known.throwable, "detailMessage"));
+        (!message.is_null()).then(|| self.rust_string(message))
+    }
+}

@@ -1,0 +1,60 @@
+//! What a step gives back besides the state that it reaches. The VM keeps none of it.
+
+use bogorvm_engine::limit::Limit;
+use bogorvm_engine::schedule::Step;
+
+use super::{Assumptions, Halt, Vm};
+use crate::facts::Fact;
+
+#[must_use]
+pub struct StepResult {
+    pub step: Step,
+    /// Why it reached no state.
+    pub halt: Option<Box<Halt>>,
+    pub findings: Findings,
+}
+
+#[derive(Clone, Default)]
+pub struct Findings {
+    /// Apart from the list, since many steps have some.
+    pub assumptions: Assumptions,
+    pub list: Vec<Finding>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Finding {
+    /// The pass did not know this.
+    Fact(Fact),
+    /// A stack trace names the code with this key, so whoever reads the state has to have lowered it too.
+    TracedCode(u64),
+    /// A limit has ended the step, and need not end the same step elsewhere.
+    CutShort(Limit),
+    TestPassed,
+    /// With the message of the test's assumption that failed.
+    TestAborted(String),
+    /// In a single run, an uncaught exception ended main.
+    MainFailed,
+}
+
+impl Findings {
+    pub fn add_all_of(&mut self, other: Findings) {
+        self.assumptions.add_all_of(other.assumptions);
+        other.list.into_iter().for_each(|finding| self.add(finding));
+    }
+
+    #[cold]
+    pub(super) fn add(&mut self, finding: Finding) {
+        if !self.list.contains(&finding) {
+            self.list.push(finding);
+        }
+    }
+}
+
+impl Vm {
+    #[inline]
+    pub(super) fn learn(&mut self, fact: Fact) {
+        if !self.facts.contains(fact) {
+            self.findings.add(Finding::Fact(fact));
+        }
+    }
+}

@@ -1,0 +1,346 @@
+//! Locks, semaphores and latches as abstract values. The JDK's own code, under `--real-locks`, is their twin.
+//!
+//! # Representation
+//!
+//! Each lives in the JDK's `Sync` object. An exclusive lock's owner and holds are kept as a monitor's are; permits, a
+//! latch's count and the number of read holds are in its `state` field. A waiter keeps its own place in the queue.
+//!
+//! # Algorithm
+//!
+//! Where threads may barge, a waiter is no different from a thread that has not arrived yet, so there is no queue, and
+//! taking a lock opens a step as entering a monitor does. Where the order of arrival shows (a fair lock, readers behind a
+//! writer, several permits), arriving is a step of its own, and only the head of the queue may go on. Signalled threads
+//! always queue.
+//!
+//! With a fair lock, for example, a thread that finds it taken needs two steps to wait: the failed try, and joining the
+//! queue. Another thread can come between them and be ahead of it, as in the JDK.
+//!
+//! # Limits
+//!
+//! A modelled wait does not park. A program that could tell, by looking at a queue, a thread's state or a permit, makes the
+//! check start again with the real locks.
+
+use bogorvm_engine::footprint::{Resource, Use};
+use bogorvm_frontend::program::Field;
+
+use super::blocking::Blocked;
+use super::{Effect, Halt, Location, Mode, Outcome, Role, Trap, Vm};
+use crate::facts::Feature;
+use crate::state::{Demand, HoldKind, Ref, Status, Thread, ThreadId, Timer, Wait};
+
+const OWNER_FIELD: &str = "exclusiveOwnerThread";
+
+#[derive(Clone, Copy)]
+pub struct Synchroniser {
+    pub object: Ref,
+    pub is_fair: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub demand: Demand,
+    pub interruptible: bool,
+    /// None waits for ever; zero or less does not wait.
+    pub nanos: Option<i64>,
+    /// It ignores the queue, as an untimed `tryLock` does.
+    pub barges: bool,
+}
+
+impl Synchroniser {
+    fn resource(self) -> Use {
+        Resource::Synchroniser(self.object.id()).change()
+    }
+}
+
+impl Request {
+    pub fn patient(demand: Demand) -> Request {
+        Request { demand, interruptible: false, nanos: None, barges: false }
+    }
+}
+
+fn hold_kind(demand: Demand) -> Option<HoldKind> {
+    match demand {
+        Demand::Lock | Demand::WriteLock => Some(HoldKind::Lock),
+        Demand::ReadLock => Some(HoldKind::ReadLock),
+        Demand::Permits(_) | Demand::OpenLatch => None,
+    }
+}
+
+impl Vm {
+    /// Call before using a model. Real locks park, which a program that parks or watches threads could notice.
+    pub fn use_lock_model(&mut self) -> Outcome {
+        // In a search, the facts are constant: either the first use of a model stops the pass, or none does.
+        self.prefix_models_locks |= self.has_booted && !self.is_searching();
+        let notices = self.facts.has(Feature::ThreadState) || self.facts.has(Feature::Parks);
+        if notices && self.has_booted { Err(Trap::halt(Halt::NeedsRealLocks)) } else { Ok(()) }
+    }
+
+    /// Call where the program first shows that it could notice.
+    pub(super) fn require_real_locks_if_any_are_modelled(&mut self) -> Outcome {
+        if self.prefix_models_locks { Err(Trap::halt(Halt::NeedsRealLocks)) } else { Ok(()) }
+    }
+
+    fn sync_field(&self, sync: Ref, name: &str) -> &'static Field {
+        self.state.heap.class(sync).field(name).expect("every supported JDK's synchronisers have this field")
+    }
+
+    pub fn count_of(&self, sync: Ref) -> i32 {
+        self.read_own_field(sync, self.sync_field(sync, "state")) as i32
+    }
+
+    fn set_count(&mut self, sync: Ref, count: i32) {
+        self.write_committed(sync, self.sync_field(sync, "state"), u64::from(count as u32));
+    }
+
+    /// Changes a semaphore's or a latch's count in one operation.
+    pub fn change_count(&mut self, sync: Ref, change: impl FnOnce(i32) -> Option<i32>) -> Outcome<bool> {
+        self.shared_gate(sync, Role::Commit, Resource::Synchroniser(sync.id()).change())?;
+        let old = self.count_of(sync);
+        let Some(new) = change(old) else { return Ok(false) };
+        self.set_count(sync, new);
+        self.record(sync, Effect::Counts(old, new));
+        Ok(true)
+    }
+
+    pub(super) fn shared_gate(&mut self, object: Ref, role: Role, resource: Use) -> Outcome {
+        if self.is_contested(object) { self.gate(role, resource) } else { self.private_gate() }
+    }
+
+    pub(super) fn lock_hold(&self, sync: Ref, kind: HoldKind) -> Option<usize> {
+        self.stack.held.iter().rposition(|hold| hold.monitor == sync && hold.kind == kind)
+    }
+
+    pub fn hold_count(&self, sync: Ref, kind: HoldKind) -> u32 {
+        self.lock_hold(sync, kind).map_or(0, |hold| self.stack.held[hold].count)
+    }
+
+    pub fn is_locked(&mut self, sync: Ref) -> Outcome<bool> {
+        self.observe(Feature::ProbesLocks)?;
+        self.shared_gate(sync, Role::Commit, Resource::Synchroniser(sync.id()).read())?;
+        Ok(self.state.heap.owner(sync).is_some())
+    }
+
+    fn is_available(&self, sync: Ref, demand: Demand) -> bool {
+        match demand {
+            Demand::Lock | Demand::ReadLock => self.state.heap.owner(sync).is_none(),
+            Demand::WriteLock => self.state.heap.owner(sync).is_none() && self.count_of(sync) == 0,
+            Demand::Permits(wanted) => self.count_of(sync) >= wanted,
+            Demand::OpenLatch => self.count_of(sync) == 0,
+        }
+    }
+
+    pub(super) fn can_acquire(&self, thread: &Thread) -> bool {
+        thread.wait.place <= 1 && self.is_available(thread.on, thread.wait.demand)
+            || thread.wait.interruptible && self.is_interrupted(thread.object)
+    }
+
+    /// Whether the order in which threads arrive can show.
+    fn is_ordered(&self, sync: Synchroniser, demand: Demand) -> bool {
+        match demand {
+            Demand::Lock => sync.is_fair,
+            Demand::WriteLock | Demand::ReadLock => true,
+            Demand::Permits(_) => sync.is_fair || self.facts.has(Feature::ManyPermits),
+            Demand::OpenLatch => false,
+        }
+    }
+
+    /// Whether a thread that arrives now has to let the queue go first.
+    fn must_queue(&self, sync: Synchroniser, demand: Demand) -> bool {
+        let head = self.state.threads.live().find(|(_, other)| other.on == sync.object && other.wait.place == 1);
+        head.is_some_and(|(_, head)| {
+            sync.is_fair || demand == Demand::ReadLock && head.wait.demand == Demand::WriteLock
+        })
+    }
+
+    /// Gives false if the request's time ran out.
+    pub fn acquire(&mut self, sync: Synchroniser, request: Request) -> Outcome<bool> {
+        let Request { demand, interruptible, .. } = request;
+        let object = sync.object;
+        if matches!(demand, Demand::Permits(wanted) if wanted != 1) && request.nanos.is_none_or(|nanos| nanos > 0) {
+            self.observe(Feature::ManyPermits)?;
+        }
+        let kind = hold_kind(demand);
+        let is_reentry =
+            kind.is_some_and(|kind| self.lock_hold(object, kind).or(self.lock_hold(object, HoldKind::Lock)).is_some());
+        // An open latch stays open, so like a re-entry it never waits and nobody can tell when it happened.
+        if is_reentry
+            || demand == Demand::OpenLatch && self.thread().status == Status::Runnable && self.count_of(object) == 0
+        {
+            if demand == Demand::ReadLock || interruptible && self.interrupts_happen() {
+                self.gate(Role::Commit, Resource::Synchroniser(object.id()).change())?;
+            } else {
+                self.private_gate()?;
+            }
+            if interruptible {
+                self.throw_if_interrupted(None)?;
+            }
+        } else if !self.wait_for(sync, request)? {
+            self.record(object, Effect::IsRefused);
+            return Ok(false);
+        }
+        let count = || self.count_of(object);
+        match demand {
+            Demand::Lock | Demand::WriteLock => self.state.heap.set_owner(object, Some(self.current)),
+            Demand::ReadLock => self.set_count(object, count() + 1),
+            Demand::Permits(wanted) => {
+                let old = count();
+                self.set_count(object, old - wanted);
+                self.record(object, Effect::Counts(old, old - wanted));
+            }
+            Demand::OpenLatch => {}
+        }
+        if let Some(kind) = kind {
+            match self.lock_hold(object, kind) {
+                Some(hold) => self.stack.held[hold].count += 1,
+                None => {
+                    self.add_hold(object, kind);
+                    self.record(object, Effect::Takes);
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// Goes on with true only if the demand can be granted in this step.
+    pub(super) fn wait_for(&mut self, sync: Synchroniser, request: Request) -> Outcome<bool> {
+        let Request { demand, interruptible, nanos, barges } = request;
+        let (me, is_ordered, opens) = (*self.thread(), self.is_ordered(sync, demand), !self.step.begun);
+        if demand == Demand::Lock && nanos.is_some_and(|nanos| nanos < self.settings.patience.max(1)) {
+            self.observe(Feature::ProbesLocks)?;
+        }
+        if interruptible && me.status == Status::Runnable && !me.wait.interruptible {
+            self.check_flag_on_entry(sync, request)?;
+        }
+        let has_arrived = me.status == Status::Acquiring;
+        let is_turn = if has_arrived {
+            me.wait.place <= 1
+        } else {
+            !me.wait.refused && (barges || !self.must_queue(sync, demand))
+        };
+        let available = is_turn && self.is_available(sync.object, demand);
+        // A waiter that finds both its turn and an interrupt may notice either first.
+        if has_arrived
+            && interruptible
+            && self.is_interrupted(me.object)
+            && self.choose(1 + u32::from(available), None)? == 0
+        {
+            self.set_status(self.current, Status::Runnable, Ref::NULL, Timer::None);
+            self.gate(Role::Commit, sync.resource())?;
+            self.throw_if_interrupted(None)?;
+        }
+        let granted = if !has_arrived && me.status != Status::Woken && nanos.is_some_and(|nanos| nanos <= 0) {
+            self.gate(Role::Commit, sync.resource()).map(|()| available)
+        } else if available && !self.is_contested(sync.object) {
+            self.private_gate().map(|()| true)
+        } else if is_ordered && !available && me.status == Status::Runnable && !me.wait.refused {
+            // Others can come and go between a thread's last try and its joining the queue, and then be ahead of it.
+            self.gate(Role::Commit, sync.resource())?;
+            self.state.threads.change(self.current).wait = Wait { refused: true, interruptible, ..me.wait };
+            Err(Trap::Pause)
+        } else {
+            let commutes = demand == Demand::Lock && !is_ordered && !self.facts.has(Feature::ProbesLocks);
+            let blocked = Blocked { status: Status::Acquiring, on: sync.object, nanos, arrival_shows: is_ordered };
+            let outcome = self.block_unless(available, if commutes { Role::Opener } else { Role::Commit }, blocked);
+            if self.thread().status == Status::Acquiring {
+                self.describe_wait(self.current, demand, interruptible, is_ordered);
+            }
+            self.note_opening_lock(opens && commutes && matches!(outcome, Ok(true)), sync.object);
+            outcome
+        }?;
+        if self.thread().wait.interruptible {
+            self.state.threads.change(self.current).wait = Wait::default();
+        }
+        Ok(granted)
+    }
+
+    /// The JDK looks at the interrupt flag and only then tries the lock, and other threads can come between.
+    ///
+    /// Finding the flag clear can end any step if the thread then counts as waiting, since a waiter can still be
+    /// interrupted. Otherwise an interrupt must get its chance before the look, which therefore commits.
+    fn check_flag_on_entry(&mut self, sync: Synchroniser, request: Request) -> Outcome {
+        let Request { demand, nanos, .. } = request;
+        self.uses(Resource::Interrupt(self.thread().object.id()).read());
+        if self.is_interrupted(self.thread().object) {
+            self.gate(Role::Commit, sync.resource())?;
+            self.throw_if_interrupted(None)?;
+        } else if self.is_searching() && (self.interrupts_happen() || !self.reduces()) && self.others_can_move() {
+            let arrival_shows = self.is_ordered(sync, demand) || nanos.is_some();
+            if arrival_shows {
+                self.gate(Role::Commit, sync.resource())?;
+            } else {
+                self.block(Status::Acquiring, sync.object, Timer::None);
+            }
+            self.describe_wait(self.current, demand, true, false);
+            return Err(Trap::Pause);
+        }
+        Ok(())
+    }
+
+    /// Completes the status of a thread that has just blocked.
+    pub(super) fn describe_wait(&mut self, id: ThreadId, demand: Demand, interruptible: bool, queues: bool) {
+        let on = self.state.threads[id].on;
+        let queued =
+            self.state.threads.live().filter(|(_, other)| other.on == on && other.wait.place > 0).count() as u16;
+        let wait = &mut self.state.threads.change(id).wait;
+        *wait = Wait {
+            demand,
+            interruptible,
+            place: if queues { queued + 1 } else { 0 },
+            refused: false,
+            awoken: wait.awoken,
+        };
+    }
+
+    #[inline]
+    pub(super) fn leave_queue(&mut self, leaver: &Thread) {
+        if leaver.wait.place > 0 {
+            let is_behind = |other: &Thread| other.on == leaver.on && other.wait.place > leaver.wait.place;
+            let behind: Vec<ThreadId> =
+                self.state.threads.live().filter(|(_, other)| is_behind(other)).map(|(id, _)| id).collect();
+            behind.into_iter().for_each(|id| self.state.threads.change(id).wait.place -= 1);
+        }
+    }
+
+    pub(super) fn require_lock(&mut self, sync: Ref, kind: HoldKind) -> Outcome<usize> {
+        self.lock_hold(sync, kind).ok_or_else(|| self.raise("java/lang/IllegalMonitorStateException", None))
+    }
+
+    pub fn unlock(&mut self, sync: Synchroniser, demand: Demand) -> Outcome {
+        let (object, kind) = (sync.object, hold_kind(demand).expect("only locks are unlocked"));
+        let hold = self.require_lock(object, kind)?;
+        let is_last = self.stack.held[hold].count == 1;
+        if is_last || kind == HoldKind::ReadLock {
+            self.shared_gate(
+                object,
+                if self.is_ordered(sync, demand) { Role::Commit } else { self.release_role(Feature::ProbesLocks) },
+                sync.resource(),
+            )?;
+        } else {
+            self.private_gate()?;
+        }
+        if kind == HoldKind::ReadLock {
+            self.set_count(object, self.count_of(object) - 1);
+        } else if is_last {
+            self.state.heap.set_owner(object, None);
+        }
+        self.stack.held[hold].count -= 1;
+        if is_last {
+            self.stack.held.remove(hold);
+            self.record(object, Effect::Releases);
+        }
+        Ok(())
+    }
+
+    /// Unlike a monitor, a lock stays locked when its owner ends.
+    pub(super) fn abandon_lock(&mut self, sync: Ref) {
+        self.state.heap.set_owner(sync, Some(ThreadId::GONE));
+        self.uses(Resource::Synchroniser(sync.id()).change());
+        self.write(Location::field(sync, self.sync_field(sync, OWNER_FIELD)), Mode::Plain, self.thread().object.word());
+    }
+
+    /// The ended thread that still owns a lock.
+    pub fn abandoner_of(&self, sync: Ref) -> Option<Ref> {
+        (self.state.heap.owner(sync) == Some(ThreadId::GONE))
+            .then(|| self.state.heap.load_ref(sync, self.sync_field(sync, OWNER_FIELD).offset))
+    }
+}

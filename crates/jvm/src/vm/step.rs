@@ -1,0 +1,278 @@
+//! Which moves a state allows, and running one of them.
+
+use bogorvm_engine::footprint::{Footprint, Resource};
+use bogorvm_engine::schedule::{Cause, Choices, Move, Prospect, Step, StepEnd};
+
+use super::interpret::Fast;
+use super::{Halt, Outcome, Role, StepResult, Trap, Vm};
+use crate::state::{Ref, Status, Thread, ThreadId, Timer, Wait};
+
+/// How far the running step has come.
+#[derive(Clone, Default)]
+pub(super) struct Progress {
+    /// It has done something that is not free.
+    pub begun: bool,
+    pub committed: bool,
+    /// Other steps may leave the same state, so its accesses are worth recording.
+    pub has_rivals: bool,
+    /// No other thread is alive, so none can tell when an access happens.
+    pub is_alone: bool,
+    /// How many states it has run through because no other thread could move.
+    pub merged: u32,
+    pub lock: Option<Ref>,
+    pub read_clock: bool,
+    pub visited: Option<u128>,
+    /// It ends a long sleep before its time has come.
+    pub is_early: bool,
+    /// Where its parts of the footprint begin.
+    pub first_access: usize,
+    pub first_resource: usize,
+    /// Ends the step just before this access, to show a race.
+    pub stop_at_access: Option<usize>,
+    /// Identity hashes that are taken, once the step has needed to know.
+    pub hashes: Option<super::identity::TakenHashes>,
+    choice: u32,
+    choices: Option<u32>,
+}
+
+impl Vm {
+    pub fn moves(&self, moves: &mut Vec<Move>) -> Prospect {
+        if self.state.world.exited {
+            return Prospect::Finished;
+        }
+        if let Some(id) = self.exclusive_thread() {
+            moves.push(Move { thread: id.0, cause: Cause::Run, choice: 0 });
+            return Prospect::Moves;
+        }
+        let (mut busy, mut waiting) = (false, 0);
+        for (id, thread) in self.state.threads.live() {
+            let mut offer = |cause| moves.push(Move { thread: id.0, cause, choice: 0 });
+            if self.can_run(thread) {
+                busy = true;
+                offer(Cause::Run);
+                continue;
+            }
+            waiting += usize::from(thread.timer == Timer::None && thread.status != Status::Waiting);
+            if self.may_time_out_now(thread) {
+                offer(Cause::Timeout);
+            }
+            if self.may_wake_spuriously(thread) {
+                offer(Cause::Spurious);
+            }
+        }
+        let can_move = busy || self.earliest_timeouts(moves);
+        if can_move && (waiting < 2 || !self.has_lock_cycle()) { Prospect::Moves } else { Prospect::Deadlock }
+    }
+
+    /// The thread whose atomic block shuts the others out.
+    #[inline]
+    pub fn exclusive_thread(&self) -> Option<ThreadId> {
+        self.state.threads.live().find(|(_, thread)| thread.atomic > 0 && self.can_run(thread)).map(|(id, _)| id)
+    }
+
+    /// The owner of the lock that a thread waits for, if nothing but that owner can end the wait.
+    fn blocker(&self, id: ThreadId) -> Option<ThreadId> {
+        let thread = &self.state.threads[id];
+        let is_hopeless = match thread.status {
+            Status::Entering | Status::Notified | Status::Leaving | Status::Initialising => true,
+            Status::Acquiring => !thread.wait.interruptible && thread.timer == Timer::None,
+            _ => false,
+        };
+        is_hopeless.then(|| self.state.heap.owner(thread.on)).flatten().filter(|&owner| owner != ThreadId::GONE)
+    }
+
+    /// Whether a thread that is not a daemon waits for a cycle of locks. That is final, whatever the others still do.
+    fn has_lock_cycle(&self) -> bool {
+        let count = self.state.threads.live().count();
+        let is_endless = |id| std::iter::successors(Some(id), |&id| self.blocker(id)).nth(count).is_some();
+        self.state.threads.live().any(|(id, thread)| !thread.daemon && is_endless(id))
+    }
+
+    #[inline]
+    pub fn can_run(&self, thread: &Thread) -> bool {
+        match thread.status {
+            Status::Ended => false,
+            Status::Runnable | Status::Woken => true,
+            Status::Entering | Status::Notified | Status::Leaving | Status::Initialising => {
+                self.state.heap.owner(thread.on).is_none()
+            }
+            Status::Waiting | Status::Sleeping => self.is_interrupted(thread.object),
+            Status::Joining => self.state.threads.find(thread.on).is_none() || self.is_interrupted(thread.object),
+            Status::Acquiring => self.can_acquire(thread),
+            Status::Awaiting => thread.wait.interruptible && self.is_interrupted(thread.object),
+            Status::Parked => thread.permit || self.is_interrupted(thread.object),
+        }
+    }
+
+    /// A sleep orders nothing, however long it is.
+    fn may_time_out_now(&self, thread: &Thread) -> bool {
+        match thread.timer {
+            Timer::None => false,
+            Timer::Short(_) => true,
+            Timer::Long(_) => thread.status == Status::Sleeping,
+        }
+    }
+
+    fn may_wake_spuriously(&self, thread: &Thread) -> bool {
+        self.settings.spurious_wakeups && matches!(thread.status, Status::Waiting | Status::Awaiting | Status::Parked)
+    }
+
+    /// If not, the step goes on differently, and so depends on every other thread's.
+    pub(super) fn others_can_move(&mut self) -> bool {
+        let can_move = self.state.threads.live().any(|(id, thread)| {
+            id != self.current
+                && (self.can_run(thread) || self.may_time_out_now(thread) || self.may_wake_spuriously(thread))
+        });
+        if !can_move {
+            self.uses(Resource::Everything.read());
+        }
+        can_move
+    }
+
+    /// Runs one step, and appends its footprint.
+    #[inline]
+    pub fn step(&mut self, next: Move, footprint: &mut Footprint) -> StepResult {
+        self.step_until(next, footprint, None)
+    }
+
+    #[inline]
+    pub fn step_until(&mut self, next: Move, footprint: &mut Footprint, stop_at_access: Option<usize>) -> StepResult {
+        std::mem::swap(footprint, &mut self.footprint);
+        let is_foreground = next.cause != Cause::Tick && !self.state.threads[ThreadId(next.thread)].daemon;
+        self.begin_step(next, stop_at_access);
+        let trap = self.make_move(next);
+        std::mem::swap(footprint, &mut self.footprint);
+        self.end_step(next, trap, is_foreground)
+    }
+
+    /// Runs the rest of a lone thread's step that has made its choice, and since then nothing that has a role.
+    pub(super) fn finish_step(&mut self, thread: ThreadId) -> StepResult {
+        let next = Move { thread: thread.0, cause: Cause::Run, choice: 0 };
+        self.begin_step(next, None);
+        self.current = thread;
+        self.choose(2, Some(Role::Opener)).expect("a step may open with a choice");
+        let trap = self.make_move(next);
+        self.footprint.accesses.clear();
+        self.footprint.resources.clear();
+        self.end_step(next, trap, true)
+    }
+
+    #[inline(always)]
+    fn begin_step(&mut self, next: Move, stop_at_access: Option<usize>) {
+        let (first_access, first_resource) = (self.footprint.accesses.len(), self.footprint.resources.len());
+        self.step = Progress {
+            has_rivals: true,
+            choice: next.choice,
+            first_access,
+            first_resource,
+            stop_at_access,
+            ..Progress::default()
+        };
+        self.set_alone(self.reduces() && self.state.threads.live().nth(1).is_none());
+    }
+
+    #[inline(always)]
+    fn end_step(&mut self, next: Move, trap: Trap, is_foreground: bool) -> StepResult {
+        let halt = trap.into_halt();
+        let end = match halt.as_deref() {
+            None => StepEnd::State,
+            Some(Halt::Unforeseen | Halt::Discarded) => StepEnd::Abandoned,
+            Some(Halt::Uncaught(..) | Halt::Exit(_)) => StepEnd::Violation,
+            Some(Halt::Base | Halt::NeedsRealLocks | Halt::Unsupported(_) | Halt::Limit(_) | Halt::Input(_)) => {
+                StepEnd::Stopped
+            }
+        };
+        let step = Step {
+            end,
+            choices: Choices::Among(self.step.choices.unwrap_or(1)),
+            lock: self.step.lock.map(Ref::id),
+            read_clock: self.step.read_clock,
+            is_foreground,
+            visited: self.step.visited,
+            is_optional: self.step.is_early || next.cause == Cause::Spurious,
+        };
+        StepResult { step, halt, findings: std::mem::take(&mut self.findings) }
+    }
+
+    /// Also decides which accesses the inner loop may run.
+    #[inline]
+    pub(super) fn set_alone(&mut self, is_alone: bool) {
+        self.step.is_alone = is_alone;
+        self.fast = match () {
+            _ if !self.settings.mixed || !self.reduces() => Fast::Frames,
+            _ if is_alone && self.recorder.is_none() => Fast::Alone,
+            _ => Fast::Private,
+        };
+    }
+
+    pub(super) fn make_move(&mut self, next: Move) -> Trap {
+        self.current = ThreadId(next.thread);
+        self.state.heap.begin_writing();
+        let thread = self.state.threads[self.current];
+        if thread.status != Status::Runnable || thread.atomic > 0 {
+            self.use_what_blocks(thread.status, thread.on);
+        }
+        match next.cause {
+            Cause::Tick => {
+                self.uses(Resource::Everything.change());
+                self.tick(next.choice != 0);
+                return Trap::Pause;
+            }
+            Cause::Timeout => self.time_out(&thread),
+            Cause::Run | Cause::Spurious => {}
+        }
+        if thread.status == Status::Waiting {
+            // Leaving a wait set is a step by itself: it races with a `notify` by the monitor's next owner.
+            self.set_status(self.current, Status::Leaving, thread.on, Timer::None);
+            self.record_wake(next.cause);
+            return Trap::Pause;
+        } else if thread.status == Status::Awaiting {
+            self.stop_awaiting(next.cause);
+            self.record_wake(next.cause);
+            return Trap::Pause;
+        } else if next.cause != Cause::Run {
+            self.set_status(self.current, Status::Woken, Ref::NULL, Timer::None);
+            self.record_wake(next.cause);
+            (self.step.begun, self.step.committed) = (true, true);
+        } else if thread.status == Status::Initialising {
+            self.set_status(self.current, Status::Runnable, Ref::NULL, Timer::None);
+        }
+        self.state.threads.change_stack(self.current);
+        self.state.threads.swap_stack(self.current, &mut self.stack);
+        self.refuel();
+        let trap = self.interpret();
+        self.drop_unused_stopwatch();
+        self.state.threads.swap_stack(self.current, &mut self.stack);
+        trap
+    }
+
+    #[inline]
+    pub(super) fn set_status(&mut self, id: ThreadId, status: Status, on: Ref, timer: Timer) {
+        let thread = self.state.threads[id];
+        if (thread.status, thread.on, thread.timer) != (status, on, timer) {
+            self.leave_queue(&thread);
+            let wait = Wait { awoken: thread.wait.awoken, ..Wait::default() };
+            *self.state.threads.change(id) = Thread { status, on, timer, wait, ..thread };
+        }
+    }
+
+    #[inline]
+    pub fn thread(&self) -> &Thread {
+        &self.state.threads[self.current]
+    }
+
+    /// The way that this step takes of `count` possible ones. With a role, it also passes the operation's gate.
+    pub(super) fn choose(&mut self, count: u32, role: Option<Role>) -> Outcome<u32> {
+        // Each way repeats the step, and all but the first would find its graph visited.
+        if count > 1 && self.is_searching() && (self.step.choices.is_some() || self.step.visited.is_some()) {
+            return Err(Trap::Pause);
+        }
+        role.map_or(Ok(()), |role| self.admit(role))?;
+        if count <= 1 || !self.is_searching() {
+            return Ok(0);
+        }
+        self.step.choices = Some(count);
+        // A sampler picks its number before it knows the count.
+        Ok(self.step.choice % count)
+    }
+}

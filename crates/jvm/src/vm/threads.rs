@@ -1,0 +1,321 @@
+//! A thread's life: start, join, sleep, park, interrupt and end.
+//!
+//! The state's table of threads is the truth about who is alive; the `Thread` object only learns that it has started.
+
+use std::hash::{Hash, Hasher};
+
+use bogorvm_engine::footprint::Resource;
+use bogorvm_engine::limit::{Limit, MAX_THREADS};
+use bogorvm_frontend::program::{Field, Origin};
+use rustc_hash::FxHasher;
+
+use super::blocking::Blocked;
+use super::{Effect, Halt, Location, Mode, Outcome, Role, Trap, Vm};
+use crate::facts::{Fact, Feature};
+use crate::state::{Heap, HoldKind, Ref, Resume, Status, Thread, ThreadId, Timer};
+
+/// The JVM TI bits of `threadStatus` for a runnable thread.
+const ALIVE_AND_RUNNABLE: u64 = 5;
+
+const PARKING: [&str; 2] = ["java/util/concurrent/locks/LockSupport", "sun/misc/Unsafe"];
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Life {
+    New,
+    Alive(ThreadId),
+    Ended,
+}
+
+impl Vm {
+    /// A field that is in `Thread` before Java 21, and in its `holder` since. None if no constructor has made that.
+    fn thread_field(&self, thread: Ref, name: &str) -> Option<(Ref, &'static Field)> {
+        let (object, class) = match self.known.thread.field("holder") {
+            Some(holder) => Some(self.state.heap.load_ref(thread, holder.offset))
+                .filter(|holder| !holder.is_null())
+                .map(|holder| (holder, self.state.heap.class(holder)))?,
+            None => (thread, self.known.thread),
+        };
+        Some((object, class.field(name).expect("every supported JDK's threads have this field")))
+    }
+
+    pub fn peek_thread_field(&self, thread: Ref, name: &str) -> u64 {
+        self.thread_field(thread, name).map_or(0, |(object, field)| self.state.heap.load(object, field.offset))
+    }
+
+    /// A hash of what a thread runs, and of its innermost frames' places.
+    pub fn position_of(&self, id: ThreadId) -> u64 {
+        const FRAMES: usize = 6;
+        let (object, frames, mut hasher) =
+            (self.state.threads[id].object, &self.state.threads.stack(id).frames, FxHasher::default());
+        if frames.len() == 1 && id.0 != 0 {
+            let task = Ref::of(
+                self.peek_thread_field(object, if self.linker.jdk.version() >= 21 { "task" } else { "target" }),
+            );
+            self.state.heap.class(if task.is_null() { object } else { task }).key.hash(&mut hasher);
+        }
+        frames.iter().rev().take(FRAMES).for_each(|frame| (frame.code.key, frame.pc).hash(&mut hasher));
+        hasher.finish()
+    }
+
+    /// Marks a `Thread` object as started. Java reads this only under its monitor, which the starter holds.
+    pub fn mark_started(&mut self, thread: Ref) {
+        if let Some((object, status)) = self.thread_field(thread, "threadStatus") {
+            self.write(Location::field(object, status), Mode::Volatile, ALIVE_AND_RUNNABLE);
+        }
+    }
+
+    fn life(&self, thread: Ref) -> Life {
+        match self.state.threads.find(thread) {
+            Some(id) => Life::Alive(id),
+            None if self.peek_thread_field(thread, "threadStatus") == 0 => Life::New,
+            None => Life::Ended,
+        }
+    }
+
+    /// Where a thread is in its life, for a program that asks. With `in_detail` it also looks at the thread's status.
+    pub fn observe_life(&mut self, thread: Ref, in_detail: bool) -> Outcome<Life> {
+        if thread != self.thread().object && self.is_searching() && self.state.heap.has(thread, Heap::SHARED) {
+            self.observe(Feature::Liveness)?;
+            // Nearly any step of a thread can change its status.
+            self.gate(Role::Commit, if in_detail { Resource::Everything } else { Resource::Life(thread.id()) }.read())?;
+            if in_detail && matches!(self.life(thread), Life::Alive(_)) {
+                self.observe(Feature::ThreadState)?;
+                self.require_real_locks_if_any_are_modelled()?;
+            }
+        }
+        Ok(self.life(thread))
+    }
+
+    pub fn start(&mut self, object: Ref) -> Outcome {
+        self.branch_point()?;
+        if self.state.threads.live().count() >= MAX_THREADS {
+            return Err(Trap::halt(Halt::Limit(Limit::Threads)));
+        }
+        // Whoever can reach the thread may join it, and would not wait if it had not started.
+        let reachable = self.state.heap.has(object, Heap::SHARED);
+        self.gate(
+            if reachable { Role::Commit } else { self.release_role(Feature::Liveness) },
+            Resource::Life(object.id()).change(),
+        )?;
+        self.uses(Resource::Threads.change());
+        self.mark_started(object);
+        if self.is_searching() {
+            self.state.heap.publish(object);
+            self.set_alone(false);
+        }
+        let (number, daemon) =
+            (self.peek(object, self.known.thread, "tid") as u32, self.peek_thread_field(object, "daemon") != 0);
+        let id =
+            self.state.threads.add(Thread { object, number, daemon, status: Status::Runnable, ..Thread::default() });
+        self.record(object, Effect::Starts);
+        self.push_stub(id, "Threads", "run", object)
+    }
+
+    /// The objects of the live platform threads, in the order of their ids.
+    pub(super) fn list_threads(&mut self) -> Outcome<Vec<Ref>> {
+        self.observe(Feature::Liveness)?;
+        self.gate(Role::Commit, Resource::Threads.read())?;
+        let listed = self.state.threads.live().filter(|(_, thread)| !self.is_virtual(thread.object));
+        let mut threads: Vec<Thread> = listed.map(|(_, thread)| *thread).collect();
+        threads.sort_unstable_by_key(|thread| thread.number);
+        Ok(threads.into_iter().map(|thread| thread.object).collect())
+    }
+
+    pub fn is_virtual(&self, thread: Ref) -> bool {
+        self.state.heap.class(thread).name == "java/lang/ThreadBuilders$BoundVirtualThread"
+    }
+
+    /// Whether the program could notice that a platform thread's end notifies its monitor. A virtual thread's does not.
+    pub fn joins_by_monitor(&self, thread: Ref) -> bool {
+        self.facts.has(Feature::ThreadMonitor) && !self.is_virtual(thread)
+    }
+
+    pub fn end(&mut self) -> Outcome {
+        let Thread { object, daemon, .. } = *self.thread();
+        let others = || self.state.threads.live().filter(|(id, _)| *id != self.current);
+        let is_last = !daemon && others().all(|(_, other)| other.daemon);
+        let cuts_daemons_off = is_last && others().next().is_some();
+        if is_last && !self.state.world.shutting_down && self.has_shutdown_hooks()? {
+            self.gate(Role::Blocking, Resource::Everything.change())?;
+            self.state.world.shutting_down = true;
+            return Err(self.call_stub("Threads", "shutDownAfter", Resume::Again, &[object.word()]));
+        }
+        if self.joins_by_monitor(object) && !self.holds(object) {
+            self.await_monitor(object, Role::Blocking)?;
+            self.waiters(object)
+                .into_iter()
+                .for_each(|waiter| self.set_status(waiter, Status::Notified, object, Timer::None));
+        } else {
+            self.admit(if cuts_daemons_off { Role::Blocking } else { self.release_role(Feature::Liveness) })?;
+        }
+        self.uses(Resource::Life(object.id()).change());
+        self.uses(if is_last { Resource::Everything } else { Resource::Threads }.change());
+        for hold in std::mem::take(&mut self.stack.held) {
+            match hold.kind {
+                HoldKind::Monitor => {
+                    self.uses(Resource::Monitor(hold.monitor.id()).change());
+                    self.state.heap.set_owner(hold.monitor, None);
+                }
+                HoldKind::Lock => self.abandon_lock(hold.monitor),
+                HoldKind::ReadLock => {}
+            }
+        }
+        // Only the thread itself reads these, and what they reach is now garbage.
+        for field in self.known.thread_leftovers.into_iter().flatten() {
+            self.write(Location::field(object, field), Mode::Plain, 0);
+        }
+        self.stack.frames.clear();
+        *self.state.threads.change(self.current) = Thread::default();
+        self.state.world.exited = is_last;
+        Err(Trap::Pause)
+    }
+
+    fn has_shutdown_hooks(&mut self) -> Outcome<bool> {
+        self.is_initialised(self.known.shutdown_hooks)
+    }
+
+    /// `Runtime.halt`, where `System.exit` ends too.
+    pub fn exit_program(&mut self, status: i32, is_failure: bool) -> Outcome {
+        self.gate(Role::Blocking, Resource::Everything.change())?;
+        self.state.world.exited = true;
+        Err(if is_failure { Trap::halt(Halt::Exit(status)) } else { Trap::Pause })
+    }
+
+    /// The next thread id (0) or the number for a default name (1).
+    pub fn next_thread_number(&mut self, counter: usize) -> Outcome<u32> {
+        if self.thread().number != 0 {
+            self.observe(Feature::NestedThreads)?;
+        }
+        if self.facts.has(Feature::NestedThreads) {
+            self.admit(Role::Commit)?;
+        }
+        self.uses(Resource::Threads.change());
+        self.state.world.counters[counter] += 1;
+        Ok(self.state.world.counters[counter] - 1)
+    }
+
+    #[inline]
+    pub(super) fn is_interrupted(&self, thread: Ref) -> bool {
+        self.read_own_field(thread, self.known.interrupted) != 0
+    }
+
+    /// Whether any thread's interrupt flag changes after the base.
+    pub(super) fn interrupts_happen(&self) -> bool {
+        self.facts.is_written(self.known.interrupted.variable)
+    }
+
+    /// Call after passing a gate that commits if [`Vm::interrupts_happen`].
+    pub(super) fn throw_if_interrupted(&mut self, message: Option<&str>) -> Outcome {
+        let thread = self.thread().object;
+        self.uses(Resource::Interrupt(thread.id()).read());
+        if !self.is_interrupted(thread) {
+            return Ok(());
+        }
+        self.clear_interrupt();
+        self.record(thread, Effect::IsInterrupted);
+        Err(self.raise("java/lang/InterruptedException", message))
+    }
+
+    pub(super) fn clear_interrupt(&mut self) {
+        self.uses(Resource::Interrupt(self.thread().object.id()).change());
+        self.write_committed(self.thread().object, self.known.interrupted, 0);
+    }
+
+    /// Writes a volatile number as part of an operation that has passed a committing gate.
+    pub(super) fn write_committed(&mut self, object: Ref, field: &Field, value: u64) {
+        if self.is_searching() && self.reduces() && self.state.heap.has(object, Heap::SHARED) {
+            self.learn(Fact::Modelled(field.variable));
+        }
+        self.write(Location::field(object, field), Mode::Volatile, value);
+    }
+
+    pub fn interrupt(&mut self, thread: Ref) -> Outcome {
+        let flag = self.known.interrupted;
+        self.shared_gate(thread, Role::Commit, Resource::Interrupt(thread.id()).change())?;
+        self.write_committed(thread, flag, 1);
+        self.record(thread, Effect::Interrupts);
+        // As on HotSpot, the permit stays even if the flag is cleared before the next park.
+        self.grant_permit(thread);
+        Ok(())
+    }
+
+    pub fn join(&mut self, thread: Ref, nanos: Option<i64>) -> Outcome {
+        // A join that gives up has seen the thread alive, so its end no longer commutes to the left.
+        let interrupted = self.is_interrupted(self.thread().object);
+        let may_give_up =
+            interrupted || self.interrupts_happen() || nanos.is_some_and(|nanos| nanos < self.settings.patience);
+        if may_give_up && self.is_searching() {
+            self.observe(Feature::Liveness)?;
+        }
+        let life = self.life(thread);
+        if life == Life::Ended && self.thread().status == Status::Runnable && self.reduces() {
+            // It stays ended, so seeing that commutes with everything that follows.
+            return Ok(());
+        }
+        let alive = matches!(life, Life::Alive(_));
+        let role = if may_give_up || life == Life::New { Role::Commit } else { Role::Opener };
+        if life == Life::New {
+            return self.gate(role, Resource::Life(thread.id()).read());
+        }
+        if self.block_unless(!alive || interrupted, role, Blocked::new(Status::Joining, thread, nanos))? {
+            if alive {
+                self.throw_if_interrupted(None)?;
+            }
+            self.record(thread, Effect::Joins);
+        }
+        Ok(())
+    }
+
+    pub fn sleep(&mut self, nanos: i64) -> Outcome {
+        let message = Some("sleep interrupted");
+        let length_shows = nanos >= self.settings.patience || self.lengths_matter();
+        if length_shows || self.facts.has(Feature::ThreadState) {
+            let interrupted = self.is_interrupted(self.thread().object);
+            if !self.block_unless(interrupted, Role::Commit, Blocked::new(Status::Sleeping, Ref::NULL, Some(nanos)))? {
+                return Ok(());
+            }
+        } else if self.interrupts_happen() || !self.reduces() {
+            // Any number of other steps can come before this look at the flag, which is all that a sleep adds.
+            self.admit(Role::Commit)?;
+        }
+        self.throw_if_interrupted(message)
+    }
+
+    pub fn park(&mut self, nanos: Option<i64>) -> Outcome {
+        let caller = self
+            .stack
+            .frames
+            .iter()
+            .rev()
+            .map(|frame| frame.code.method.class)
+            .find(|class| !PARKING.contains(&class.name));
+        if caller.is_some_and(|class| class.origin == Origin::Application) {
+            self.observe_parking()?;
+        }
+        let ready = self.thread().permit || self.is_interrupted(self.thread().object);
+        if self.block_unless(ready, Role::Commit, Blocked::new(Status::Parked, Ref::NULL, nanos))? {
+            self.state.threads.change(self.current).permit = false;
+        }
+        Ok(())
+    }
+
+    pub fn observe_parking(&mut self) -> Outcome {
+        self.observe(Feature::Parks)?;
+        self.require_real_locks_if_any_are_modelled()
+    }
+
+    pub fn unpark(&mut self, thread: Ref) -> Outcome {
+        self.gate(Role::Commit, Resource::Permit(thread.id()).change())?;
+        self.record(thread, Effect::Unparks);
+        self.grant_permit(thread);
+        Ok(())
+    }
+
+    fn grant_permit(&mut self, thread: Ref) {
+        self.uses(Resource::Permit(thread.id()).change());
+        self.uses(Resource::Life(thread.id()).read());
+        if let Some(id) = self.state.threads.find(thread) {
+            self.state.threads.change(id).permit = true;
+        }
+    }
+}

@@ -1,0 +1,380 @@
+//! The result of a check, as plain data. Serialising it gives the JSON report; displaying it, the text report.
+
+pub mod facts;
+mod junit;
+mod page;
+mod sarif;
+pub mod saved;
+mod suite;
+mod text;
+pub mod timeline;
+
+use bogorvm_engine::limit::Limit;
+use serde::Serialize;
+pub use suite::Suite;
+
+/// The version of the JSON report's layout.
+const FORMAT: u32 = 1;
+/// The effect of a timeout in a trace.
+pub const TIME_IS_UP: &str = "its time is up";
+/// These two assumptions can make a program fail that seldom would on a JVM.
+pub const ONE_HASH_ASSIGNMENT: &str = "one assignment of identity hash codes, which reuses those of garbage";
+pub const STILL_CLOCK: &str = "the clock moves only while threads wait";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[must_use]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Every schedule was covered, under the report's assumptions.
+    Verified,
+    /// A counterexample was found, and replayed.
+    Violation,
+    /// Nothing was found, and nothing is promised.
+    Incomplete,
+    /// The program needs something that has no model.
+    Unsupported,
+    /// The test is disabled, or its assumptions never hold. Nothing is promised.
+    Skipped,
+}
+
+impl Verdict {
+    fn name(self) -> &'static str {
+        match self {
+            Verdict::Verified => "verified",
+            Verdict::Violation => "violation",
+            Verdict::Incomplete => "incomplete",
+            Verdict::Unsupported => "unsupported",
+            Verdict::Skipped => "skipped",
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    format: u32,
+    /// `CLASS#METHOD`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test: Option<String>,
+    /// The first line of the `main` or the test.
+    #[serde(skip)]
+    pub entry: Option<Frame>,
+    pub verdict: Verdict,
+    /// It is incomplete, and the user has said that this will do.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub accepted: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(skip)]
+    pub limit: Option<Limit>,
+    /// The Java stack that reached what is unsupported or computes without end, or the line of a model that fails outside any thread.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stack: Vec<Frame>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub violation: Option<Violation>,
+    pub trace: Vec<TraceLine>,
+    pub races: Vec<Race>,
+    pub assumptions: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcomes: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<Profile>,
+    /// For an incomplete search, or for the page: the lines at which most steps ended.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub branching: Vec<Branching>,
+    /// For a replay, what has changed since the counterexample was saved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<String>>,
+    /// In watch mode: the last failing schedule still fails, so there was no search.
+    #[serde(rename = "retried", skip_serializing_if = "std::ops::Not::not")]
+    pub is_retried: bool,
+    #[serde(skip)]
+    pub saved: Option<crate::saved::Saved>,
+    #[serde(skip)]
+    pub timeline: Option<timeline::Timeline>,
+    pub stats: Stats,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Violation {
+    #[serde(flatten)]
+    pub kind: Kind,
+    /// One sentence that says what went wrong.
+    pub summary: String,
+    /// Every live thread, those that matter most first.
+    pub threads: Vec<ThreadReport>,
+    pub preemptions: usize,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Kind {
+    Deadlock,
+    /// The trace's lines after the first `stem` repeat for ever.
+    Livelock {
+        stem: usize,
+    },
+    Assertion(Thrown),
+    Exception(Thrown),
+    Race {
+        field: String,
+    },
+    Exit {
+        status: i32,
+    },
+    Invariant {
+        invariant: String,
+    },
+}
+
+#[derive(Debug, Serialize)]
+pub struct Thrown {
+    pub exception: String,
+    pub message: Option<String>,
+    pub causes: Vec<Cause>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Cause {
+    pub exception: String,
+    pub message: Option<String>,
+    pub stack: Vec<Frame>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ThreadReport {
+    pub name: String,
+    /// What it holds and does, as the rest of a sentence that starts with its name.
+    pub activity: String,
+    /// It takes part in the violation.
+    pub involved: bool,
+    pub stack: Vec<Frame>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Frame {
+    pub class: String,
+    pub method: String,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    /// The text of that line, if the source was found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// Where that source is, unless it is in a jar.
+    #[serde(skip)]
+    pub path: Option<std::path::PathBuf>,
+    /// All of that source.
+    #[serde(skip)]
+    pub text: Option<std::sync::Arc<str>>,
+    /// It is in the JDK or in a test library.
+    pub library: bool,
+}
+
+/// What one thread did at one source line.
+#[derive(Debug, Serialize)]
+pub struct TraceLine {
+    pub thread: String,
+    #[serde(flatten)]
+    pub at: Frame,
+    pub effects: Vec<String>,
+    #[serde(skip)]
+    pub step_view: Option<Box<timeline::StepView>>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Race {
+    pub field: String,
+    pub accesses: [RaceAccess; 2],
+}
+
+#[derive(Debug, Serialize)]
+pub struct RaceAccess {
+    #[serde(flatten)]
+    pub at: Frame,
+    pub writes: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Branching {
+    #[serde(flatten)]
+    pub at: Frame,
+    pub share: f64,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Profile {
+    pub sites: Vec<ProfiledSite>,
+    pub fields: Vec<ProfiledField>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ProfiledSite {
+    #[serde(flatten)]
+    pub at: Frame,
+    pub caller: Option<Frame>,
+    /// How many steps ended here, and with how many different stacks and private objects.
+    pub steps: u64,
+    pub stacks: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ProfiledField {
+    pub field: String,
+    pub changes: u64,
+    /// How many different numbers were written; 0 for references.
+    pub values: usize,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Stats {
+    pub states: u64,
+    pub transitions: u64,
+    pub depth: usize,
+    #[serde(flatten)]
+    pub regions: Option<bogorvm_engine::search::quasi_cyclic::Regions>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub workers: Vec<bogorvm_engine::search::distributed::Share>,
+    pub seconds: f64,
+}
+
+impl Report {
+    pub fn new(verdict: Verdict) -> Report {
+        Report {
+            format: FORMAT,
+            test: None,
+            entry: None,
+            verdict,
+            accepted: false,
+            reason: None,
+            limit: None,
+            stack: Vec::new(),
+            violation: None,
+            trace: Vec::new(),
+            races: Vec::new(),
+            assumptions: Vec::new(),
+            outcomes: None,
+            profile: None,
+            branching: Vec::new(),
+            changes: None,
+            is_retried: false,
+            saved: None,
+            timeline: None,
+            stats: Stats::default(),
+        }
+    }
+
+    pub fn incomplete(limit: Limit) -> Report {
+        Report { limit: Some(limit), ..Report::unchecked(Verdict::Incomplete, limit.to_string()) }
+    }
+
+    pub fn no_longer_fails() -> Report {
+        let reason = "only the saved schedule was run, which no longer fails; check the program again";
+        Report::unchecked(Verdict::Incomplete, reason.to_owned())
+    }
+
+    pub fn unchecked(verdict: Verdict, reason: String) -> Report {
+        Report { reason: Some(reason), ..Report::new(verdict) }
+    }
+
+    /// What it comes to. That may quote several lines of the program's text.
+    pub fn headline(&self) -> String {
+        let reason = self.reason.as_deref().unwrap_or_default();
+        match (&self.violation, self.verdict) {
+            (Some(violation), _) => violation.summary.clone(),
+            (None, Verdict::Incomplete) if self.accepted => {
+                format!("incomplete, which is accepted: no failure was found, but {reason}")
+            }
+            (None, Verdict::Incomplete) => format!("incomplete: no failure was found, but {reason}"),
+            (None, Verdict::Verified) => "verified: no schedule fails".to_owned(),
+            (None, other) => format!("{}: {reason}", other.name()),
+        }
+    }
+
+    pub fn violation(kind: Kind, summary: String, threads: Vec<ThreadReport>) -> Report {
+        Report {
+            violation: Some(Violation { kind, summary, threads, preemptions: 0 }),
+            ..Report::new(Verdict::Violation)
+        }
+    }
+
+    /// The involved threads are those that move in the loop.
+    pub fn livelock(stem: usize, threads: Vec<ThreadReport>) -> Report {
+        let summary = match Vec::from_iter(threads.iter().filter(|thread| thread.involved))[..] {
+            [only] => format!("livelock: {} goes round in circles for ever", only.name),
+            ref circling => format!("livelock: {} threads go round in circles for ever", circling.len()),
+        };
+        Report::violation(Kind::Livelock { stem }, summary, threads)
+    }
+
+    /// The command's.
+    pub fn exit_status(&self) -> u8 {
+        match self.verdict {
+            Verdict::Verified | Verdict::Skipped => 0,
+            Verdict::Violation => 1,
+            Verdict::Incomplete if self.accepted => 0,
+            Verdict::Incomplete => 3,
+            Verdict::Unsupported => 4,
+        }
+    }
+}
+
+impl Profile {
+    pub const ROWS: usize = 15;
+}
+
+impl Branching {
+    const LINES: usize = 5;
+
+    /// The lines at which most steps ended.
+    pub fn ranked(counts: impl Iterator<Item = (Frame, u64)>) -> Vec<Branching> {
+        let mut lines: Vec<Branching> = Vec::new();
+        for (at, steps) in counts {
+            match lines.iter_mut().find(|line| line.at == at) {
+                Some(line) => line.share += steps as f64,
+                None => lines.push(Branching { at, share: steps as f64 }),
+            }
+        }
+        let total: f64 = lines.iter().map(|line| line.share).sum();
+        lines.iter_mut().for_each(|line| line.share /= total);
+        lines.sort_by(|a, b| b.share.total_cmp(&a.share).then(a.at.line.cmp(&b.at.line)));
+        lines.truncate(Branching::LINES);
+        lines
+    }
+}
+
+impl Kind {
+    fn thrown(&self) -> Option<&Thrown> {
+        if let Kind::Assertion(thrown) | Kind::Exception(thrown) = self { Some(thrown) } else { None }
+    }
+
+    fn stem(&self) -> Option<usize> {
+        if let Kind::Livelock { stem } = self { Some(*stem) } else { None }
+    }
+
+    fn name(&self) -> &'static str {
+        match self {
+            Kind::Deadlock => "deadlock",
+            Kind::Livelock { .. } => "livelock",
+            Kind::Assertion(_) => "assertion",
+            Kind::Exception(_) => "exception",
+            Kind::Race { .. } => "race",
+            Kind::Exit { .. } => "exit",
+            Kind::Invariant { .. } => "invariant",
+        }
+    }
+}
+
+impl Frame {
+    /// `File.java:12`, or as much as the class file tells.
+    pub fn location(&self) -> String {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => format!("{file}:{line}"),
+            (None, Some(line)) => format!("{}:{line}", self.class),
+            (_, None) => self.method_name(),
+        }
+    }
+
+    pub fn method_name(&self) -> String {
+        format!("{}.{}", self.class.rsplit('.').next().unwrap_or(&self.class), self.method)
+    }
+}

@@ -1,0 +1,94 @@
+//! A counterexample in a file, with all that is needed to run it again.
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use bogorvm_base::Error;
+use bogorvm_engine::search::Counterexample;
+use bogorvm_options::{Races, Reduction};
+use serde::{Deserialize, Serialize};
+
+use crate::facts::NamedFacts;
+
+pub const FORMAT: u64 = 1;
+
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub enum Saved {
+    Program(Box<SavedProgram>),
+    Model(Box<SavedModel>),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct SavedProgram {
+    pub format: u64,
+    /// Steps are this version's: another may cut a run into steps differently.
+    pub checker: String,
+    pub paths: Vec<PathBuf>,
+    pub class_path: Vec<String>,
+    pub source_path: Vec<PathBuf>,
+    pub jdk: PathBuf,
+    pub jdk_build: String,
+    /// A hash of each application class that was loaded.
+    pub classes: BTreeMap<String, String>,
+    pub main: String,
+    /// `CLASS#METHOD`, if `main` is a test's harness.
+    pub test: Option<String>,
+    pub arguments: Vec<String>,
+    pub properties: Vec<(String, String)>,
+    pub reduction: Reduction,
+    pub races: Races,
+    pub outcomes: bool,
+    pub spurious_wakeups: bool,
+    pub real_locks: bool,
+    pub real_pools: bool,
+    pub processors: NonZero<u16>,
+    pub patience: Duration,
+    pub facts: NamedFacts,
+    /// None if the program fails before it can branch.
+    pub counterexample: Option<Counterexample>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct SavedModel {
+    pub format: u64,
+    pub checker: String,
+    pub model: PathBuf,
+    /// Of the model's text.
+    pub hash: String,
+    pub constants: Vec<(String, String)>,
+    /// These decide where steps end.
+    pub invariants: Vec<String>,
+    pub boundary: Option<String>,
+    pub reduction: Reduction,
+    /// None if the first state fails.
+    pub counterexample: Option<Counterexample>,
+}
+
+/// Empty for a class that is gone.
+pub fn spell_hash(hash: Option<u64>) -> String {
+    hash.map(|hash| format!("{hash:016x}")).unwrap_or_default()
+}
+
+pub fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+}
+
+impl Saved {
+    pub fn read(file: &Path) -> Result<Saved, Error> {
+        let fail = |cause: String| Error::File { file: file.to_owned(), cause };
+        let text = std::fs::read_to_string(file).map_err(|error| fail(error.to_string()))?;
+        let damaged =
+            |error: serde_json::Error| fail(format!("it is not a saved counterexample, or is damaged: {error}"));
+        let json: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{FEFF}')).map_err(damaged)?;
+        match json["format"].as_u64() {
+            Some(format) if format != FORMAT => {
+                Err(fail(format!("it has format {format}, and this version reads format {FORMAT}")))
+            }
+            _ if json.get("model").is_some() => serde_json::from_value(json).map(Saved::Model).map_err(damaged),
+            _ => serde_json::from_value(json).map(Saved::Program).map_err(damaged),
+        }
+    }
+}

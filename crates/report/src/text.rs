@@ -1,0 +1,226 @@
+//! The text report, in the manner of a compiler's diagnostics.
+
+use std::fmt::{self, Display, Formatter};
+use std::path::Path;
+
+use bogorvm_base::escape::{printable, shortened};
+use bogorvm_base::wording::count;
+use bogorvm_engine::search::quasi_cyclic::Regions;
+
+use super::{
+    Branching, Frame, Kind, ONE_HASH_ASSIGNMENT, Profile, Race, Report, STILL_CLOCK, TIME_IS_UP, ThreadReport,
+    TraceLine, Verdict, Violation,
+};
+
+/// A longer trace loses its middle; the JSON report keeps all of it.
+const MAX_TRACE_LINES: usize = 80;
+const MAX_CALLERS: usize = 8;
+const MAX_SOURCE_COLUMN: usize = 56;
+
+/// Writes one line. Any part of it may come from the checked program.
+macro_rules! line {
+    ($out:expr) => { writeln!($out) };
+    ($out:expr, $($format:tt)*) => { writeln!($out, "{}", printable(format!($($format)*).replace('\t', "    ").trim_end())) };
+}
+
+impl Display for Report {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        self.test.iter().try_for_each(|test| line!(out, "test {test}"))?;
+        self.changes
+            .iter()
+            .flatten()
+            .try_for_each(|change| line!(out, "note: {change} since this schedule was saved"))?;
+        if self.is_retried {
+            line!(out, "note: the last failing schedule still fails")?;
+        }
+        let headline = self.headline();
+        let mut lines = headline.lines();
+        line!(out, "{}{}", if self.violation.is_some() { "error: " } else { "" }, lines.next().unwrap_or_default())?;
+        // The margin keeps the program's text from passing for the report's.
+        lines.try_for_each(|more| line!(out, "     | {more}"))?;
+        write_place(out, &self.stack, true)?;
+        self.violation.iter().try_for_each(|violation| write_violation(out, violation, &self.trace))?;
+        if let Some(outcomes) = self.outcomes.as_ref().filter(|_| self.violation.is_none()) {
+            line!(out)?;
+            line!(out, "{}:", count(outcomes.len(), "outcome"))?;
+            outcomes.iter().try_for_each(|outcome| line!(out, "  {outcome:?}"))?;
+        }
+        if self.verdict == Verdict::Incomplete {
+            write_branching(out, &self.branching)?;
+        }
+        write_races(out, &self.races)?;
+        self.profile.iter().try_for_each(|profile| write_profile(out, profile))?;
+        if self.verdict == Verdict::Verified && !self.assumptions.is_empty() {
+            line!(out)?;
+            line!(out, "assuming:")?;
+            self.assumptions.iter().try_for_each(|assumption| line!(out, "  - {assumption}"))?;
+        }
+        let is_suspect = |assumption: &&String| [ONE_HASH_ASSIGNMENT, STILL_CLOCK].contains(&assumption.as_str());
+        if let Some(Violation { kind: Kind::Assertion(_) | Kind::Exception(_), .. }) = self.violation {
+            self.assumptions
+                .iter()
+                .filter(is_suspect)
+                .try_for_each(|assumption| line!(out, "note: this assumes {assumption}"))?;
+        }
+        if self.trace.iter().flat_map(|line| &line.effects).any(|effect| effect == TIME_IS_UP) {
+            line!(
+                out,
+                "note: a timeout or sleep that is shorter than --patience may end before other threads get to run"
+            )?;
+        }
+        if self.stats.states > 0 && matches!(self.verdict, Verdict::Verified | Verdict::Incomplete) {
+            let (states, transitions) =
+                (count(self.stats.states, "state"), count(self.stats.transitions, "transition"));
+            line!(out)?;
+            line!(out, "{states} and {transitions} in {:.2} s", self.stats.seconds)?;
+            if let Some(Regions { regions, peak_states }) = self.stats.regions {
+                line!(out, "{}, and at most {} held at once", count(regions, "region"), count(peak_states, "state"))?;
+            }
+            if let shares @ [_, _, ..] = &self.stats.workers[..] {
+                let (most, sent) =
+                    shares.iter().fold((0, 0), |(most, sent), it| (it.states.max(most), sent + it.bytes_sent));
+                let (workers, megabytes) = (shares.len(), sent as f64 / 1e6);
+                line!(out, "{workers} workers held at most {} each, and sent {megabytes:.1} MB", count(most, "state"))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn write_violation(out: &mut Formatter, violation: &Violation, trace: &[TraceLine]) -> fmt::Result {
+    let is_thrown = violation.kind.thrown().is_some();
+    for ThreadReport { name, activity, stack, .. } in violation.threads.iter().filter(|thread| thread.involved) {
+        line!(out)?;
+        line!(out, "  {name} {activity}")?;
+        write_place(out, stack, is_thrown)?;
+    }
+    if let Some(thrown) = violation.kind.thrown() {
+        for cause in &thrown.causes {
+            line!(out)?;
+            line!(
+                out,
+                "  caused by {}{}",
+                cause.exception,
+                cause.message.as_ref().map(|text| format!(": {}", shortened(text))).unwrap_or_default()
+            )?;
+            write_place(out, &cause.stack, true)?;
+        }
+    }
+    if !trace.is_empty() {
+        line!(out)?;
+        line!(out, "how it happens ({}):", count(violation.preemptions, "preemption"))?;
+        write_trace(out, trace, violation.kind.stem())?;
+    }
+    Ok(())
+}
+
+/// The application's innermost line of a stack, then its callers. `with_library` also shows the JDK frames above it.
+fn write_place(out: &mut Formatter, stack: &[Frame], with_library: bool) -> fmt::Result {
+    let own = stack.iter().position(|frame| !frame.library);
+    let inside = &stack[..own.unwrap_or(stack.len())];
+    let described = |frame: &Frame| match frame.line {
+        Some(_) => format!("{} in {}", link(frame), frame.method_name()),
+        None => frame.method_name(),
+    };
+    if with_library {
+        inside.iter().take(2 * MAX_CALLERS).try_for_each(|frame| line!(out, "        at {}", described(frame)))?;
+    }
+    let Some(own) = own else { return Ok(()) };
+    line!(out, "    --> {}", described(&stack[own]))?;
+    if let (Some(number), Some(source)) = (stack[own].line, &stack[own].source) {
+        line!(out, "{number:>4} | {source}")?;
+    }
+    let callers: Vec<&Frame> = stack[own + 1..].iter().filter(|frame| !frame.library).collect();
+    callers.iter().take(MAX_CALLERS).try_for_each(|frame| line!(out, "        from {}", described(frame)))?;
+    match callers.len().saturating_sub(MAX_CALLERS) {
+        0 => Ok(()),
+        more => line!(out, "        and {}", count(more, "more caller")),
+    }
+}
+
+/// A location that an editor's terminal can open: with the source's path, from the working folder if it is inside.
+fn link(frame: &Frame) -> String {
+    let canonical = |path: &Path| path.canonicalize().ok();
+    let (Some(path), Some(line)) = (frame.path.as_deref().and_then(canonical), frame.line) else {
+        return frame.location();
+    };
+    let here = canonical(Path::new("."));
+    format!("{}:{line}", here.and_then(|here| path.strip_prefix(here).ok()).unwrap_or(&path).display())
+}
+
+fn write_trace(out: &mut Formatter, trace: &[TraceLine], stem: Option<usize>) -> fmt::Result {
+    let skipped =
+        if trace.len() > MAX_TRACE_LINES { MAX_TRACE_LINES / 4..trace.len() - MAX_TRACE_LINES * 3 / 4 } else { 0..0 };
+    let shown = trace.iter().enumerate().filter(|(index, _)| !skipped.contains(index));
+    let source = |line: &TraceLine| line.at.source.as_deref().unwrap_or_default().trim().replace('\t', " ");
+    let rows: Vec<(usize, [String; 4])> = shown
+        .map(|(index, line)| (index, [line.thread.clone(), line.at.location(), source(line), line.effects.join(", ")]))
+        .collect();
+    let [threads, places, sources] =
+        [0, 1, 2].map(|column| rows.iter().map(|(_, row)| row[column].chars().count()).max().unwrap_or(0));
+    let (numbers, sources) = (trace.len().to_string().len(), sources.min(MAX_SOURCE_COLUMN));
+    for (index, [thread, place, source, effects]) in rows {
+        if stem == Some(index) {
+            line!(out, "and then, again and again:")?;
+        }
+        if index == skipped.end && index > 0 {
+            line!(out, "  ... {} (--format json has them all)", count(skipped.len(), "more step"))?;
+        }
+        let source = if sources == 0 { String::new() } else { format!("{source:sources$}   ") };
+        line!(out, "  {:>numbers$}  {thread:threads$}  {place:places$}  {source}{effects}", index + 1)?;
+    }
+    Ok(())
+}
+
+/// One warning for each pair of lines, which inside a collection may race on several fields.
+fn write_races(out: &mut Formatter, races: &[Race]) -> fmt::Result {
+    let lines = |race: &Race| race.accesses.each_ref().map(|access| access.at.location());
+    if !races.is_empty() {
+        line!(out)?;
+    }
+    for (index, race) in races.iter().enumerate() {
+        if races[..index].iter().all(|earlier| lines(earlier) != lines(race)) {
+            let fields: Vec<&str> =
+                races.iter().filter(|other| lines(other) == lines(race)).map(|other| other.field.as_str()).collect();
+            line!(out, "warning: data race on {}: {}", fields.join(", "), lines(race).join(" and "))?;
+        }
+    }
+    Ok(())
+}
+
+fn write_profile(out: &mut Formatter, profile: &Profile) -> fmt::Result {
+    line!(out)?;
+    line!(out, "{:>10}  {:>8}  where steps end", "steps", "stacks")?;
+    for site in &profile.sites {
+        let caller = site.caller.as_ref().map(|caller| format!(", from {}", caller.location())).unwrap_or_default();
+        line!(out, "{:>10}  {:>8}  {} in {}{caller}", site.steps, site.stacks, site.at.location(), site.at.method)?;
+    }
+    line!(out)?;
+    line!(out, "{:>10}  {:>8}  what steps change", "changes", "values")?;
+    profile.fields.iter().try_for_each(|field| {
+        let values = if field.values == 0 { "objects".to_owned() } else { field.values.to_string() };
+        line!(out, "{:>10}  {values:>8}  {}", field.changes, field.field)
+    })
+}
+
+fn write_branching(out: &mut Formatter, lines: &[Branching]) -> fmt::Result {
+    if lines.is_empty() {
+        return Ok(());
+    }
+    line!(out)?;
+    line!(out, "the search branched most at:")?;
+    for Branching { at, share } in lines {
+        line!(
+            out,
+            "  {:>3.0}%  {}  {}",
+            100.0 * share,
+            at.location(),
+            at.source.as_deref().unwrap_or_default().trim()
+        )?;
+    }
+    line!(out)?;
+    line!(
+        out,
+        "try fewer threads or rounds there, --preemptions 2 to cover the likeliest schedules, or --profile for more"
+    )
+}

@@ -1,0 +1,96 @@
+//! Runs a Java program's saved counterexample again, on classes that may have changed.
+
+use std::time::Instant;
+
+use bogorvm_base::Error;
+use bogorvm_base::wording::dotted;
+use bogorvm_jvm::first_line;
+use bogorvm_options::{Inputs, Options, Request};
+use bogorvm_report::Report;
+use bogorvm_report::saved::{Saved, SavedProgram, spell_hash};
+
+use super::Program;
+
+#[derive(Clone, Copy, Default)]
+pub struct Replay<'a> {
+    /// If it is open already, with the options that it is now to be checked under.
+    pub program: Option<(&'a Program, &'a Options)>,
+    pub page: bool,
+    pub debug_port: Option<u16>,
+}
+
+impl Replay<'_> {
+    pub fn run(self, saved: &SavedProgram) -> Result<Report, Error> {
+        let started = Instant::now();
+        let opened = self.program.is_none().then(|| Program::open(&inputs(saved))).transpose()?;
+        let program = self.program.map(|(program, _)| program).or(opened.as_ref()).expect("one of them is there");
+        let (changes, mut options) = (changes(saved, program), options(saved));
+        if let Some((program, now)) = self.program {
+            if !is_of(saved, program, now) {
+                return Ok(Report::no_longer_fails());
+            }
+            options.cancellation = now.cancellation.clone();
+        }
+        let request = Request { page: self.page, ..Request::new(&options) };
+        let test = saved.test.as_ref().map(|name| program.test_named(name)).transpose()?;
+        let entry = test.as_ref().map_or_else(|| program.main_entry(&options).map(Ok), |it| program.test_entry(it))?;
+        let mut report = match entry.map(|entry| program.starting_at(entry)) {
+            Ok(check) => {
+                let mut report =
+                    check.follow(&request, saved, changes.is_empty())?.unwrap_or_else(Report::no_longer_fails);
+                if let (Some(port), Some(Saved::Program(failing))) = (self.debug_port, &report.saved) {
+                    check.debug(&request, &failing.facts, failing.counterexample.as_ref(), port, &report.headline())?;
+                }
+                report.entry = Some(first_line(&program.inputs, check.entry.main));
+                report
+            }
+            Err(report) => report,
+        };
+        test.iter().for_each(|test| program.label(&mut report, test));
+        (report.changes, report.stats.seconds) = (Some(changes), started.elapsed().as_secs_f64());
+        Ok(report)
+    }
+}
+
+fn inputs(saved: &SavedProgram) -> Inputs {
+    // A file that has travelled names a JDK that is not there, and then the usual one will do.
+    let jdk = Some(saved.jdk.clone()).filter(|home| home.exists());
+    Inputs {
+        paths: saved.paths.clone(),
+        class_path: saved.class_path.clone(),
+        source_path: saved.source_path.clone(),
+        jdk,
+    }
+}
+
+fn options(saved: &SavedProgram) -> Options {
+    let mut options = Options::default();
+    (options.main, options.arguments) = (Some(saved.main.clone()), saved.arguments.clone());
+    (options.properties, options.reduction) = (saved.properties.clone(), saved.reduction);
+    (options.races, options.outcomes, options.spurious_wakeups) = (saved.races, saved.outcomes, saved.spurious_wakeups);
+    (options.real_locks, options.real_pools) = (saved.real_locks, saved.real_pools);
+    (options.processors, options.patience) = (saved.processors, saved.patience);
+    options
+}
+
+/// Whether a check under these options starts the same run, and takes the same for a failure.
+fn is_of(saved: &SavedProgram, program: &Program, now: &Options) -> bool {
+    let has_main =
+        saved.test.is_some() || program.main_entry(now).is_ok_and(|entry| entry.class.java_name() == saved.main);
+    let settings = |it: &Options| {
+        (it.arguments.clone(), it.properties.clone(), it.races, it.spurious_wakeups, it.processors, it.patience)
+    };
+    has_main && settings(&options(saved)) == settings(now)
+}
+
+fn changes(saved: &SavedProgram, program: &Program) -> Vec<String> {
+    let changed = saved.classes.iter().filter(|&(name, hash)| spell_hash(program.linker.hash_of(name)) != *hash);
+    let mut changes: Vec<String> = changed.map(|(name, _)| format!("class {} has changed", dotted(name))).collect();
+    for (what, then, now) in [
+        ("the JDK", &saved.jdk_build, program.linker.jdk.build().to_owned()),
+        ("bogorvm", &saved.checker, env!("CARGO_PKG_VERSION").to_owned()),
+    ] {
+        changes.extend((*then != now).then(|| format!("{what} has changed from {then} to {now}")));
+    }
+    changes
+}

@@ -1,0 +1,15 @@
+//! All of the tests, in one binary. `docs/development.md` says what each part checks.
+
+mod bytecode;
+mod cases;
+mod command;
+mod debugger;
+mod differential;
+mod host;
+mod library;
+mod models;
+#[path = "../examples/own_checker.rs"]
+mod own_checker;
+mod reflection;
+mod support;
+mod units;

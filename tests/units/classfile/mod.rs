@@ -1,0 +1,3 @@
+mod descriptor;
+mod source_map;
+mod text;

@@ -1,0 +1,7 @@
+mod fixtures;
+mod image;
+mod jar;
+mod jdk;
+mod lookup;
+mod manifest;
+mod sources;
