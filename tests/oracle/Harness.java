@@ -399,7 +399,8 @@ public final class Harness {
             if (loaded != null) {
                 return loaded;
             }
-            try (InputStream in = new FileInputStream(new File(System.getProperty("java.class.path"), name + ".class"))) {
+            File file = new File(System.getProperty("java.class.path"), name + ".class");
+            try (InputStream in = new FileInputStream(file)) {
                 byte[] bytes = in.readAllBytes();
                 return defineClass(name, bytes, 0, bytes.length);
             } catch (IOException e) {

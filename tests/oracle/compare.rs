@@ -16,7 +16,7 @@ use crate::support::{bogorvm, jdk, run};
 /// The bound on states decides which scenarios are compared, so that load does not. That on time is a safeguard.
 const BOUNDS: [&str; 4] = ["--max-states", "20000", "--time-limit", "20s"];
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Comparison {
     /// The checker verified the scenario, and has every real output.
     Verified,

@@ -2,7 +2,7 @@
 //!
 //! A family claims a class in one of two ways, and each is checked. A class after `uses` must be named in the family's
 //! code. One after `=>` must be loaded by HotSpot in a run of the operations that make such claims. That run proves
-//! little for a class that every JVM loads as it starts, and neither way shows that all of a class's methods are called.
+//! little for a class that every JVM loads as it starts, and neither way shows that all of a class's methods run.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -31,8 +31,9 @@ const MATCHED_BY_PART: [&str; 8] = [
 ];
 
 /// The natives name these without modelling anything that a scenario could compare.
-const NOT_MODELLED: [&str; 7] = [
-    // Using a file is refused.
+const NOT_MODELLED: [&str; 8] = [
+    // Layers and files are refused.
+    "java.lang.ModuleLayer",
     "java.io.RandomAccessFile",
     "java.io.UnixFileSystem",
     "java.io.WinNTFileSystem",
