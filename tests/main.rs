@@ -8,6 +8,7 @@ mod differential;
 mod host;
 mod library;
 mod models;
+mod oracle;
 #[path = "../examples/own_checker.rs"]
 mod own_checker;
 mod reflection;

@@ -162,6 +162,9 @@ pub struct Check {
     /// Let wait, await and park return unprompted
     #[arg(long)]
     spurious_wakeups: bool,
+    /// Let a garbage collection clear weak references at any step, not only in System.gc()
+    #[arg(long)]
+    gc_anywhere: bool,
     /// Run the JDK's own code for locks, conditions, semaphores and latches, not the models
     #[arg(long)]
     real_locks: bool,
@@ -386,6 +389,7 @@ impl Check {
         options.outcomes = self.outcomes;
         options.profile = self.profile;
         options.spurious_wakeups = self.spurious_wakeups;
+        options.gc_anywhere = self.gc_anywhere;
         options.real_locks = self.real_locks;
         options.real_pools = self.real_pools;
         options.patience = self.patience;

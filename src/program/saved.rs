@@ -69,6 +69,7 @@ fn options(saved: &SavedProgram) -> Options {
     (options.properties, options.reduction) = (saved.properties.clone(), saved.reduction);
     (options.races, options.outcomes, options.spurious_wakeups) = (saved.races, saved.outcomes, saved.spurious_wakeups);
     (options.real_locks, options.real_pools) = (saved.real_locks, saved.real_pools);
+    options.gc_anywhere = saved.gc_anywhere;
     (options.processors, options.patience) = (saved.processors, saved.patience);
     options
 }
@@ -78,7 +79,14 @@ fn is_of(saved: &SavedProgram, program: &Program, now: &Options) -> bool {
     let has_main =
         saved.test.is_some() || program.main_entry(now).is_ok_and(|entry| entry.class.java_name() == saved.main);
     let settings = |it: &Options| {
-        (it.arguments.clone(), it.properties.clone(), it.races, it.spurious_wakeups, it.processors, it.patience)
+        (
+            it.arguments.clone(),
+            it.properties.clone(),
+            it.races,
+            [it.spurious_wakeups, it.gc_anywhere],
+            it.processors,
+            it.patience,
+        )
     };
     has_main && settings(&options(saved)) == settings(now)
 }

@@ -85,6 +85,11 @@ fn reported_with_real_locks() {
 }
 
 #[test]
+fn fidelity() {
+    check_folder("tests/cases/fidelity", &[]);
+}
+
+#[test]
 fn needles() {
     check_folder("tests/cases/needles", &[]);
 }
@@ -196,14 +201,17 @@ fn check_folder_except(folder: &str, flags: &[&str], left_out: &[&str]) {
 fn check_cases(folder: &str, left_out: &[&str], check: impl Fn(&Case, &Path) -> Result<(), String>) {
     let files = fs::read_dir(Path::new(support::ROOT).join(folder)).unwrap().map(|file| file.unwrap().path());
     let sources: BTreeSet<_> = files.filter(|file| file.extension().is_some_and(|name| name == "java")).collect();
-    let wanted = sources.into_iter().map(Case::read).filter(|case| !left_out.contains(&case.name()));
+    let wanted = sources
+        .into_iter()
+        .map(Case::read)
+        .filter(|case| !left_out.contains(&case.name()) && case.until() >= jdk().version && case.is_selected());
     let (cases, too_new): (Vec<_>, Vec<_>) = wanted.partition(|case| case.release() <= jdk().version);
     for case in too_new {
         // The test harness would swallow `eprintln!` when the test passes.
         let note = format!("left out: {} needs JDK {}\n", case.name(), case.release());
         io::stderr().write_all(note.as_bytes()).unwrap();
     }
-    assert!(!cases.is_empty(), "no cases in {folder}");
+    assert!(!cases.is_empty() || std::env::var_os("BOGORVM_CASES").is_some(), "no cases in {folder}");
 
     let compiled = support::compile(&cases.iter().map(|case| (&*case.source, case.release())).collect::<Vec<_>>());
     let failures: Vec<String> = (cases.iter().zip(&compiled))
@@ -237,6 +245,14 @@ impl Case {
 
     fn release(&self) -> u32 {
         self.headers("release").first().map_or(17, |release| release.parse().unwrap())
+    }
+
+    fn until(&self) -> u32 {
+        self.headers("until").first().map_or(u32::MAX, |release| release.parse().unwrap())
+    }
+
+    fn is_selected(&self) -> bool {
+        std::env::var("BOGORVM_CASES").ok().is_none_or(|names| names.split(',').any(|name| self.name().contains(name)))
     }
 
     fn check(&self, classes: &Path, flags: &[&str]) -> Result<(), String> {
@@ -274,6 +290,8 @@ impl Case {
         let violation = &report["violation"];
         let (verdict, code, got) = match kind {
             "verified" | "outcomes" => ("verified", 0, violation.is_null()),
+            "incomplete" => (kind, 3, violation.is_null()),
+            "unsupported" => (kind, 4, violation.is_null()),
             _ => ("violation", 1, violation["kind"] == kind),
         };
         let facts = [&report["verdict"], &violation["kind"], &violation["exception"], &report["reason"]];
@@ -297,6 +315,12 @@ impl Case {
                 ensure(matches, format!("wanted a race on {detail}, got {field}"))?;
             }
             _ => {}
+        }
+        for (key, is_wanted) in [("assumes", true), ("does not assume", false)] {
+            for words in self.headers(key) {
+                let is_listed = items(&report["assumptions"]).any(|it| it.as_str().unwrap().contains(words));
+                ensure(is_listed == is_wanted, format!("it {key} {words:?}, but lists {}", report["assumptions"]))?;
+            }
         }
         self.judge_stacks(violation)
     }

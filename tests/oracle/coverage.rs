@@ -106,7 +106,7 @@ fn patched() -> BTreeSet<String> {
 /// The classes of the JDK that the natives name in a string, except those that they only throw or refuse.
 fn modelled() -> BTreeSet<String> {
     let mut classes = BTreeSet::from(MATCHED_BY_PART.map(str::to_owned));
-    for file in files(&Path::new(ROOT).join("src/natives")).filter(|file| !file.ends_with("refusals.rs")) {
+    for file in files(&Path::new(ROOT).join("crates/jvm/src/natives")).filter(|file| !file.ends_with("refusals.rs")) {
         let text = fs::read_to_string(file).unwrap();
         classes.extend(text.split('"').map(outermost).filter(|it| is_jdk_class(it)).map(|it| it.replace('/', ".")));
     }

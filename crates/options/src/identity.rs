@@ -20,6 +20,7 @@ pub fn identify(options: &Options, prefix: &str, identity: &mut Identity) {
         races,
         outcomes,
         spurious_wakeups,
+        gc_anywhere,
         real_locks,
         real_pools,
         processors,
@@ -67,5 +68,9 @@ pub fn identify(options: &Options, prefix: &str, identity: &mut Identity) {
         ("--no-symmetry", switch(!symmetry)),
     ];
     settings.into_iter().for_each(|(name, value)| identity.set(&format!("{prefix}{name}"), value));
+    // Checkpoints from before this option do not mention it.
+    if *gc_anywhere {
+        identity.set(&format!("{prefix}--gc-anywhere"), switch(true));
+    }
     properties.iter().for_each(|(name, value)| identity.set(&format!("{prefix}-D{name}"), value.clone()));
 }

@@ -44,6 +44,8 @@ pub struct Options {
     /// Rank the places at which steps end, and the fields that they change.
     pub profile: bool,
     pub spurious_wakeups: bool,
+    /// Let a garbage collection clear weak references at any step, not only in `System.gc()`.
+    pub gc_anywhere: bool,
     /// Run the JDK's own code for locks, conditions, semaphores and latches.
     pub real_locks: bool,
     /// Run the JDK's own code for the scheduler of a `ForkJoinPool`, and for an `Exchanger`.
@@ -121,6 +123,7 @@ impl Default for Options {
             outcomes: false,
             profile: false,
             spurious_wakeups: false,
+            gc_anywhere: false,
             real_locks: false,
             real_pools: false,
             processors: const { NonZero::new(2).unwrap() },

@@ -42,6 +42,8 @@ pub struct SavedProgram {
     pub races: Races,
     pub outcomes: bool,
     pub spurious_wakeups: bool,
+    #[serde(default)]
+    pub gc_anywhere: bool,
     pub real_locks: bool,
     pub real_pools: bool,
     pub processors: NonZero<u16>,

@@ -4,6 +4,9 @@ package bogorvm.runtime;
 public final class Library {
     private Library() { }
 
+    /** Lists an assumption in the report. Call it only where the run could have gone another way on a JVM. */
+    public static native void assume(String words);
+
     /** The URL paths of the resources with this name, in the JDK or on the class path. */
     static native String[] findResources(String name, boolean inJdk);
 

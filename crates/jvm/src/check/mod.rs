@@ -131,6 +131,7 @@ impl<'a> Check<'a> {
             mixed: options.mixed,
             console,
             spurious_wakeups: options.spurious_wakeups,
+            gc_anywhere: options.gc_anywhere,
             // A single run cannot start again, as it may have to with models.
             real_locks: options.real_locks || console == Console::Host,
             real_pools: options.real_pools || console == Console::Host,

@@ -37,6 +37,7 @@ impl Check<'_> {
             races: options.races,
             outcomes: options.outcomes,
             spurious_wakeups: options.spurious_wakeups,
+            gc_anywhere: options.gc_anywhere,
             real_locks: vm.settings.real_locks,
             real_pools: options.real_pools,
             processors: options.processors,

@@ -23,9 +23,8 @@
 //!
 //! The rule orders steps that do not interact as well, since every thread is expanded in every state.
 
-use bogorvm_base::Site;
 use bogorvm_engine::footprint::{Access, Resource, Use};
-use bogorvm_frontend::program::{Class, Origin, Variable};
+use bogorvm_frontend::program::Variable;
 use bogorvm_options::Reduction;
 
 use super::memory::{Location, Touch};
@@ -247,7 +246,7 @@ impl Vm {
                 return Err(Trap::Pause);
             }
             let start = object.word() * 8 + offset;
-            let caller = self.blameable_caller(object);
+            let caller = self.blameable_caller(touch);
             let (site, context) = (self.stack.top().place().site(), self.context(touch));
             let synchronises = touch.synchronises() || self.thread().atomic > 0;
             self.footprint.accesses.push(Access {
@@ -265,14 +264,5 @@ impl Vm {
             self.step.committed |= count >= MAX_ACCESSES;
         }
         Ok(())
-    }
-
-    /// The application's site that the running operation serves, unless a thread-safe JDK class lies between.
-    #[inline]
-    fn blameable_caller(&self, object: Ref) -> Option<Site> {
-        let mut places = self.stack.frames.iter().rev().map(|frame| frame.place());
-        let is_excuse = |class: &Class| class.races_on_purpose && !self.state.heap.class(object).is_for_one_thread;
-        let place = places.find(|place| place.class().origin == Origin::Application || is_excuse(place.class()))?;
-        (place.class().origin == Origin::Application).then(|| place.site())
     }
 }

@@ -29,6 +29,8 @@ pub enum Finding {
     TracedCode(u64),
     /// A limit has ended the step, and need not end the same step elsewhere.
     CutShort(Limit),
+    /// A model leaves out something that this run could have met, in the words of the report.
+    Assumes(String),
     TestPassed,
     /// With the message of the test's assumption that failed.
     TestAborted(String),

@@ -7,6 +7,7 @@
 mod access;
 pub mod arithmetic;
 mod assumptions;
+mod blame;
 mod blocking;
 mod boot;
 mod calls;
@@ -111,6 +112,7 @@ pub struct Settings {
     pub mixed: bool,
     pub console: Console,
     pub spurious_wakeups: bool,
+    pub gc_anywhere: bool,
     pub real_locks: bool,
     pub real_pools: bool,
     pub processors: u16,

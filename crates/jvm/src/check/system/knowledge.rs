@@ -23,6 +23,8 @@ pub struct Knowledge {
     /// How often a step has shown a fact that this pass lacks, also if an earlier one had.
     pub surprises: u64,
     pub assumptions: Assumptions,
+    /// Those that the models have put in their own words.
+    pub stated: BTreeSet<String>,
     pub test: TestResults,
     pub races: Vec<FoundRace>,
     seen_races: FxHashSet<RaceKey>,
@@ -55,6 +57,7 @@ impl Knowledge {
             Finding::Fact(fact) => return self.learn(fact),
             Finding::TracedCode(key) => self.traced.insert(key),
             Finding::CutShort(limit) => return self.cut_short = self.cut_short.or(Some(limit)),
+            Finding::Assumes(words) => self.stated.insert(words),
             Finding::TestPassed => !std::mem::replace(&mut self.test.has_passed, true),
             Finding::TestAborted(message) => self.test.abort.is_none() && self.test.abort.replace(message).is_none(),
             Finding::MainFailed => unreachable!("a failure ends a search's run"),
@@ -85,6 +88,7 @@ impl Knowledge {
         self.assumptions.add_all_of(other.assumptions);
         self.test.has_passed |= other.test.has_passed;
         self.test.abort = self.test.abort.take().or(other.test.abort);
+        self.stated.extend(other.stated);
         self.races.extend(other.races);
         self.seen_races.extend(other.seen_races);
         self.outcomes.extend(other.outcomes);

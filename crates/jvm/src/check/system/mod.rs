@@ -3,6 +3,7 @@
 mod knowledge;
 mod portable;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bogorvm_base::Site;
@@ -71,6 +72,7 @@ pub struct Blueprint {
     policy: Races,
     lists_outcomes: bool,
     assumptions: Assumptions,
+    stated: BTreeSet<String>,
     test: TestResults,
 }
 
@@ -131,6 +133,7 @@ impl JavaSystem {
     pub(super) fn complete(&self, report: &mut Report, explainer: &Explainer) {
         let Knowledge { assumptions, races, outcomes, .. } = &self.knowledge;
         report.assumptions = explainer.assumptions(&self.vm, *assumptions, !races.is_empty());
+        report.assumptions.extend(self.knowledge.stated.iter().cloned());
         report.profile = self.profiler.as_ref().map(|profiler| explainer.profile(&self.vm, profiler));
         if report.verdict == Verdict::Incomplete || report.verdict == Verdict::Verified && self.vm.settings.keeps_locals
         {
@@ -159,10 +162,11 @@ impl Subject for JavaSystem {
     type Merger = Delta;
 
     fn build(blueprint: &Blueprint) -> JavaSystem {
-        let Blueprint { prefix, preinitialised, facts, policy, lists_outcomes, assumptions, test } = blueprint;
+        let Blueprint { prefix, preinitialised, facts, policy, lists_outcomes, assumptions, stated, test } = blueprint;
         let mut system = JavaSystem::before_first_pass(prefix.clone(), *policy, *lists_outcomes);
         (system.preinitialised, system.knowledge.next_facts) = (*preinitialised, facts.clone());
         (system.knowledge.assumptions, system.knowledge.test) = (*assumptions, test.clone());
+        system.knowledge.stated = stated.clone();
         system.restart().expect("nothing is left to preinitialise");
         system
     }
@@ -204,6 +208,7 @@ impl Subject for JavaSystem {
             policy: self.policy,
             lists_outcomes: self.lists_outcomes,
             assumptions: self.knowledge.assumptions,
+            stated: self.knowledge.stated.clone(),
             test: self.test_results(),
         }
     }

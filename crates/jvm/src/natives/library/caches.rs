@@ -5,11 +5,16 @@ use bogorvm_frontend::program::WARM_UP_PREFIX;
 use super::LIBRARY;
 use crate::facts::Feature;
 use crate::natives::{string_argument, void};
-use crate::vm::{Arguments, Console, Env, Outcome, Query};
+use crate::vm::{Arguments, Console, Env, Finding, Outcome, Query};
 
 pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
     Some(match (class, name) {
         (LIBRARY, "isSearching") => |vm, _| Ok(u64::from(vm.is_searching())),
+        (LIBRARY, "assume") => |vm, it| {
+            let words = string_argument(vm, it, 0)?;
+            vm.report(Finding::Assumes(words));
+            Ok(0)
+        },
         (LIBRARY, "warmUp") => warm_up,
         (LIBRARY, "discardsErrors") => |vm, _| Ok(u64::from(vm.settings().console != Console::Host)),
         (LIBRARY, "observeLogStamps") => |vm, _| void(vm.observe(Feature::LogStamps)),
