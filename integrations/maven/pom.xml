@@ -16,6 +16,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.codehaus.plexus</groupId>
+      <artifactId>plexus-utils</artifactId>
+      <version>3.6.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.bogorvm</groupId>
       <artifactId>bogorvm-launcher</artifactId>
       <version>${project.version}</version>

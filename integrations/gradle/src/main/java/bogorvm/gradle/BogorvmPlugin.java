@@ -1,11 +1,10 @@
 package bogorvm.gradle;
 
+import bogorvm.launcher.Checker;
 import bogorvm.launcher.Settings;
 import java.io.File;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
 import org.gradle.api.Plugin;
 import org.gradle.api.Project;
 import org.gradle.api.file.Directory;
@@ -59,10 +58,8 @@ public final class BogorvmPlugin implements Plugin<Project> {
     }
 
     private static Map<String, String> testProperties(Project project) {
-        Map<String, String> properties = new TreeMap<>();
-        Test test = project.getTasks().named(JavaPlugin.TEST_TASK_NAME, Test.class).get();
-        test.getSystemProperties().forEach((name, value) -> properties.put(name, Objects.toString(value, "")));
-        return properties;
+        // These include the properties that Gradle keeps apart, such as file.encoding, and those of argument providers.
+        return Checker.propertiesIn(project.getTasks().named(JavaPlugin.TEST_TASK_NAME, Test.class).get().getAllJvmArgs());
     }
 
     private static Map<String, String> settings(Project project, BogorvmExtension extension, Directory reports) {

@@ -46,7 +46,7 @@ final class ModelCheckExtension implements ExecutionCondition, BeforeTestExecuti
                 settings, TestJvm.classPath(type), List.of(), TestJvm.reports(settings, classes), System.err::println);
         // JUnit has already evaluated the conditions.
         List<String> flags = List.of("--test=" + name, "--ignore-conditions");
-        checker.setProperties(System.getProperties());
+        checker.setProperties(TestJvm.properties());
         return new Outcome(checker.checkTests(name.replace('#', '.').replace('$', '.'), List.of(classes), flags));
     }
 

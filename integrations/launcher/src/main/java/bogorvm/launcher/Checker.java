@@ -8,23 +8,26 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 
 /** Checks the classes of one module. */
 public final class Checker {
     private static final List<Integer> VERDICT_STATUSES = List.of(0, 1, 3, 4);
     /** Each flag with the ending of its file. */
     private static final String[][] REPORTS = {{"json", "json"}, {"junit", "xml"}, {"sarif", "sarif"}, {"html", "html"}};
-    /** The properties that describe this machine and its tools. The checker has a machine of its own. */
-    private static final Pattern HOST_PROPERTY = Pattern.compile("(java|jdk|sun|os|user|file|path|line|native|stdin"
-            + "|stdout|stderr|surefire|maven|org\\.gradle|idea|env|bogorvm)\\..*");
+    /** These say where the real JVM keeps its files and classes. The checker has a JVM of its own. */
+    private static final Set<String> NEVER_PASSED = Set.of("java.home", "java.class.path", "jdk.module.path",
+            "surefire.real.class.path", "surefire.test.class.path");
 
     private final Executable executable;
     private final Settings settings;
     private final Path reports;
     private final Consumer<String> progress;
     private final List<String> common;
+    private final Map<String, String> properties = new TreeMap<>();
 
     /**
      * @param passed whether the build may go on
@@ -47,12 +50,20 @@ public final class Checker {
 
     /** System properties for the checked code. Later ones take precedence. */
     public void setProperties(Map<?, ?> properties) {
-        properties.forEach((name, value) -> {
-            String flag = "-D" + name + "=" + value;
-            if (!HOST_PROPERTY.matcher(name.toString()).matches() && flag.lines().count() == 1) {
-                common.add(flag);
+        properties.forEach((name, value) -> this.properties.put(name.toString(), Objects.toString(value, "")));
+        this.properties.keySet().removeAll(NEVER_PASSED);
+    }
+
+    /** The system properties among a JVM's options. */
+    public static Map<String, String> propertiesIn(Collection<String> options) {
+        Map<String, String> properties = new TreeMap<>();
+        for (String option : options) {
+            if (option.startsWith("-D")) {
+                String[] parts = option.substring(2).split("=", 2);
+                properties.put(parts[0], parts.length == 2 ? parts[1] : "");
             }
-        });
+        }
+        return properties;
     }
 
     private static List<String> existing(Collection<File> files) {
@@ -93,6 +104,7 @@ public final class Checker {
     private Result check(String name, List<String> particulars) throws IOException, InterruptedException {
         Path folder = Files.createDirectories(reports.resolve(fileName(name)));
         List<String> arguments = new ArrayList<>(common);
+        properties.forEach((property, value) -> arguments.add("-D" + property + "=" + value));
         for (String[] report : REPORTS) {
             Path file = folder.resolve("report." + report[1]);
             Files.deleteIfExists(file);

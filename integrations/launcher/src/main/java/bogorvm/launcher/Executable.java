@@ -6,6 +6,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -56,16 +57,21 @@ public final class Executable {
 
     /** Gives the exit status. The process ends if this thread is interrupted, or if this JVM ends in any way. */
     int check(List<String> arguments, Path output, Consumer<String> errors) throws IOException, InterruptedException {
+        // A command line has no room for a long class path, and a file of arguments none for a line break.
+        List<String> words = new ArrayList<>(List.of(command, "check", "--end-with-stdin"));
+        List<String> lines = new ArrayList<>();
         for (String argument : arguments) {
-            if (argument.lines().count() > 1) {
+            boolean isOneLine = argument.indexOf('\n') < 0 && argument.indexOf('\r') < 0;
+            if (!isOneLine && !argument.startsWith("-D")) {
                 throw new LaunchException("bogorvm cannot be given an argument with a line break: " + argument);
             }
+            (isOneLine ? lines : words).add(argument);
         }
-        // A command line has no room for a long class path.
         Path file = Files.createTempFile("bogorvm", ".arguments");
         try {
-            Files.write(file, arguments);
-            ProcessBuilder builder = new ProcessBuilder(command, "check", "--end-with-stdin", "@" + file);
+            Files.write(file, lines);
+            words.add("@" + file);
+            ProcessBuilder builder = new ProcessBuilder(words);
             return await(builder.redirectOutput(output.toFile()).start(), errors);
         } finally {
             Files.delete(file);

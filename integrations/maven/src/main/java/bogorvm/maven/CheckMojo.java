@@ -8,10 +8,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
 import javax.inject.Inject;
 import org.apache.maven.artifact.DependencyResolutionRequiredException;
 import org.apache.maven.plugin.MojoExecutionException;
@@ -23,7 +19,6 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.toolchain.Toolchain;
 import org.apache.maven.toolchain.ToolchainManager;
-import org.codehaus.plexus.util.xml.Xpp3Dom;
 
 /** Checks the tests that have ModelCheck, and the tests and main classes that are named. */
 @Mojo(name = "check", defaultPhase = LifecyclePhase.VERIFY, requiresDependencyResolution = ResolutionScope.TEST,
@@ -66,8 +61,7 @@ public final class CheckMojo extends SettingsMojo {
         try {
             List<File> classPath = project.getTestClasspathElements().stream().map(File::new).toList();
             Checker checker = new Checker(settings, classPath, sources(), Path.of(settings.get("reports")), getLog()::info);
-            checker.setProperties(surefireProperties());
-            checker.setProperties(session.getUserProperties());
+            checker.setProperties(new Surefire(project, session.getUserProperties()).systemProperties());
             report(checker.checkModule(List.of(classes), List.of(testClasses), tests, mainClasses));
         } catch (LaunchException failure) {
             throw new MojoExecutionException(failure.getMessage());
@@ -86,21 +80,6 @@ public final class CheckMojo extends SettingsMojo {
         if (!results.stream().allMatch(Checker.Result::passed)) {
             throw new MojoFailureException("bogorvm did not verify " + project.getArtifactId() + "; its report is above");
         }
-    }
-
-    /** The system properties that the tests are used to. */
-    private Map<String, String> surefireProperties() {
-        Map<String, String> properties = new TreeMap<>();
-        Xpp3Dom surefire = project.getGoalConfiguration("org.apache.maven.plugins", "maven-surefire-plugin", null, null);
-        Xpp3Dom line = surefire == null ? null : surefire.getChild("argLine");
-        String options = line == null ? project.getProperties().getProperty("argLine") : line.getValue();
-        Pattern.compile("(?<!\\S)-D([^=\\s]+)=?(\\S*)").matcher(Objects.toString(options, "")).results()
-                .forEach(option -> properties.put(option.group(1), option.group(2)));
-        Xpp3Dom variables = surefire == null ? null : surefire.getChild("systemPropertyVariables");
-        for (Xpp3Dom variable : variables == null ? new Xpp3Dom[0] : variables.getChildren()) {
-            properties.put(variable.getName(), Objects.toString(variable.getValue(), ""));
-        }
-        return properties;
     }
 
     private String toolchainJdk() {

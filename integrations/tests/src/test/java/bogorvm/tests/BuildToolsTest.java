@@ -104,18 +104,29 @@ class BuildToolsTest {
         write("src/test/java/SettingsTest.java", """
                 class SettingsTest {
                     @bogorvm.junit.ModelCheck
-                    void reads() { assert Integer.getInteger("size") + Integer.getInteger("more") == 3; }
+                    void reads() {
+                        assert Integer.getInteger("size") + Integer.getInteger("more") == 3;
+                        assert System.getProperty("java.quoted").equals("a b") && System.getProperty("file.lines").equals("a\\nb");
+                        assert System.getProperty("user.language").equals("de");
+                    }
 
                     @bogorvm.junit.ModelCheck
                     @org.junit.jupiter.api.condition.EnabledIfSystemProperty(named = "size", matches = "2")
                     void isLeftOut() { assert false; }
                 }""");
+        write("test.properties", "file.lines=a\\nb\nsize=5");
         String version = "<version>3.5.4</version>";
-        write("pom.xml", snippet("```xml\n").replace(version, version + "<configuration><argLine>-Dmore=2</argLine>"
+        write("pom.xml", snippet("```xml\n").replace(version, version + "<configuration>"
+                + "<argLine>-Dmore=2 -Djava.quoted=\"a b\" -Duser.language=de</argLine>"
+                + "<systemPropertiesFile>test.properties</systemPropertiesFile>"
                 + "<systemPropertyVariables><size>1</size></systemPropertyVariables></configuration>"));
         passes(maven("verify"), "1 of 2 tests verified", "checked only when JUnit runs it");
         write("settings.gradle.kts", snippet("// settings.gradle.kts\n"));
-        write("build.gradle.kts", snippet("// build.gradle.kts\n") + "tasks.test { systemProperty(\"size\", 1); jvmArgs(\"-Dmore=2\") }");
+        write("build.gradle.kts", snippet("// build.gradle.kts\n") + """
+                tasks.test {
+                    systemProperties("size" to 1, "file.lines" to "a\\nb", "user.language" to "de")
+                    jvmArgs("-Dmore=2", "-Djava.quoted=a b")
+                }""");
         passes(gradle("check"), "1 of 2 tests verified");
     }
 
