@@ -99,3 +99,21 @@ fn the_api_jar_works_on_an_ordinary_jvm() {
     let done = support::run(&mut java, Duration::from_secs(60)).expect("it ends within a minute");
     assert_eq!((done.code, done.stdout.trim()), (Some(0), "checking false"), "{}", done.stderr);
 }
+
+#[test]
+fn a_method_that_only_the_real_verify_has_is_unsupported() {
+    let folder = tempfile::tempdir().unwrap();
+    let [verify, driver] = ["Verify.java", "Driver.java"].map(|name| folder.path().join(name));
+    let methods =
+        "public static void threadPrintln(String s) { } public static void putValue(String key, int value) { }";
+    fs::write(&verify, format!("package gov.nasa.jpf.vm; public class Verify {{ {methods} }}")).unwrap();
+    let main = r#"public static void main(String[] a) { Verify.threadPrintln("hi"); if (a.length > 0) Verify.putValue("k", 1); }"#;
+    fs::write(&driver, format!("import gov.nasa.jpf.vm.Verify; public class Driver {{ {main} }}")).unwrap();
+    assert!(
+        support::jdk().tool("javac").arg("-d").arg(folder.path()).args([verify, driver]).status().unwrap().success()
+    );
+    let classes = folder.path().to_str().unwrap();
+    assert_eq!(bogorvm(["run", classes]).stdout, "main: hi\n");
+    let refused = bogorvm(["check", classes, "--", "put"]);
+    assert!(refused.code == Some(4) && refused.stdout.contains("Verify.putValue"), "{}", refused.stdout);
+}

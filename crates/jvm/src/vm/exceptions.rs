@@ -39,6 +39,10 @@ impl Vm {
             LinkError::Mismatch(_, message) if in_library => {
                 self.unsupported(format!("this JDK does not fit the checker's models: {message}"))
             }
+            // The driver was compiled against the real class, and is not at fault.
+            LinkError::Mismatch(_, member) if member.starts_with("gov.nasa.jpf.vm.Verify.") => {
+                self.unsupported(format!("{member} of Java PathFinder has no model"))
+            }
             LinkError::Mismatch(exception, message) => self.throw_new(exception, &message),
         }
     }

@@ -103,6 +103,23 @@ public final class Verify {
         System.out.print(text + " : " + value);
     }
 
+    public static void print(String... texts) {
+        System.out.print(String.join("", texts));
+    }
+
+    public static void threadPrint(String text) {
+        System.out.print(Thread.currentThread().getName() + ": " + text);
+    }
+
+    public static void threadPrintln(String text) {
+        System.out.println(Thread.currentThread().getName() + ": " + text);
+    }
+
+    /** A report shows what the failing run has printed, so there is nothing to do. */
+    public static void printPathOutput(String message) { }
+
+    public static void printPathOutput(boolean condition, String message) { }
+
     public static void println(String text) {
         System.out.println(text);
     }
