@@ -75,7 +75,8 @@ pub fn run_together(check: &Check) -> Result<(String, u8), Error> {
             worklist.items.len()
         )));
     }
-    let mut peers = LocalPeers::connect(check, worklist.identity()?, listener)?;
+    let mut peers =
+        LocalPeers::connect(check, worklist.identity()?, matches!(worklist.subject, Subject::Program(_)), listener)?;
     let progress = Arc::<Progress>::default();
     let mut search = |item: &Item| peers.check(&item.options, &|request| worklist.search(item, request, &progress));
     let suite = worklist.judge(|item| progress::while_running(&progress, || search(item)))?;

@@ -21,6 +21,9 @@ use super::arguments::{Check, Format};
 use super::{present, progress};
 use crate::{Error, Options, Search, Verdict};
 
+/// The checkpoint format whose rules for Java's steps and models still hold. Those for BIR models have never changed.
+const OLDEST_TRUSTED_FOR_JAVA: u32 = 2;
+
 /// This process's workers.
 pub struct LocalPeers {
     peers: Vec<Peer>,
@@ -94,23 +97,29 @@ fn roster(check: &Check, listener: Option<TcpListener>) -> Result<Roster, Error>
 }
 
 /// Only the first process reads and writes them.
-fn checkpoints(check: &Check, identity: &Identity) -> Result<(Option<Resumed>, Option<Saver>), Error> {
+fn checkpoints(check: &Check, identity: &Identity, is_java: bool) -> Result<(Option<Resumed>, Option<Saver>), Error> {
     let flags = &check.cluster;
     // One command line then serves to start a check and to go on with it.
     let [saved, read] = [&flags.checkpoint, &flags.resume].map(|it| std::path::absolute(it.as_ref()?).ok());
     let is_first_time = |folder: &&PathBuf| saved == read && !Resumed::exists(folder);
     let resumed = flags.resume.as_ref().filter(|it| !is_first_time(it)).map(|folder| Resumed::open(folder, identity));
-    let resumed = resumed.transpose()?;
+    let mut resumed = resumed.transpose()?;
+    resumed.iter_mut().filter(|_| is_java).for_each(|it| it.search_again_before(OLDEST_TRUSTED_FOR_JAVA));
     let open = |folder: &PathBuf| Saver::open(folder, identity.clone(), flags.checkpoint_interval, resumed.as_ref());
     flags.folder().map(open).transpose().map(|saver| (resumed, saver))
 }
 
 impl LocalPeers {
-    pub fn connect(check: &Check, mut identity: Identity, listener: Option<TcpListener>) -> Result<LocalPeers, Error> {
+    pub fn connect(
+        check: &Check,
+        mut identity: Identity,
+        is_java: bool,
+        listener: Option<TcpListener>,
+    ) -> Result<LocalPeers, Error> {
         let flags = &check.cluster;
         progress::stop_on_signals(true);
         let leads = flags.leads();
-        let (mut resumed, mut saver) = if leads { checkpoints(check, &identity)? } else { (None, None) };
+        let (mut resumed, mut saver) = if leads { checkpoints(check, &identity, is_java)? } else { (None, None) };
         identity.set("the version of bogorvm", env!("CARGO_PKG_VERSION").to_owned());
         let options = check.options();
         let is_spread = flags.processes.is_some() || flags.hosts.is_some();

@@ -1,15 +1,21 @@
 //! Runs a Java program's saved counterexample again, on classes that may have changed.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use bogorvm_base::Error;
 use bogorvm_base::wording::dotted;
-use bogorvm_jvm::first_line;
+use bogorvm_engine::search::Failure;
+use bogorvm_jvm::{Check, first_line};
 use bogorvm_options::{Inputs, Options, Request};
 use bogorvm_report::Report;
 use bogorvm_report::saved::{Saved, SavedProgram, spell_hash};
 
 use super::Program;
+
+/// For a search that looks for a failure which the saved schedule no longer reaches.
+const TIME_TO_FIND_AGAIN: Duration = Duration::from_secs(60);
+
+const FOUND_AGAIN: &str = "the failure was searched for again, because steps have come to end in other places";
 
 #[derive(Clone, Copy, Default)]
 pub struct Replay<'a> {
@@ -24,7 +30,9 @@ impl Replay<'_> {
         let started = Instant::now();
         let opened = self.program.is_none().then(|| Program::open(&inputs(saved))).transpose()?;
         let program = self.program.map(|(program, _)| program).or(opened.as_ref()).expect("one of them is there");
-        let (changes, mut options) = (changes(saved, program), options(saved));
+        let (mut changes, mut options) = (changed_classes(saved, program), options(saved));
+        let has_same_classes = changes.is_empty();
+        changes.extend(changed_tools(saved, program));
         if let Some((program, now)) = self.program {
             if !is_of(saved, program, now) {
                 return Ok(Report::no_longer_fails());
@@ -36,9 +44,19 @@ impl Replay<'_> {
         let entry = test.as_ref().map_or_else(|| program.main_entry(&options).map(Ok), |it| program.test_entry(it))?;
         let mut report = match entry.map(|entry| program.starting_at(entry)) {
             Ok(check) => {
-                let mut report =
-                    check.follow(&request, saved, changes.is_empty())?.unwrap_or_else(Report::no_longer_fails);
+                let mut followed = check.follow(&request, saved, changes.is_empty())?;
+                if has_same_classes
+                    && self.program.is_none()
+                    && followed.as_ref().is_none_or(|it| it.violation.is_none())
+                {
+                    followed = find_again(&check, saved, self.page)?
+                        .inspect(|_| changes.push(FOUND_AGAIN.to_owned()))
+                        .or(followed);
+                }
+                let mut report = followed.unwrap_or_else(Report::no_longer_fails);
                 if let (Some(port), Some(Saved::Program(failing))) = (self.debug_port, &report.saved) {
+                    let options = self::options(failing);
+                    let request = Request { page: self.page, ..Request::new(&options) };
                     check.debug(&request, &failing.facts, failing.counterexample.as_ref(), port, &report.headline())?;
                 }
                 report.entry = Some(first_line(&program.inputs, check.entry.main));
@@ -91,14 +109,28 @@ fn is_of(saved: &SavedProgram, program: &Program, now: &Options) -> bool {
     has_main && settings(&options(saved)) == settings(now)
 }
 
-fn changes(saved: &SavedProgram, program: &Program) -> Vec<String> {
+/// A schedule counts steps, and another JDK or release of the checker can end them elsewhere. The program is the same,
+/// so its failure is still there unless the old one was wrong.
+fn find_again(check: &Check, saved: &SavedProgram, page: bool) -> Result<Option<Report>, Error> {
+    let mut options = options(saved);
+    options.livelocks = saved.counterexample.as_ref().is_some_and(|it| matches!(it.failure, Failure::Livelock { .. }));
+    options.time_limit = Some(TIME_TO_FIND_AGAIN);
+    let (report, _) = check.search(&mut Request { page, ..Request::new(&options) })?;
+    Ok(report.violation.is_some().then_some(report))
+}
+
+fn changed_classes(saved: &SavedProgram, program: &Program) -> Vec<String> {
     let changed = saved.classes.iter().filter(|&(name, hash)| spell_hash(program.linker.hash_of(name)) != *hash);
-    let mut changes: Vec<String> = changed.map(|(name, _)| format!("class {} has changed", dotted(name))).collect();
-    for (what, then, now) in [
-        ("the JDK", &saved.jdk_build, program.linker.jdk.build().to_owned()),
-        ("bogorvm", &saved.checker, env!("CARGO_PKG_VERSION").to_owned()),
-    ] {
-        changes.extend((*then != now).then(|| format!("{what} has changed from {then} to {now}")));
-    }
-    changes
+    changed.map(|(name, _)| format!("class {} has changed", dotted(name))).collect()
+}
+
+fn changed_tools<'a>(saved: &'a SavedProgram, program: &'a Program) -> impl Iterator<Item = String> {
+    let tools = [
+        ("the JDK", &saved.jdk_build, program.linker.jdk.build()),
+        ("bogorvm", &saved.checker, env!("CARGO_PKG_VERSION")),
+    ];
+    tools
+        .into_iter()
+        .filter(|(_, then, now)| then != now)
+        .map(|(what, then, now)| format!("{what} has changed from {then} to {now}"))
 }

@@ -125,7 +125,7 @@ fn a_damaged_checkpoint_is_refused_with_the_cause() {
         (whole[..whole.len() / 2].to_vec(), "checksum"),
         ([&whole[..], b"\n"].concat(), "checksum"),
         (flipped(0), "does not begin as a checkpoint"),
-        (flipped(19), "it has format 3, and this version reads format 1"),
+        (flipped(19), "it has format 0, and this version reads formats 1 to 2"),
         (flipped(whole.len() / 2), "checksum"),
         (flipped(whole.len() - 1), "checksum"),
     ] {

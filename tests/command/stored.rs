@@ -9,11 +9,8 @@ use serde_json::Value;
 use crate::command::json;
 use crate::support::{self, Finished};
 
-/// The JDK on which the samples were made. A checkpoint and the steps inside the class library hold for that alone.
+/// The JDK on which the samples were made. A checkpoint holds for that alone.
 const JDK_BUILD: &str = "17.0.15";
-/// These schedules run through the JDK's concurrent classes.
-const THROUGH_THE_JDK: [&str; 5] =
-    ["ForkedWordCountBug", "MetricsFlushBug", "PageRendererBug", "PollerHidesTimeout", "StockSignalBug"];
 
 fn folder() -> PathBuf {
     Path::new(support::ROOT).join("tests/command/stored")
@@ -38,15 +35,13 @@ fn a_trace_replays_to_its_failure() {
     let mut replayed = 0;
     for file in fs::read_dir(folder().join("traces")).unwrap() {
         let name = file.unwrap().path().file_stem().unwrap().to_str().unwrap().to_owned();
-        if is_same_jdk() || !THROUGH_THE_JDK.contains(&name.as_str()) {
-            let (then, now) = (stored_report(&name), json(&run(&format!("replay traces/{name}.json --format json"))));
-            for field in ["/verdict", "/violation/kind", "/violation/exception", "/violation/field"] {
-                assert_eq!(now.pointer(field), then.pointer(field), "{name}: {now}");
-            }
-            replayed += 1;
+        let (then, now) = (stored_report(&name), json(&run(&format!("replay traces/{name}.json --format json"))));
+        for field in ["/verdict", "/violation/kind", "/violation/exception", "/violation/field"] {
+            assert_eq!(now.pointer(field), then.pointer(field), "{name}: {now}");
         }
+        replayed += 1;
     }
-    assert!(replayed >= 7);
+    assert_eq!(replayed, 12);
 }
 
 /// Whether a reader of the old report finds each of its fields in the new one, with the same type.
@@ -56,7 +51,9 @@ fn has_layout(now: &Value, then: &Value) -> bool {
             then.iter().all(|(key, then)| now.get(key).is_some_and(|now| has_layout(now, then)))
         }
         (Value::Array(now), Value::Array(then)) => {
-            then.first().is_none_or(|then| now.iter().any(|now| has_layout(now, then)))
+            // A list of sentences, such as the assumptions, may have become empty.
+            then.first()
+                .is_none_or(|then| now.is_empty() && then.is_string() || now.iter().any(|now| has_layout(now, then)))
         }
         _ => std::mem::discriminant(now) == std::mem::discriminant(then),
     }
@@ -82,24 +79,41 @@ fn a_printed_translation_is_checked() {
     assert_eq!(json(&run("check BankTransferBug.bir --format json"))["violation"]["kind"], "deadlock");
 }
 
-#[test]
-fn a_checkpoint_resumes_where_it_stopped() {
-    for (name, check, arguments) in [
-        ("Tickets", "Tickets.bir", ""),
-        ("RacyCounter", "programs.jar --main RacyCounter", "-- 3 2"),
-        ("StockSignalFixed", "programs.jar --main StockSignalFixed --search dfs", ""),
-    ] {
+/// The search from the stored checkpoint, and the same from nothing.
+fn resume(name: &str, check: &str, arguments: &str) -> [Finished; 2] {
+    [format!("--resume checkpoints/{name}"), String::new()].map(|flag| {
         let scratch = tempfile::tempdir().unwrap();
-        let start = format!("check {check} --format json --jobs 1 --checkpoint '{}'", scratch.path().display());
-        let resumed = run(&format!("{start} --resume checkpoints/{name} {arguments}"));
-        if name != "Tickets" && !is_same_jdk() {
+        run(&format!(
+            "check {check} --format json --jobs 1 --checkpoint '{}' {flag} {arguments}",
+            scratch.path().display()
+        ))
+    })
+}
+
+#[test]
+fn a_models_checkpoint_resumes_where_it_stopped() {
+    let [resumed, whole] = resume("Tickets", "Tickets.bir", "").map(|done| json(&done));
+    for field in ["/verdict", "/stats/states", "/stats/transitions", "/races", "/outcomes"] {
+        assert_eq!(resumed.pointer(field), whole.pointer(field));
+    }
+    assert!(resumed["stats"]["workers"][0]["transitions"].as_u64() < whole["stats"]["transitions"].as_u64());
+}
+
+#[test]
+fn a_programs_checkpoint_of_format_1_is_searched_again() {
+    for (name, flags, verdict) in [
+        ("RacyCounter", "-- 3 2", "verified"),
+        ("StockSignalFixed", "--search dfs", "verified"),
+        // The release that saved this would have gone on to a proof.
+        ("DaemonStartsWorkerAtExit", "--search dfs", "violation"),
+    ] {
+        let [resumed, whole] = resume(name, &format!("programs.jar --main {name}"), flags);
+        if !is_same_jdk() {
             assert!(resumed.stderr.contains(&format!("the JDK is {JDK_BUILD} there")), "{}", resumed.stderr);
             continue;
         }
-        let (resumed, whole) = (json(&resumed), json(&run(&format!("{start} {arguments}"))));
-        assert_eq!(resumed["verdict"], "verified", "{name}");
-        assert_eq!(resumed["stats"]["states"], whole["stats"]["states"], "{name}");
-        let [since, all] = [&resumed["stats"]["workers"][0], &whole["stats"]].map(|it| it["transitions"].as_u64());
-        assert!(since < all, "{name}: {resumed}");
+        assert!(resumed.stderr.contains("its states are searched again"), "{}", resumed.stderr);
+        assert_eq!(json(&resumed)["verdict"], verdict, "{name}");
+        assert_eq!(json(&resumed)["stats"]["states"], json(&whole)["stats"]["states"], "{name}");
     }
 }

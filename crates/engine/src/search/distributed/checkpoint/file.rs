@@ -10,8 +10,8 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::Xxh3;
 
 const MAGIC: &[u8; 19] = b"bogorvm checkpoint\n";
-/// It also stands for where steps end, and for how states are encoded and hashed.
-const FORMAT: u32 = 1;
+/// It also stands for where steps end, and for how states are encoded and hashed. Format 1 has the same layout.
+const FORMAT: u32 = 2;
 const PREAMBLE_BYTES: u64 = MAGIC.len() as u64 + 4;
 /// XXH3-128 of all that comes before it.
 const CHECKSUM_BYTES: u64 = 16;
@@ -21,7 +21,10 @@ pub struct Writer {
     hasher: Xxh3,
 }
 
-pub struct Reader(Take<BufReader<File>>);
+pub struct Reader {
+    frames: Take<BufReader<File>>,
+    pub format: u32,
+}
 
 impl Writer {
     pub fn create(path: &Path) -> io::Result<Writer> {
@@ -65,27 +68,28 @@ impl Reader {
         if take(&mut file)? != *MAGIC {
             return Err(damaged("it does not begin as a checkpoint does"));
         }
-        match u32::from_le_bytes(take(&mut file)?) {
-            FORMAT => file.rewind()?,
-            other => {
-                return Err(io::Error::other(format!("it has format {other}, and this version reads format {FORMAT}")));
-            }
+        let format = u32::from_le_bytes(take(&mut file)?);
+        if !(1..=FORMAT).contains(&format) {
+            return Err(io::Error::other(format!(
+                "it has format {format}, and this version reads formats 1 to {FORMAT}"
+            )));
         }
+        file.rewind()?;
         let mut hasher = Xxh3::new();
         io::copy(&mut file.by_ref().take(PREAMBLE_BYTES + frames), &mut hasher)?;
         if take(&mut file)? != hasher.digest128().to_le_bytes() {
             return Err(damaged("its checksum is wrong"));
         }
         file.seek(SeekFrom::Start(PREAMBLE_BYTES))?;
-        Ok(Reader(file.take(frames)))
+        Ok(Reader { frames: file.take(frames), format })
     }
 
     pub fn next<T: DeserializeOwned>(&mut self) -> io::Result<Option<T>> {
-        if self.0.limit() == 0 {
+        if self.frames.limit() == 0 {
             return Ok(None);
         }
-        let (length, mut bytes) = (u64::from_le_bytes(take(&mut self.0)?), Vec::new());
-        self.0.by_ref().take(length).read_to_end(&mut bytes)?;
+        let (length, mut bytes) = (u64::from_le_bytes(take(&mut self.frames)?), Vec::new());
+        self.frames.by_ref().take(length).read_to_end(&mut bytes)?;
         postcard::from_bytes(&bytes).map(Some).map_err(|error| damaged(&error.to_string()))
     }
 }

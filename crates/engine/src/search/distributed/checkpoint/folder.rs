@@ -163,6 +163,18 @@ impl Resumed {
         read().map_err(|error| Error::File { file: file.clone(), cause: error.to_string() })
     }
 
+    /// Drops all that it holds if that was found under the rules of a format before this one, and says so.
+    pub fn search_again_before(&mut self, format: u32) {
+        if self.reader.format < format {
+            self.passes.clear();
+            self.versions.clear();
+            tell(&format!(
+                "note: {} was saved under rules that could miss a failure, so its states are searched again",
+                self.file.display()
+            ));
+        }
+    }
+
     /// Those whose work this version has to take on trust.
     pub fn other_versions(&self) -> impl Iterator<Item = &String> {
         self.versions.iter().filter(|version| *version != VERSION)
