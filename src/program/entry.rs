@@ -53,7 +53,8 @@ impl Program {
                 request.job.strategy.livelocks = true;
                 let (mut report, results) = self.starting_at(entry).search(request)?;
                 add_results(&mut report, &results);
-                report.assumptions.push("the test has to end, but JUnit's timeouts do not say how soon".to_owned());
+                let untimed = "the test has to end, but JUnit's timeouts do not say how soon";
+                report.assumptions.extend(test.has_timeout.then(|| untimed.to_owned()));
                 report
             }
             Err(report) => report,

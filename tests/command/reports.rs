@@ -87,7 +87,7 @@ fn json_has_the_documented_fields() {
     let fields = ["class", "method", "file", "line"].map(|name| frame[name].to_string());
     assert_eq!(fields, ["\"Process1\"", "\"run\"", "\"Deadlock.java\"", "29"]);
     assert_eq!(report["races"][0]["field"], "Deadlock.state");
-    assert_eq!(report["assumptions"][0], "sequential consistency");
+    assert_eq!(report["assumptions"], serde_json::json!([]));
     assert_eq!(report["trace"].as_array().unwrap().len(), 6);
     assert!(report["stats"]["seconds"].is_f64());
 }

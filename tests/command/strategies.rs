@@ -149,3 +149,10 @@ fn an_interrupt_gives_an_incomplete_report() {
     assert_eq!(report["verdict"], "incomplete");
     assert!(reason(&report).to_lowercase().contains("interrupt"), "{report}");
 }
+
+#[test]
+fn a_bounded_search_in_which_no_run_ended_says_so() {
+    let has_none =
+        |flags| reason(&check("java-samples/DeadlockFixed", flags, "incomplete")).starts_with("no run reached");
+    assert!(has_none("--max-depth 2") && !has_none("--preemptions 0"));
+}

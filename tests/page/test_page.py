@@ -247,7 +247,7 @@ def test_a_verified_run(page: Page) -> None:
     page.press(Keys.LEFT, "b")
     assert page.text("h1") == "verified: no schedule fails"
     assert not page.all("#lanes")
-    assert "sequential consistency" in page.text("#assumptions")
+    assert not page.all("#assumptions")
     assert "LostUpdateFixed.java" in page.text("#branching")
     assert "LostUpdateFixed.count" in page.text("#profile")
     assert page.text("#outcomes h2") == "1 outcome"
@@ -312,3 +312,8 @@ def test_narrow_and_dark(page: Page, arguments: tuple[str, ...]) -> None:
     root = page.one("html")
     assert root.get_property("scrollWidth") == root.get_property("clientWidth")
     assert page.is_in_sight(CURRENT_STEP, "#lanes")
+
+
+def test_a_proof_lists_its_assumptions(page: Page) -> None:
+    page.check("tests/cases/fidelity/IdleWorkerBesideTicker.java")
+    assert "a run that never ends" in page.text("#assumptions")

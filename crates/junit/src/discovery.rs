@@ -7,7 +7,7 @@ use bogorvm_base::wording::dotted;
 use bogorvm_frontend::classfile::flag;
 use bogorvm_frontend::program::{Class, Linker};
 
-use super::marks::{MODEL_CHECK, Marks, hierarchy, load};
+use super::marks::{MODEL_CHECK, Marks, hierarchy, load, sets_timeout};
 use super::pattern::Pattern;
 use super::{Candidate, Test, jupiter, vintage};
 
@@ -107,6 +107,8 @@ fn tests_of(
         for &around in &classes {
             model_check = Marks::inherited(linker, around)?.get(MODEL_CHECK).cloned().or(model_check);
         }
+        let has_timeout =
+            classes.iter().try_fold(false, |has, class| Ok::<_, Error>(has || sets_timeout(linker, class)?))?;
         let old = if classes.len() == 1 { vintage::methods(linker, class)? } else { Vec::new() };
         let mut new = jupiter::methods(linker, class)?;
         new.retain(|method| old.iter().all(|other| other.def.name != method.def.name));
@@ -116,7 +118,7 @@ fn tests_of(
             let plan = plan(linker, &candidate)?;
             let own = Marks::of(linker, method.class, &method.def.attributes)?.get(MODEL_CHECK).cloned();
             let (class, model_check) = (dotted(name), own.or_else(|| model_check.clone()));
-            tests.push((names.clone(), Test { class, method, plan, model_check }));
+            tests.push((names.clone(), Test { class, method, plan, model_check, has_timeout }));
         }
         for holder in hierarchy(class) {
             for inner in holder.inner_classes().iter().filter(|it| it.outer == Some(holder.name) && is_enclosed(it)) {

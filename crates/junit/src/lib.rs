@@ -17,6 +17,8 @@ pub struct Test {
     pub plan: Plan,
     /// Its `@ModelCheck`, or the nearest class's.
     pub model_check: Option<Annotation>,
+    /// JUnit may give it, or a method around it, a time limit.
+    pub has_timeout: bool,
 }
 
 pub enum Plan {

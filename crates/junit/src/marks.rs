@@ -77,3 +77,21 @@ pub fn spelled(annotation: &Annotation) -> String {
     let value = annotation.get("value").and_then(shown).map(|value| format!("({value})"));
     format!("@{}{}", simple(annotation.class), value.unwrap_or_default())
 }
+
+/// Whether the class, or anything that it declares or inherits, names one of JUnit's timeouts.
+pub fn sets_timeout(linker: &'static Linker, class: &'static Class) -> Result<bool, Error> {
+    let is_timeout =
+        |it: &Annotation| it.class.ends_with("/Timeout") || it.elements.iter().any(|(name, _)| *name == "timeout");
+    for owner in hierarchy(class) {
+        let members = || owner.def.methods.iter().chain(&owner.def.fields);
+        for attributes in members().map(|member| &member.attributes).chain([&owner.def.attributes]) {
+            if Marks::of(linker, owner, attributes)?.0.iter().any(is_timeout) {
+                return Ok(true);
+            }
+        }
+        if members().any(|member| ["Timeout;", "TestRule;"].iter().any(|rule| member.descriptor.ends_with(rule))) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

@@ -17,9 +17,6 @@ pub use suite::Suite;
 const FORMAT: u32 = 1;
 /// The effect of a timeout in a trace.
 pub const TIME_IS_UP: &str = "its time is up";
-/// These two assumptions can make a program fail that seldom would on a JVM.
-pub const ONE_HASH_ASSIGNMENT: &str = "one assignment of identity hash codes, which reuses those of garbage";
-pub const STILL_CLOCK: &str = "the clock moves only while threads wait";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -7,10 +7,7 @@ use bogorvm_base::escape::{printable, shortened};
 use bogorvm_base::wording::count;
 use bogorvm_engine::search::quasi_cyclic::Regions;
 
-use super::{
-    Branching, Frame, Kind, ONE_HASH_ASSIGNMENT, Profile, Race, Report, STILL_CLOCK, TIME_IS_UP, ThreadReport,
-    TraceLine, Verdict, Violation,
-};
+use super::{Branching, Frame, Profile, Race, Report, TIME_IS_UP, ThreadReport, TraceLine, Verdict, Violation};
 
 /// A longer trace loses its middle; the JSON report keeps all of it.
 const MAX_TRACE_LINES: usize = 80;
@@ -50,17 +47,10 @@ impl Display for Report {
         }
         write_races(out, &self.races)?;
         self.profile.iter().try_for_each(|profile| write_profile(out, profile))?;
-        if self.verdict == Verdict::Verified && !self.assumptions.is_empty() {
+        if !self.assumptions.is_empty() {
             line!(out)?;
             line!(out, "assuming:")?;
             self.assumptions.iter().try_for_each(|assumption| line!(out, "  - {assumption}"))?;
-        }
-        let is_suspect = |assumption: &&String| [ONE_HASH_ASSIGNMENT, STILL_CLOCK].contains(&assumption.as_str());
-        if let Some(Violation { kind: Kind::Assertion(_) | Kind::Exception(_), .. }) = self.violation {
-            self.assumptions
-                .iter()
-                .filter(is_suspect)
-                .try_for_each(|assumption| line!(out, "note: this assumes {assumption}"))?;
         }
         if self.trace.iter().flat_map(|line| &line.effects).any(|effect| effect == TIME_IS_UP) {
             line!(

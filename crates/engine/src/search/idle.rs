@@ -4,7 +4,7 @@
 //! threads keep the search inside a *terminal* component: a strongly connected one that no step leaves. Only the states
 //! in which something waits for that are tracked. When the search is about to leave the root of a terminal component,
 //! it adds the idle moves there, which let time pass. If the component is still terminal after those, and only daemons
-//! move in it, the other threads wait for ever.
+//! move in it, the other threads wait for ever. So does a thread that waits for a lock in each of its states.
 //!
 //! For example, one thread spins on a flag while another waits a minute for a latch that nobody opens. The spinner's
 //! states form a terminal component, so the timeout fires at its root.
@@ -31,6 +31,8 @@ pub struct Component {
     has_exit: bool,
     pub reads_clock: bool,
     has_foreground: bool,
+    /// The threads that are suspects in all of its states so far.
+    lock_suspects: u128,
     /// The step being followed is no way out, even if it leads out.
     is_on_optional_step: bool,
     has_let_time_pass: bool,
@@ -39,17 +41,18 @@ pub struct Component {
 pub enum Idleness {
     /// The program only loops here, so time passes.
     Waits,
-    /// It still does, and only daemons move: the other threads wait for ever.
+    /// It still does, and some thread waits for ever: for a lock, or because only daemons move.
     Stalls,
 }
 
 impl IdleStates {
-    pub fn enter(&mut self, state: Fingerprint) -> Component {
+    pub fn enter(&mut self, state: Fingerprint, lock_suspects: u128) -> Component {
         Component {
             visit: self.components.enter(state),
             has_exit: false,
             reads_clock: false,
             has_foreground: false,
+            lock_suspects,
             is_on_optional_step: false,
             has_let_time_pass: false,
         }
@@ -81,6 +84,7 @@ impl IdleStates {
                 parent.has_exit |= child.has_exit;
                 parent.reads_clock |= child.reads_clock;
                 parent.has_foreground |= child.has_foreground;
+                parent.lock_suspects &= child.lock_suspects;
             }
             (Some(parent), None) => parent.has_exit |= !parent.is_on_optional_step,
             (None, _) => {}
@@ -100,7 +104,7 @@ impl Component {
         if !self.visit.is_root() || self.has_exit {
             None
         } else if std::mem::replace(&mut self.has_let_time_pass, true) {
-            (!self.has_foreground).then_some(Idleness::Stalls)
+            (!self.has_foreground || self.lock_suspects != 0).then_some(Idleness::Stalls)
         } else {
             Some(Idleness::Waits)
         }

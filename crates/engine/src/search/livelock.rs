@@ -195,6 +195,10 @@ impl<S: System> System for Mapped<'_, S> {
         self.system.idle_moves(watch_clock, moves);
     }
 
+    fn lock_suspects(&self) -> u128 {
+        self.system.lock_suspects()
+    }
+
     fn contend(&mut self, accesses: [&Access; 2]) {
         self.system.contend(accesses);
     }

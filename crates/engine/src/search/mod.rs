@@ -9,6 +9,7 @@ pub mod frontier;
 mod idle;
 pub mod livelock;
 pub mod minimise;
+mod on_path;
 mod policy;
 pub mod quasi_cyclic;
 pub mod sampling;
@@ -59,6 +60,13 @@ pub trait System {
         false
     }
     fn idle_moves(&self, _watch_clock: bool, _moves: &mut Vec<Move>) {}
+    /// The threads whose wait is a deadlock if it never ends, as a set that can be compared within a cycle of states.
+    /// A state that has any awaits idleness.
+    fn lock_suspects(&self) -> u128 {
+        0
+    }
+    /// A run has come back to an earlier state, and so could go on for ever.
+    fn note_cycle(&mut self) {}
 
     /// Two volatile or atomic accesses of steps that leave the present state conflict, and one did not commit.
     fn contend(&mut self, _accesses: [&Access; 2]) {}
@@ -116,7 +124,7 @@ pub enum Failure {
     /// The last step fails.
     Step,
     Deadlock,
-    /// From the last state on, only daemons ever move, and they loop.
+    /// From the last state on, the program only loops. Only daemons move, or some thread waits for a lock for ever.
     Stall,
     /// The steps after the stem lead back to the state that they start from.
     Livelock {

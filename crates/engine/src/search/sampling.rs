@@ -103,7 +103,10 @@ impl Sampler {
             expander.moves(&state).clone_into(&mut moves);
             self.widest = self.widest.max(moves.len());
             let is_repeat = !seen.insert(system.fingerprint());
-            repeats += u32::from(is_repeat);
+            if is_repeat {
+                repeats += 1;
+                system.note_cycle();
+            }
             let index = if is_repeat {
                 random.usize(..moves.len())
             } else {

@@ -1,5 +1,6 @@
 //! A whole check: run to the base, search in passes until one learns nothing, and report.
 
+mod assumptions;
 mod debugging;
 mod saved;
 mod system;
@@ -151,10 +152,14 @@ impl<'a> Check<'a> {
         let mut explainer = explainer(self.inputs);
         vm.recorder = Some(Recorder::default());
         explainer.start_capture(&mut vm);
-        let halt = vm.run_prefix().0.expect_err("a run is deterministic up to its base");
+        let (result, findings) = vm.run_prefix();
+        let halt = result.expect_err("a run is deterministic up to its base");
         explainer.capture_halt(&mut vm, &halt);
         let mut report = explainer.stopped(&vm, halt)?;
         explainer.finish_capture(&mut vm, &mut report);
+        let mut knowledge = system::Knowledge::default();
+        knowledge.add(findings);
+        report.assumptions = knowledge.assumptions_of(&vm, report.verdict, false);
         report.saved = Some(self.save(failed, options, None));
         Ok(report)
     }
@@ -183,7 +188,7 @@ impl<'a> Check<'a> {
             }
             PassResult::Learned => unreachable!("a pass that learns is followed by another"),
         };
-        system.complete(&mut report, &explainer);
+        system.complete(&mut report, &explainer, request.job.strategy.livelocks);
         Ok(Some(report))
     }
 

@@ -67,6 +67,7 @@ impl Check<'_> {
         };
         system.rewind();
         let mut report = explainer(self.inputs).replay(&mut system.vm, &found)?;
+        report.assumptions = system.assumptions_of_violation();
         report.saved = Some(self.save(&system.vm, options, Some(found)));
         Ok(Some(report))
     }

@@ -1,15 +1,18 @@
 //! The world outside the program: properties, the clock, the console and the machine.
 
+use bogorvm_frontend::program::Origin;
+
 use super::{NOTHING, TRUE, VM, string_argument, void};
 use crate::facts::Feature;
 use crate::state::Ref;
-use crate::vm::{Action, Arguments, Env, Outcome, Query};
+use crate::vm::{Action, Arguments, Env, Finding, Outcome, Query};
 
 /// When every run starts: 2024-01-01 00:00 UTC.
 pub const EPOCH_MILLIS: i64 = 1_704_067_200_000;
 pub const JAVA_HOME: &str = "/jdk";
 /// The size that the program sees. Its use is not counted, as that would tell equal states apart.
 const HEAP_BYTES: u64 = 1 << 30;
+const UNLIMITED_HEAP: &str = "the heap has no limit, and is never reported as used";
 const STANDARD_OUTPUT: i32 = 1;
 
 /// The same on every host, so that a verdict is too.
@@ -47,9 +50,12 @@ const PROPERTIES: &[(&str, &str)] = &[
 pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
     Some(match (class, name) {
         // The value that the specification gives to a heap with no inherent limit.
-        ("java/lang/Runtime", "maxMemory") => |_, _| Ok(i64::MAX as u64),
-        ("java/lang/Runtime", "totalMemory" | "freeMemory") => |_, _| Ok(HEAP_BYTES),
+        ("java/lang/Runtime", "maxMemory") => |vm, _| fixed(vm, UNLIMITED_HEAP).map(|()| i64::MAX as u64),
+        ("java/lang/Runtime", "totalMemory" | "freeMemory") => |vm, _| fixed(vm, UNLIMITED_HEAP).map(|()| HEAP_BYTES),
         ("java/lang/ProcessEnvironment", "environ") => |vm, _| vm.array_from("[[B", &[]).map(Ref::word),
+        ("java/lang/System", "getenv") => {
+            |vm, it| fixed(vm, "no environment variable is set").and_then(|()| vm.call_original(it))
+        }
         ("java/lang/System", "mapLibraryName") => {
             |vm, it| string_argument(vm, it, 0).map(|name| vm.new_string(&format!("lib{name}.so")).word())
         }
@@ -101,6 +107,14 @@ pub fn action(class: &str, name: &str, _: &str) -> Option<Action> {
         },
         _ => return None,
     })
+}
+
+/// Lists an answer that a real machine could give otherwise, if the application is the one that asks.
+fn fixed(vm: &mut Env, words: &str) -> Outcome {
+    if vm.caller().class.origin == Origin::Application {
+        vm.report(Finding::Assumes(words.to_owned()));
+    }
+    Ok(())
 }
 
 /// Names and values, alternating.

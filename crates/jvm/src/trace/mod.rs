@@ -19,16 +19,13 @@ use bogorvm_engine::search::{Counterexample, Failure};
 use bogorvm_frontend::classpath::Sources;
 use bogorvm_frontend::program::Method;
 use bogorvm_frontend::program::code::Place;
-use bogorvm_report::{
-    Branching, Frame, Kind, ONE_HASH_ASSIGNMENT, Report, STILL_CLOCK, ThreadReport, TraceLine, Verdict,
-};
+use bogorvm_report::{Branching, Frame, Kind, Report, ThreadReport, TraceLine, Verdict};
 use names::Names;
 pub use profile::Profiler;
 pub use races::FoundRace;
 
-use crate::facts::Feature;
 use crate::state::{Stack, ThreadId};
-use crate::vm::{Assumption, Assumptions, Halt, Recorder, Vm};
+use crate::vm::{Halt, Recorder, Vm};
 
 const MAX_SETTLING_STEPS: usize = 200;
 const DOES_NOT_REPLAY: &str = "a counterexample replays as the search ran it";
@@ -235,46 +232,6 @@ impl Explainer {
             path: found.and_then(|found| found.path.clone()),
             library,
         }
-    }
-
-    pub fn assumptions(&self, vm: &Vm, assumptions: Assumptions, has_races: bool) -> Vec<String> {
-        let patience = humantime::format_duration(std::time::Duration::from_nanos(vm.settings.patience as u64));
-        let processors = vm.settings.processors;
-        let never_fired = if assumptions.has(Assumption::LongTimerFired) { "" } else { "; none ever did" };
-        let all = [
-            (true, "sequential consistency".to_owned()),
-            (has_races, "data races do not reorder accesses, although Java lets them".to_owned()),
-            (
-                assumptions.has(Assumption::Waits) && !vm.settings.spurious_wakeups,
-                "no spurious wake-ups (--spurious-wakeups)".to_owned(),
-            ),
-            (
-                assumptions.has(Assumption::LongTimerArmed),
-                format!("timeouts of {patience} or more fire only when nothing else can run (--patience){never_fired}"),
-            ),
-            (assumptions.has(Assumption::IdentityHashes), ONE_HASH_ASSIGNMENT.to_owned()),
-            (vm.facts.has(Feature::ReadsClock) || vm.state().world.clock_was_read, STILL_CLOCK.to_owned()),
-            (
-                assumptions.has(Assumption::VisitedGraphs),
-                "runs that pass stopIfVisited equal graphs go on alike".to_owned(),
-            ),
-            (assumptions.has(Assumption::DroppedRuns), "the runs that Verify.assume drops do not count".to_owned()),
-            (
-                assumptions.has(Assumption::RandomSeeds),
-                "one seed for each random generator that the program does not seed".to_owned(),
-            ),
-            (assumptions.has(Assumption::SaltedOrder), "one iteration order of each Set.of and Map.of".to_owned()),
-            (
-                assumptions.has(Assumption::Handlers),
-                "what an uncaught-exception handler takes is no failure".to_owned(),
-            ),
-            (assumptions.has(Assumption::WeakReferences), "weak and soft references never clear".to_owned()),
-            (
-                assumptions.has(Assumption::FewProcessors),
-                format!("tasks queue for the common pool as on {} (--processors)", count(processors, "processor")),
-            ),
-        ];
-        all.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()
     }
 }
 

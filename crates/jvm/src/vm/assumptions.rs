@@ -17,6 +17,9 @@ pub enum Assumption {
     SaltedOrder,
     /// An uncaught-exception handler took an exception.
     Handlers,
+    /// A run came back to an earlier state.
+    EndlessRuns,
+    StackDepth,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -25,6 +28,10 @@ pub struct Assumptions(u32);
 impl Assumptions {
     pub fn has(self, assumption: Assumption) -> bool {
         self.0 >> assumption as u32 & 1 != 0
+    }
+
+    pub fn remove(&mut self, assumption: Assumption) {
+        self.0 &= !(1 << assumption as u32);
     }
 
     pub fn insert(&mut self, assumption: Assumption) {

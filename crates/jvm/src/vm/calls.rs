@@ -5,7 +5,7 @@ use bogorvm_frontend::bir::Dispatch;
 use bogorvm_frontend::program::code::{CallSite, Callee, Code, Target};
 use bogorvm_frontend::program::{Class, Method};
 
-use super::{Env, Halt, Outcome, Trap, Vm};
+use super::{Assumption, Env, Halt, Outcome, Trap, Vm};
 use crate::state::{Frame, Ref, Resume};
 
 /// A call from this many frames deep throws `StackOverflowError`.
@@ -126,6 +126,7 @@ impl Vm {
 
     fn enter_callee(&mut self, site: &CallSite, code: &'static Code) -> Outcome<u64> {
         if self.stack.frames.len() == MAX_DEPTH || self.stack.frames.len() == MAX_DEPTH + RESERVE_DEPTH {
+            self.findings.assumptions.insert(Assumption::StackDepth);
             return Err(self.raise("java/lang/StackOverflowError", None));
         }
         self.check_stack()?;

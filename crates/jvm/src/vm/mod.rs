@@ -26,6 +26,7 @@ mod handles;
 mod identity;
 mod interpret;
 mod known;
+mod lock_cycles;
 mod locks;
 mod memory;
 mod monitors;

@@ -129,7 +129,7 @@ function details(check) {
                 "assumptions",
                 "Assumptions",
                 "The check takes these for granted.",
-                el("ul", "", ...assumptions.map(assumption)),
+                el("ul", "", ...assumptions.map((text) => el("li", "", text))),
             ),
         !violation &&
             outcomes &&
@@ -150,12 +150,6 @@ function details(check) {
             ),
         profile && part("profile", "Profile", "Where steps end, and what they change.", ...tablesOf(profile)),
     );
-}
-
-/** @param {string} text */
-function assumption(text) {
-    const gloss = text === "sequential consistency" && ": every thread sees each write at once";
-    return el("li", "", text, gloss && el("span", "muted", gloss));
 }
 
 /** @param {Check["stats"]} stats */

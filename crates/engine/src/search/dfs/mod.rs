@@ -7,6 +7,7 @@ use sharing::Share;
 
 use super::expand::{Abort, Expander, Expansion, Transition};
 use super::idle::{Component, IdleStates, Idleness};
+use super::on_path::OnPath;
 use super::team::{Sign, Team};
 use super::visited::Visited;
 use super::{Bounds, Failure, MIN_GRACE, PassResult, Statistics, System};
@@ -33,6 +34,7 @@ pub struct Search<'a, S: System> {
     /// This worker's own.
     pub statistics: Statistics,
     path: Vec<Node<S::Mark>>,
+    on_path: OnPath,
     expander: Expander,
     visited: Visited,
     idle: IdleStates,
@@ -59,6 +61,7 @@ impl<'a, S: System> Search<'a, S> {
             team,
             statistics: Statistics::default(),
             path: Vec::new(),
+            on_path: OnPath::default(),
             expander: Expander::default(),
             visited: Visited::new(bounds.depth.or(bounds.preemptions).is_some(), team.table.clone()),
             idle: IdleStates::default(),
@@ -192,6 +195,9 @@ impl<'a, S: System> Search<'a, S> {
             false => self.visited.reach(state, cost),
         };
         if !needs_expanding {
+            if let Some(depth) = self.on_path.depth_of(state) {
+                self.close_cycle(depth);
+            }
             return self.link(Some(state));
         } else if is_new && self.bounds.states.is_some_and(|limit| self.states_of_team() >= limit) {
             return Err(PassResult::Bounded(Limit::States));
@@ -199,6 +205,19 @@ impl<'a, S: System> Search<'a, S> {
         self.statistics.states += u64::from(is_new);
         self.statistics.depth = self.statistics.depth.max(depth);
         self.expand(state, last_thread, preemptions)
+    }
+
+    /// The last step has led back to the state at this depth. If one thread has come round by itself, it only spins, and
+    /// leaving it is no preemption: a bound that counted that could rule out every run that ends.
+    fn close_cycle(&mut self, depth: usize) {
+        self.system.note_cycle();
+        if self.bounds.preemptions.is_some() {
+            let (last, earlier) = self.path[depth..].split_last_mut().expect("the state is on the path");
+            let thread = self.expander.last_move(&last.expansion).thread;
+            if earlier.iter().all(|node| self.expander.last_move(&node.expansion).thread == thread) {
+                last.running = last.running.filter(|&running| running != thread);
+            }
+        }
     }
 
     /// Puts the present state on the path, if it has moves.
@@ -220,7 +239,8 @@ impl<'a, S: System> Search<'a, S> {
             moves[..=same].rotate_right(1);
         }
         let running = last_thread.filter(|&thread| moves[0] == Move { thread, cause: Cause::Run, choice: 0 });
-        let component = self.system.awaits_idleness().then(|| self.idle.enter(state));
+        let component = self.system.awaits_idleness().then(|| self.idle.enter(state, self.system.lock_suspects()));
+        self.on_path.push(state);
         self.path.push(Node { expansion, preemptions, running, component });
         Ok(())
     }
@@ -237,6 +257,7 @@ impl<'a, S: System> Search<'a, S> {
     #[inline]
     fn retreat(&mut self) {
         let node = self.path.pop().expect("the path is not empty");
+        self.on_path.pop();
         self.expander.close(&node.expansion);
         self.share.given = self.share.given.min(self.path.len());
         let parent = self.path.last_mut().and_then(|parent| parent.component.as_mut());

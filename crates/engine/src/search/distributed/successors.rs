@@ -105,6 +105,9 @@ impl SingleSteps {
             work.has_doubt |= awaits && (!arrives || step.visited.is_some());
             let reached = arrives.then(|| system.fingerprint());
             may_be_terminal &= step.is_optional || reached.is_some_and(|reached| reached >= origin.state);
+            if reached == Some(origin.state) {
+                system.note_cycle();
+            }
             match (reached, step.visited) {
                 (Some(state), None) => reach(system, by, Key::of_state(state)),
                 (Some(_), Some(graph)) => reach(system, by, Key::of_graph(graph, KeyKind::Graph)),

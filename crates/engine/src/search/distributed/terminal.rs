@@ -18,7 +18,7 @@ const STEPS_BETWEEN_CHECKS: u64 = 1 << 10;
 pub enum Idleness {
     /// Time passes by these moves, if the state stands for such a set.
     Waits(Vec<Move>),
-    /// Only daemons move from here on, even as time passes.
+    /// Even as time passes, only daemons move from here on, or some thread waits for a lock for ever.
     Stalls,
 }
 
@@ -26,7 +26,7 @@ pub enum Idleness {
 enum Question {
     /// Whether the ordinary steps loop.
     Waits,
-    /// Whether they still do along with the idle moves, and all are daemons'.
+    /// Whether they still do along with the idle moves, and either all are daemons' or a thread stays a suspect.
     Stalls,
 }
 
@@ -77,12 +77,14 @@ fn walk<S: Portable>(
 ) -> Result<Option<Terminal>, Limit> {
     let (mut components, mut path, mut expander) = (Components::default(), Vec::new(), Expander::default());
     let (mut found, mut arrived) = (Terminal::default(), Some(first));
+    let (mut has_foreground, mut lock_suspects) = (false, u128::MAX);
     for steps in 1u64.. {
         if let Some(state) = arrived.take() {
             let Some(Ok(Some(expansion))) = system.awaits_idleness().then(|| expander.open(system)) else { break };
             if bounds.states.is_some_and(|limit| components.open_count() as u64 > limit) {
                 return Err(Limit::States);
             }
+            lock_suspects &= system.lock_suspects();
             path.push(Node { expansion, state, is_asked: false, visit: components.enter(state) });
         } else if steps.is_multiple_of(STEPS_BETWEEN_CHECKS) {
             bounds.is_spent().map_or(Ok(()), Err)?;
@@ -101,6 +103,7 @@ fn walk<S: Portable>(
             let left = path.pop().expect("it was just there");
             expander.close(&left.expansion);
             match path.last_mut() {
+                None if question == Question::Stalls && has_foreground && lock_suspects == 0 => break,
                 None => return Ok(Some(found)),
                 Some(_) if left.visit.is_root() => break,
                 Some(parent) => parent.visit.absorb(left.visit),
@@ -110,7 +113,10 @@ fn walk<S: Portable>(
         // Only to learn: a violation is found when this state's turn comes.
         let (_, step, _) = expander.compare(system, &mut node.expansion);
         found.reads_clock |= step.read_clock;
-        if question == Question::Stalls && step.is_foreground || !step.is_optional && step.end != StepEnd::State {
+        has_foreground |= step.is_foreground;
+        if question == Question::Stalls && has_foreground && lock_suspects == 0
+            || !step.is_optional && step.end != StepEnd::State
+        {
             break;
         } else if !step.is_optional {
             let state = system.fingerprint();

@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 use bogorvm_base::{Site, Variable};
 use bogorvm_engine::footprint::Access;
 use bogorvm_engine::limit::Limit;
+use bogorvm_report::Verdict;
 use rustc_hash::FxHashSet;
 
+use crate::check::assumptions::spell;
 use crate::facts::{Fact, Facts};
 use crate::trace::FoundRace;
-use crate::vm::{Assumptions, Finding, Findings};
+use crate::vm::{Assumption, Assumptions, Finding, Findings, Vm};
 
 /// Both sites with their callers, and the variable.
 type RaceKey = ([(Site, Option<Site>); 2], Variable);
@@ -29,6 +31,8 @@ pub struct Knowledge {
     pub races: Vec<FoundRace>,
     seen_races: FxHashSet<RaceKey>,
     pub outcomes: BTreeSet<Vec<u8>>,
+    /// Some run of this pass has reached the program's end.
+    pub has_ended_run: bool,
     pub traced: FxHashSet<u64>,
     pub cut_short: Option<Limit>,
     /// Something has been added that other workers have to know of.
@@ -78,6 +82,18 @@ impl Knowledge {
         self.seen_races.insert(([first, second].map(|access| (access.site, access.caller)), first.variable))
     }
 
+    /// Those that a report with this verdict lists.
+    pub fn assumptions_of(&self, vm: &Vm, verdict: Verdict, finds_livelocks: bool) -> Vec<String> {
+        let (mut assumptions, fails) = (self.assumptions, verdict == Verdict::Violation);
+        if verdict != Verdict::Verified || finds_livelocks {
+            assumptions.remove(Assumption::EndlessRuns);
+        }
+        // A failure without reordering is a failure with it too.
+        let mut listed = spell(vm, assumptions, !fails && !self.races.is_empty());
+        listed.extend(self.stated.iter().cloned());
+        listed
+    }
+
     pub fn forget_races(&mut self) {
         self.races.clear();
         self.seen_races.clear();
@@ -89,6 +105,7 @@ impl Knowledge {
         self.test.has_passed |= other.test.has_passed;
         self.test.abort = self.test.abort.take().or(other.test.abort);
         self.stated.extend(other.stated);
+        self.has_ended_run |= other.has_ended_run;
         self.races.extend(other.races);
         self.seen_races.extend(other.seen_races);
         self.outcomes.extend(other.outcomes);

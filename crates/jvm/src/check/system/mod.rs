@@ -9,20 +9,21 @@ use std::sync::Arc;
 use bogorvm_base::Site;
 use bogorvm_engine::Fingerprint;
 use bogorvm_engine::footprint::{Access, Footprint};
+use bogorvm_engine::limit::Limit;
 use bogorvm_engine::passes::Subject;
 use bogorvm_engine::schedule::{Expansions, Move, Prospect, Step, StepEnd};
 use bogorvm_engine::search::System;
 use bogorvm_engine::search::frontier::Merger;
 use bogorvm_options::{Options, Races};
 use bogorvm_report::{Report, Verdict};
-use knowledge::Knowledge;
+pub(super) use knowledge::Knowledge;
 pub use knowledge::TestResults;
 use rustc_hash::FxHashMap;
 
 use crate::facts::{Fact, Facts};
 use crate::state::{Codec, Frame, Image, Mark, State, Status, ThreadId, Timer};
 use crate::trace::{Explainer, FoundRace, Profiler};
-use crate::vm::{Assumptions, Delta, Findings, Halt, StepResult, Vm};
+use crate::vm::{Assumption, Assumptions, Delta, Findings, Halt, StepResult, Vm};
 
 /// A prime, so that the sample does not keep step with a loop.
 const STEPS_IN_SAMPLE: u64 = 31;
@@ -130,10 +131,12 @@ impl JavaSystem {
     }
 
     /// Adds what the passes found besides the verdict.
-    pub(super) fn complete(&self, report: &mut Report, explainer: &Explainer) {
-        let Knowledge { assumptions, races, outcomes, .. } = &self.knowledge;
-        report.assumptions = explainer.assumptions(&self.vm, *assumptions, !races.is_empty());
-        report.assumptions.extend(self.knowledge.stated.iter().cloned());
+    pub(super) fn complete(&self, report: &mut Report, explainer: &Explainer, finds_livelocks: bool) {
+        let Knowledge { races, outcomes, has_ended_run, .. } = &self.knowledge;
+        report.assumptions = self.knowledge.assumptions_of(&self.vm, report.verdict, finds_livelocks);
+        if let (Some(Limit::Preemptions(_) | Limit::Depth | Limit::Runs(_)), false) = (report.limit, has_ended_run) {
+            report.reason = report.reason.take().map(|reason| format!("no run reached its end, and {reason}"));
+        }
         report.profile = self.profiler.as_ref().map(|profiler| explainer.profile(&self.vm, profiler));
         if report.verdict == Verdict::Incomplete || report.verdict == Verdict::Verified && self.vm.settings.keeps_locals
         {
@@ -147,6 +150,10 @@ impl JavaSystem {
             report.outcomes =
                 Some(outcomes.iter().map(|output| String::from_utf8_lossy(output).into_owned()).collect());
         }
+    }
+
+    pub(super) fn assumptions_of_violation(&self) -> Vec<String> {
+        self.knowledge.assumptions_of(&self.vm, Verdict::Violation, false)
     }
 
     fn learn(&mut self, fact: Fact) {
@@ -191,7 +198,7 @@ impl Subject for JavaSystem {
             self.root = Some(self.vm.mark());
         }
         self.vm.facts = self.knowledge.next_facts.clone();
-        self.knowledge.has_learned = false;
+        (self.knowledge.has_learned, self.knowledge.has_ended_run) = (false, false);
         self.knowledge.outcomes.clear();
         if let Some(profiler) = &mut self.profiler {
             profiler.restart(&mut self.vm);
@@ -263,6 +270,9 @@ impl System for JavaSystem {
     #[inline]
     fn moves(&mut self, moves: &mut Vec<Move>) -> Prospect {
         let prospect = self.vm.moves(moves);
+        if prospect == Prospect::Finished {
+            self.knowledge.has_news |= !std::mem::replace(&mut self.knowledge.has_ended_run, true);
+        }
         if self.lists_outcomes && prospect == Prospect::Finished {
             self.knowledge.has_news |= self.knowledge.outcomes.insert(self.vm.state().output.clone());
         }
@@ -285,7 +295,17 @@ impl System for JavaSystem {
 
     #[inline]
     fn awaits_idleness(&self) -> bool {
-        self.vm.awaits_idleness()
+        self.vm.awaits_idleness() || self.vm.lock_suspects() != 0
+    }
+
+    fn lock_suspects(&self) -> u128 {
+        self.vm.lock_suspects()
+    }
+
+    fn note_cycle(&mut self) {
+        let mut findings = Findings::default();
+        findings.assumptions.insert(Assumption::EndlessRuns);
+        self.knowledge.add(findings);
     }
 
     fn idle_moves(&self, watch_clock: bool, moves: &mut Vec<Move>) {
@@ -361,6 +381,7 @@ impl Merger<JavaSystem> for Delta {
         let findings =
             self.expand(&mut system.vm, images.iter().map(|image| Image(image)), system.lists_outcomes, found);
         system.knowledge.add(findings);
+        system.knowledge.has_ended_run |= found.arrivals.iter().any(|it| it.state.is_some() && it.image.is_empty());
         for arrival in found.arrivals.iter().filter(|arrival| !arrival.image.is_empty()) {
             system.step_ends.count(|| self.frames(Image(&found.images[arrival.image.clone()])));
         }

@@ -1,0 +1,61 @@
+//! The assumptions that the VM itself makes, in the words of a report. Each is listed only if the program met it.
+
+use bogorvm_base::wording::count;
+
+use crate::facts::Feature;
+use crate::vm::{Assumption, Assumptions, Vm};
+
+pub fn spell(vm: &Vm, assumptions: Assumptions, has_races: bool) -> Vec<String> {
+    let patience = humantime::format_duration(std::time::Duration::from_nanos(vm.settings.patience as u64));
+    let processors = vm.settings.processors;
+    let never_fired = if assumptions.has(Assumption::LongTimerFired) { "" } else { "; none ever did" };
+    let all = [
+        (has_races, "sequential consistency: data races do not reorder accesses, although Java lets them".to_owned()),
+        (
+            assumptions.has(Assumption::Waits) && !vm.settings.spurious_wakeups,
+            "no spurious wake-ups (--spurious-wakeups)".to_owned(),
+        ),
+        (
+            assumptions.has(Assumption::LongTimerArmed),
+            format!("timeouts of {patience} or more fire only when nothing else can run (--patience){never_fired}"),
+        ),
+        (
+            assumptions.has(Assumption::IdentityHashes),
+            "one assignment of identity hash codes, which reuses those of garbage".to_owned(),
+        ),
+        (
+            vm.facts.has(Feature::ReadsClock) || vm.state().world.clock_was_read,
+            "the clock starts at 2024-01-01, and moves only while threads wait".to_owned(),
+        ),
+        (
+            assumptions.has(Assumption::VisitedGraphs),
+            "runs that pass stopIfVisited equal graphs go on alike".to_owned(),
+        ),
+        (assumptions.has(Assumption::DroppedRuns), "the runs that Verify.assume drops do not count".to_owned()),
+        (
+            assumptions.has(Assumption::RandomSeeds),
+            "one seed for each random generator that the program does not seed".to_owned(),
+        ),
+        (assumptions.has(Assumption::SaltedOrder), "one iteration order of each Set.of and Map.of".to_owned()),
+        (assumptions.has(Assumption::Handlers), "what an uncaught-exception handler takes is no failure".to_owned()),
+        (
+            assumptions.has(Assumption::WeakReferences),
+            if vm.settings.gc_anywhere {
+                "soft references never clear"
+            } else {
+                "weak references clear only in System.gc(), and soft ones never (--gc-anywhere)"
+            }
+            .to_owned(),
+        ),
+        (assumptions.has(Assumption::StackDepth), "the stack overflows at one fixed depth".to_owned()),
+        (
+            assumptions.has(Assumption::EndlessRuns),
+            "a run that never ends is no failure, and this program can loop (--livelocks)".to_owned(),
+        ),
+        (
+            assumptions.has(Assumption::FewProcessors),
+            format!("tasks queue for the common pool as on {} (--processors)", count(processors, "processor")),
+        ),
+    ];
+    all.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()
+}
