@@ -6,27 +6,23 @@ use bogorvm_frontend::program::code::{Op, Place};
 use bogorvm_frontend::program::{Class, Method};
 use wildmatch::WildMatch;
 
+use super::jdwp::event_kind::*;
+use super::jdwp::{self, mod_kind, step_depth, step_size, suspend_policy};
 use super::session::{Session, frames};
 use super::wire::{Answer, Input, Output, Refusal};
 use crate::state::Ref;
 use crate::vm::Vm;
 
-const STEP: u8 = 1;
-const BREAKPOINT: u8 = 2;
-const EXCEPTION: u8 = 4;
-const THREAD_START: u8 = 6;
-const THREAD_DEATH: u8 = 7;
-const METHOD_ENTRY: u8 = 40;
-const METHOD_EXIT: u8 = 41;
-const METHOD_EXIT_WITH_VALUE: u8 = 42;
-const VM_START: u8 = 90;
-/// Class preparation and unloading, and VM death. All classes are there from the start, and the VM ends after its debugger.
-const NEVER: [u8; 3] = [8, 9, 99];
-/// Field watches and monitor events.
-const UNSUPPORTED: [u8; 6] = [20, 21, 43, 44, 45, 46];
-
-const SUSPEND_THREAD: u8 = 1;
-const SUSPEND_ALL: u8 = 2;
+/// All classes are there from the start, and the VM ends after its debugger.
+const NEVER: [u8; 3] = [CLASS_PREPARE, CLASS_UNLOAD, VM_DEATH];
+const UNSUPPORTED: [u8; 6] = [
+    FIELD_ACCESS,
+    FIELD_MODIFICATION,
+    MONITOR_CONTENDED_ENTER,
+    MONITOR_CONTENDED_ENTERED,
+    MONITOR_WAIT,
+    MONITOR_WAITED,
+];
 
 #[derive(Clone, Copy)]
 pub enum Happening {
@@ -85,7 +81,7 @@ struct Stepping {
 }
 
 /// What filters look at.
-struct NamedFacts {
+struct Context {
     thread: u64,
     depth: usize,
     place: Option<Place>,
@@ -103,18 +99,19 @@ fn line_of(place: Place) -> (u64, u16) {
 
 impl Session {
     pub(super) fn event_request(&mut self, vm: &mut Vm, command: u8, input: &mut Input, output: &mut Output) -> Answer {
+        use jdwp::event_request::*;
         match command {
-            1 => {
+            SET => {
                 let (kind, policy) = (input.byte()?, input.byte()?);
                 if ![
-                    STEP,
+                    SINGLE_STEP,
                     BREAKPOINT,
                     EXCEPTION,
                     THREAD_START,
                     THREAD_DEATH,
                     METHOD_ENTRY,
                     METHOD_EXIT,
-                    METHOD_EXIT_WITH_VALUE,
+                    METHOD_EXIT_WITH_RETURN_VALUE,
                 ]
                 .contains(&kind)
                     && !NEVER.contains(&kind)
@@ -126,20 +123,23 @@ impl Session {
                     });
                 }
                 let filters: Vec<Filter> = input.list(|input| self.filter(vm, input))?.into_iter().flatten().collect();
-                let is_placed =
-                    |it: &Filter| matches!((kind, it), (STEP, Filter::Step(_)) | (BREAKPOINT, Filter::Location(..)));
-                if policy > SUSPEND_ALL || matches!(kind, STEP | BREAKPOINT) && !filters.iter().any(is_placed) {
+                let is_placed = |it: &Filter| {
+                    matches!((kind, it), (SINGLE_STEP, Filter::Step(_)) | (BREAKPOINT, Filter::Location(..)))
+                };
+                if policy > suspend_policy::ALL
+                    || matches!(kind, SINGLE_STEP | BREAKPOINT) && !filters.iter().any(is_placed)
+                {
                     return Err(Refusal::IllegalArgument);
                 }
                 self.last_request += 1;
                 self.requests.push(Request { id: self.last_request, kind, policy, filters });
                 output.int(self.last_request);
             }
-            2 => {
+            CLEAR => {
                 let cleared = (input.byte()?, input.int()?);
                 self.requests.retain(|request| (request.kind, request.id) != cleared);
             }
-            3 => self.requests.retain(|request| request.kind != BREAKPOINT),
+            CLEAR_ALL_BREAKPOINTS => self.requests.retain(|request| request.kind != BREAKPOINT),
             _ => return Err(Refusal::NotImplemented),
         }
         Ok(())
@@ -148,27 +148,30 @@ impl Session {
     /// None for one that concerns only events which never come.
     fn filter(&mut self, vm: &Vm, input: &mut Input) -> Answer<Option<Filter>> {
         Ok(Some(match input.byte()? {
-            1 => Filter::Count(input.int()?),
-            3 => Filter::Thread(input.id()?),
-            4 => Filter::Class(self.class(vm, input.id()?)?),
-            kind @ (5 | 6) => Filter::Pattern(WildMatch::new(&input.text()?), kind == 5),
-            7 => {
+            mod_kind::COUNT => Filter::Count(input.int()?),
+            mod_kind::THREAD_ONLY => Filter::Thread(input.id()?),
+            mod_kind::CLASS_ONLY => Filter::Class(self.class(vm, input.id()?)?),
+            kind @ (mod_kind::CLASS_MATCH | mod_kind::CLASS_EXCLUDE) => {
+                Filter::Pattern(WildMatch::new(&input.text()?), kind == mod_kind::CLASS_MATCH)
+            }
+            mod_kind::LOCATION_ONLY => {
                 let (_, _, method) = (input.byte()?, input.id()?, self.method(vm, input.id()?)?);
                 Filter::Location(method, input.id()?.try_into().map_err(|_| Refusal::IllegalArgument)?)
             }
-            8 => {
+            mod_kind::EXCEPTION_ONLY => {
                 let class = Some(input.id()?).filter(|&id| id != 0).map(|id| self.class(vm, id)).transpose()?;
                 Filter::Exception { class, caught: input.byte()? != 0, uncaught: input.byte()? != 0 }
             }
-            10 => {
+            mod_kind::STEP => {
                 let thread = input.id()?;
                 let live = vm.state().threads.find(self.object(vm, thread)?.0).ok_or(Refusal::InvalidThread)?;
                 let top = frames(vm, live).first().map(|&(depth, frame)| (depth, line_of(frame.place())));
                 let (depth, line) = (top.map_or(usize::MAX, |top| top.0), top.map(|top| top.1));
-                Filter::Step(Stepping { thread, by_line: input.int()? != 0, direction: input.int()?, depth, line })
+                let (by_line, direction) = (input.int()? != step_size::MIN, input.int()?);
+                Filter::Step(Stepping { thread, by_line, direction, depth, line })
             }
-            11 => Filter::Instance(input.id()?),
-            12 => return input.text().map(|_| None),
+            mod_kind::INSTANCE_ONLY => Filter::Instance(input.id()?),
+            mod_kind::SOURCE_NAME_MATCH => return input.text().map(|_| None),
             _ => return Err(Refusal::IllegalArgument),
         }))
     }
@@ -236,12 +239,18 @@ impl Session {
         // Request 0 is for events that nobody has asked for.
         let unasked = match happening {
             Happening::Start => Some(VM_START),
-            Happening::Violation(..) if facts.place.is_some() && answered.iter().all(|it| it.2 == 0) => Some(EXCEPTION),
+            Happening::Violation(..)
+                if facts.place.is_some() && answered.iter().all(|it| it.2 == suspend_policy::NONE) =>
+            {
+                Some(EXCEPTION)
+            }
             _ => None,
         };
-        answered.extend(unasked.map(|kind| (kind, 0, SUSPEND_ALL, None)));
+        answered.extend(unasked.map(|kind| (kind, 0, suspend_policy::ALL, None)));
         let policy = answered.iter().map(|it| it.2).max()?;
-        let is_suspended = |thread: u64| policy == SUSPEND_ALL || policy == SUSPEND_THREAD && thread == facts.thread;
+        let is_suspended = |thread: u64| {
+            policy == suspend_policy::ALL || policy == suspend_policy::EVENT_THREAD && thread == facts.thread
+        };
         self.threads.iter_mut().for_each(|(&thread, count)| *count += u32::from(is_suspended(thread)));
         let mut output = Output::default();
         output.byte(policy).list(answered, |output, (kind, request, _, offset)| {
@@ -250,7 +259,7 @@ impl Session {
                 .place
                 .iter()
                 .for_each(|place| _ = output.location(place.code.method, offset.unwrap_or(place.origin().offset)));
-            if let (METHOD_EXIT_WITH_VALUE, Happening::Arrival(Arrival { result: Some(result), .. })) =
+            if let (METHOD_EXIT_WITH_RETURN_VALUE, Happening::Arrival(Arrival { result: Some(result), .. })) =
                 (kind, happening)
             {
                 self.write_value(vm, result, false, output);
@@ -273,7 +282,7 @@ impl Session {
     }
 
     /// With the kinds of event that it can be.
-    fn facts(&mut self, vm: &mut Vm, happening: Happening) -> (NamedFacts, &'static [u8]) {
+    fn facts(&mut self, vm: &mut Vm, happening: Happening) -> (Context, &'static [u8]) {
         let (stepper, is_standstill) = (
             self.requests.iter().flat_map(|it| &it.filters).find_map(Filter::stepper),
             matches!(happening, Happening::Standstill),
@@ -287,7 +296,7 @@ impl Session {
             .filter(|(_, it)| !it.code.method.def.has(flag::STATIC))
             .and_then(|(_, it)| stack.local(it, 0, Type::Reference));
         let (depth, place) = (top.map_or(0, |top| top.0), top.map(|top| top.1.place()));
-        let mut facts = NamedFacts {
+        let mut facts = Context {
             thread,
             depth,
             place,
@@ -314,7 +323,7 @@ impl Session {
             _ if place.is_none() => &[],
             Happening::Arrival(Arrival { from, is_entry, result }) => {
                 facts.from = from;
-                let kinds = &[METHOD_ENTRY, STEP, BREAKPOINT, METHOD_EXIT, METHOD_EXIT_WITH_VALUE];
+                let kinds = &[METHOD_ENTRY, SINGLE_STEP, BREAKPOINT, METHOD_EXIT, METHOD_EXIT_WITH_RETURN_VALUE];
                 &kinds[usize::from(!is_entry)..if result.is_some() { 5 } else { 3 }]
             }
             Happening::Throw(exception) | Happening::Violation(exception, _) => {
@@ -331,7 +340,7 @@ impl Session {
                 (facts.exception, facts.catch) = (Some(class), catch.filter(is_caught));
                 &[EXCEPTION]
             }
-            Happening::Standstill => &[STEP],
+            Happening::Standstill => &[SINGLE_STEP],
         };
         (facts, kinds)
     }
@@ -342,7 +351,7 @@ impl Filter {
         if let Filter::Step(stepping) = self { Some(stepping.thread) } else { None }
     }
 
-    fn passes(&mut self, vm: &Vm, facts: &NamedFacts) -> bool {
+    fn passes(&mut self, vm: &Vm, facts: &Context) -> bool {
         let class = facts.place.map(Place::class);
         match self {
             Filter::Count(left) => std::mem::replace(left, left.saturating_sub(1)) == 1,
@@ -368,19 +377,16 @@ impl Filter {
 }
 
 impl Stepping {
-    const INTO: i32 = 0;
-    const OUT: i32 = 2;
-
     /// A later filter may still pass over the place, as one in the JDK. Then the step goes on from there.
-    fn ends(&mut self, &NamedFacts { depth, place, .. }: &NamedFacts) -> bool {
+    fn ends(&mut self, &Context { depth, place, .. }: &Context) -> bool {
         let line = place.map(line_of);
         if depth < self.depth {
             (self.depth, self.line) = (depth, line);
             return true;
         }
         match self.direction {
-            Stepping::OUT => false,
-            direction if depth > self.depth => direction == Stepping::INTO,
+            step_depth::OUT => false,
+            direction if depth > self.depth => direction == step_depth::INTO,
             _ => std::mem::replace(&mut self.line, line) != line || !self.by_line,
         }
     }

@@ -7,13 +7,11 @@ use bogorvm_frontend::program::{Method, Origin};
 use bogorvm_frontend::translate::assemble::{self, Assembler};
 use rustc_hash::FxHashMap;
 
+use super::jdwp::{self, class_type, invoke_options, object_reference};
 use super::session::{Session, width};
 use super::wire::{Answer, Input, Output, Refusal};
 use crate::state::Ref;
 use crate::vm::Vm;
-
-/// The option that skips dynamic dispatch.
-const NONVIRTUAL: i32 = 2;
 
 pub struct Sandbox {
     pub vm: Vm,
@@ -69,11 +67,13 @@ impl Session {
     /// A method of a class, an interface or an object, or a constructor.
     pub(super) fn invoke(&mut self, vm: &mut Vm, command: (u8, u8), input: &mut Input) -> Answer<Output> {
         let (target, thread) = (input.id()?, self.suspended_thread(vm, input.id()?)?);
-        let receiver = (command.0 == 9).then(|| input.id().map(|_| (b'L', target))).transpose()?;
-        let (method, creates) = (self.method(vm, input.id()?)?, command == (3, 4));
+        let has_receiver = command.0 == object_reference::COMMAND_SET;
+        let receiver = has_receiver.then(|| input.id().map(|_| (jdwp::tag::OBJECT, target))).transpose()?;
+        let method = self.method(vm, input.id()?)?;
+        let creates = command == (class_type::COMMAND_SET, class_type::NEW_INSTANCE);
         let given = input.list(|input| input.byte().and_then(|tag| Ok((tag, input.number(width(type_of(tag)))?))))?;
         let is_static = method.def.has(flag::STATIC);
-        let opcode = match input.int()? & NONVIRTUAL {
+        let opcode = match input.int()? & invoke_options::INVOKE_NONVIRTUAL {
             _ if creates != (method.def.name == "<init>") || !creates && !is_static && receiver.is_none() => {
                 return Err(Refusal::InvalidMethod);
             }

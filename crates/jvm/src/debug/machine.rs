@@ -2,15 +2,24 @@
 
 use bogorvm_frontend::program::{Class, Shape};
 
+use super::jdwp::{self, capability, class_status};
 use super::session::Session;
 use super::wire::{Answer, Input, Output, Refusal};
 use crate::vm::Vm;
 
-/// Verified, prepared and initialised: breakpoints can be set in any class, and its statics read.
-pub const CLASS_STATUS: i32 = 7;
-/// Their places in CapabilitiesNew: the synthetic attribute, owned and contended monitors, monitor info, instance
-/// filters, source debug extensions, VM death requests, default strata, and monitors by frame.
-const CAPABILITIES: [usize; 9] = [3, 4, 5, 6, 11, 12, 13, 14, 17];
+/// Breakpoints can be set in any class, and its statics read.
+pub const CLASS_STATUS: i32 = class_status::VERIFIED | class_status::PREPARED | class_status::INITIALIZED;
+const ABILITIES: [usize; 9] = [
+    capability::CAN_GET_SYNTHETIC_ATTRIBUTE,
+    capability::CAN_GET_OWNED_MONITOR_INFO,
+    capability::CAN_GET_CURRENT_CONTENDED_MONITOR,
+    capability::CAN_GET_MONITOR_INFO,
+    capability::CAN_USE_INSTANCE_FILTERS,
+    capability::CAN_GET_SOURCE_DEBUG_EXTENSION,
+    capability::CAN_REQUEST_VM_DEATH_EVENT,
+    capability::CAN_SET_DEFAULT_STRATUM,
+    capability::CAN_GET_MONITOR_FRAME_INFO,
+];
 
 /// The checker's own classes have no source to show.
 pub fn visible_classes(vm: &Vm) -> Vec<&'static Class> {
@@ -28,9 +37,10 @@ impl Session {
         input: &mut Input,
         output: &mut Output,
     ) -> Answer {
+        use jdwp::virtual_machine::*;
         match command {
             // JDWP 1.8 has neither modules nor virtual threads, and to this VM all threads are alike.
-            1 => {
+            VERSION => {
                 _ = output
                     .text("bogorvm, replaying a failing schedule")
                     .int(1)
@@ -38,7 +48,7 @@ impl Session {
                     .text(&vm.linker.jdk.version().to_string())
                     .text("bogorvm")
             }
-            2 => {
+            CLASSES_BY_SIGNATURE => {
                 let signature = input.text()?;
                 let named = vm
                     .linker
@@ -47,35 +57,35 @@ impl Session {
                     .filter(|it| !matches!(it.shape, Shape::Primitive(_)) && it.descriptor() == signature);
                 output.list(named, |output, class| _ = output.class(class).int(CLASS_STATUS));
             }
-            3 | 20 => {
+            ALL_CLASSES | ALL_CLASSES_WITH_GENERIC => {
                 output.list(visible_classes(vm), |output, class| {
                     output.class(class).text(&class.descriptor());
-                    if command == 20 {
+                    if command == ALL_CLASSES_WITH_GENERIC {
                         output.text(super::types::generic_signature(&class.def.attributes));
                     }
                     output.int(CLASS_STATUS);
                 });
             }
-            4 => _ = output.list(self.threads.keys(), |output, &thread| _ = output.id(thread)),
-            5 => {
+            ALL_THREADS => _ = output.list(self.threads.keys(), |output, &thread| _ = output.id(thread)),
+            TOP_LEVEL_THREAD_GROUPS => {
                 let roots = self.groups(vm).into_iter().filter(|(_, parent)| parent.is_null()).map(|(group, _)| group);
                 output.list(roots, |output, group| _ = output.id(vm.handles.of(group)));
             }
-            // Dispose and Exit.
-            6 | 10 => self.is_over = true,
-            7 => (0..5).for_each(|_| _ = output.int(8)),
-            8 => self.threads.values_mut().for_each(|count| *count = count.saturating_add(1)),
-            9 => self.threads.values_mut().for_each(|count| *count = count.saturating_sub(1)),
-            11 => {
+            DISPOSE | EXIT => self.is_over = true,
+            ID_SIZES => (0..5).for_each(|_| _ = output.int(8)),
+            SUSPEND => self.threads.values_mut().for_each(|count| *count = count.saturating_add(1)),
+            RESUME => self.threads.values_mut().for_each(|count| *count = count.saturating_sub(1)),
+            CREATE_STRING => {
                 let string = self.sandbox(vm).vm.new_string(&input.text()?);
                 output.id(self.id_of(vm, string, true));
             }
-            12 | 17 => {
-                (0..if command == 12 { 7 } else { 32 }).for_each(|place| _ = output.byte(CAPABILITIES.contains(&place)))
+            CAPABILITIES | CAPABILITIES_NEW => {
+                let places = if command == CAPABILITIES { 7 } else { 32 };
+                (0..places).for_each(|place| _ = output.byte(ABILITIES.contains(&place)));
             }
-            13 => _ = output.text(".").int(0).int(0),
-            // DisposeObjects, HoldEvents, ReleaseEvents and SetDefaultStratum only spare a back end work.
-            14..=16 | 19 => {}
+            CLASS_PATHS => _ = output.text(".").int(0).int(0),
+            // These only spare a back end work.
+            DISPOSE_OBJECTS | HOLD_EVENTS | RELEASE_EVENTS | SET_DEFAULT_STRATUM => {}
             _ => return Err(Refusal::NotImplemented),
         }
         Ok(())

@@ -4,6 +4,7 @@
 
 mod events;
 mod invoke;
+mod jdwp;
 mod machine;
 mod objects;
 mod session;

@@ -4,6 +4,7 @@ use bogorvm_frontend::classfile::descriptor::Type;
 use bogorvm_frontend::classfile::flag;
 use bogorvm_frontend::program::Field;
 
+use super::jdwp;
 use super::session::{Session, width};
 use super::wire::{Answer, Input, Output, Refusal};
 use crate::state::{Ref, Status, ThreadId};
@@ -40,21 +41,26 @@ impl Session {
         input: &mut Input,
         output: &mut Output,
     ) -> Answer {
-        let (1 | 2 | 5 | 7..=9) = command else { return Err(Refusal::NotImplemented) };
+        use jdwp::object_reference::*;
+        let (REFERENCE_TYPE | GET_VALUES | MONITOR_INFO | DISABLE_COLLECTION | ENABLE_COLLECTION | IS_COLLECTED) =
+            command
+        else {
+            return Err(Refusal::NotImplemented);
+        };
         let found = self.object(vm, input.id()?);
-        if command == 9 {
+        if command == IS_COLLECTED {
             output.byte(found.is_err());
             return Ok(());
         }
         let (object, is_sandboxed) = found?;
         match command {
-            1 => _ = output.class(self.world(vm, is_sandboxed).state().heap.class(object)),
-            2 => {
+            REFERENCE_TYPE => _ = output.class(self.world(vm, is_sandboxed).state().heap.class(object)),
+            GET_VALUES => {
                 let fields = input.list(|input| self.field(vm, input.id()?))?;
                 output.int(fields.len() as i32);
                 fields.into_iter().try_for_each(|field| self.write_field(vm, found.ok(), field, output))?;
             }
-            5 => {
+            MONITOR_INFO => {
                 let (state, handles) = vm.state_and_handles();
                 let owner =
                     (!is_sandboxed).then(|| state.heap.owner(object)).flatten().filter(|&it| it != ThreadId::GONE);
@@ -82,7 +88,7 @@ impl Session {
         input: &mut Input,
         output: &mut Output,
     ) -> Answer {
-        let 1 = command else { return Err(Refusal::NotImplemented) };
+        let jdwp::string_reference::VALUE = command else { return Err(Refusal::NotImplemented) };
         let (string, is_sandboxed) = self.object(vm, input.id()?)?;
         let world = self.world(vm, is_sandboxed);
         if !world.is_instance(string, vm.known.string) {
@@ -101,11 +107,12 @@ impl Session {
         input: &mut Input,
         output: &mut Output,
     ) -> Answer {
-        let (1 | 2) = command else { return Err(Refusal::NotImplemented) };
+        use jdwp::array_reference::*;
+        let (LENGTH | GET_VALUES) = command else { return Err(Refusal::NotImplemented) };
         let (array, is_sandboxed) = self.object(vm, input.id()?)?;
         let heap = &self.world(vm, is_sandboxed).state().heap;
         let (component, length) = (heap.class(array).component().ok_or(Refusal::InvalidArray)?, heap.length(array));
-        if command == 1 {
+        if command == LENGTH {
             output.int(length as i32);
             return Ok(());
         }

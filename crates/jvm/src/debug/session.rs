@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::events::Request;
 use super::invoke::Sandbox;
+use super::jdwp::*;
 use super::wire::{Answer, Command, Input, Output, Refusal};
 use crate::state::{Frame, Ref, ThreadId};
 use crate::vm::Vm;
@@ -34,7 +35,11 @@ pub fn class_id(class: &Class) -> u64 {
 }
 
 pub fn type_tag(class: &Class) -> u8 {
-    if class.component().is_some() { 3 } else { 1 + u8::from(class.is_interface()) }
+    match class.component() {
+        Some(_) => type_tag::ARRAY,
+        None if class.is_interface() => type_tag::INTERFACE,
+        None => type_tag::CLASS,
+    }
 }
 
 /// A field's or a method's, which is unique among all classes.
@@ -85,23 +90,27 @@ impl Output {
 impl Session {
     pub fn answer(&mut self, vm: &mut Vm, Command { set, number, data, .. }: &Command) -> Answer<Output> {
         let (input, mut output) = (&mut Input(data), Output::default());
-        let handler = match (set, number) {
-            (3, 3 | 4) | (5, 1) | (9, 6) => return self.invoke(vm, (*set, *number), input),
-            (4, 1) => return self.new_array(vm, input),
-            (13, 3) => return self.set_elements(vm, input),
-            (1, _) => Session::virtual_machine,
-            (2, _) => Session::reference_type,
-            (3, _) => Session::class_type,
-            (6, _) => Session::method_details,
-            (9, _) => Session::object_reference,
-            (10, _) => Session::string_reference,
-            (11, _) => Session::thread_reference,
-            (12, _) => Session::thread_group,
-            (13, _) => Session::array_reference,
-            (14, _) => Session::class_loader,
-            (15, _) => Session::event_request,
-            (16, _) => Session::stack_frame,
-            (17, _) => Session::class_object,
+        let handler = match (*set, *number) {
+            (class_type::COMMAND_SET, class_type::INVOKE_METHOD | class_type::NEW_INSTANCE)
+            | (interface_type::COMMAND_SET, interface_type::INVOKE_METHOD)
+            | (object_reference::COMMAND_SET, object_reference::INVOKE_METHOD) => {
+                return self.invoke(vm, (*set, *number), input);
+            }
+            (array_type::COMMAND_SET, array_type::NEW_INSTANCE) => return self.new_array(vm, input),
+            (array_reference::COMMAND_SET, array_reference::SET_VALUES) => return self.set_elements(vm, input),
+            (virtual_machine::COMMAND_SET, _) => Session::virtual_machine,
+            (reference_type::COMMAND_SET, _) => Session::reference_type,
+            (class_type::COMMAND_SET, _) => Session::class_type,
+            (method::COMMAND_SET, _) => Session::method_details,
+            (object_reference::COMMAND_SET, _) => Session::object_reference,
+            (string_reference::COMMAND_SET, _) => Session::string_reference,
+            (thread_reference::COMMAND_SET, _) => Session::thread_reference,
+            (thread_group_reference::COMMAND_SET, _) => Session::thread_group,
+            (array_reference::COMMAND_SET, _) => Session::array_reference,
+            (class_loader_reference::COMMAND_SET, _) => Session::class_loader,
+            (event_request::COMMAND_SET, _) => Session::event_request,
+            (stack_frame::COMMAND_SET, _) => Session::stack_frame,
+            (class_object_reference::COMMAND_SET, _) => Session::class_object,
             _ => return Err(Refusal::NotImplemented),
         };
         tracing::trace!(set, number, "debugger command");
@@ -166,19 +175,19 @@ impl Session {
         }
         let (object, world) = (Ref::of(word), self.world(vm, is_sandboxed));
         let kinds = [
-            ("java/lang/String", b's'),
-            ("java/lang/Thread", b't'),
-            ("java/lang/ThreadGroup", b'g'),
-            ("java/lang/ClassLoader", b'l'),
+            ("java/lang/String", tag::STRING),
+            ("java/lang/Thread", tag::THREAD),
+            ("java/lang/ThreadGroup", tag::THREAD_GROUP),
+            ("java/lang/ClassLoader", tag::CLASS_LOADER),
         ];
-        let tag = match (!object.is_null()).then(|| world.state().heap.class(object)) {
-            Some(class) if class.component().is_some() => b'[',
-            Some(_) if world.mirrored(object).is_some() => b'c',
+        let kind = match (!object.is_null()).then(|| world.state().heap.class(object)) {
+            Some(class) if class.component().is_some() => tag::ARRAY,
+            Some(_) if world.mirrored(object).is_some() => tag::CLASS_OBJECT,
             class => kinds
                 .into_iter()
                 .find(|(name, _)| class.is_some_and(|class| class.extends(name)))
-                .map_or(b'L', |kind| kind.1),
+                .map_or(tag::OBJECT, |kind| kind.1),
         };
-        output.byte(tag).id(self.id_of(vm, object, is_sandboxed));
+        output.byte(kind).id(self.id_of(vm, object, is_sandboxed));
     }
 }

@@ -3,16 +3,17 @@
 use bogorvm_frontend::classfile::descriptor::Type;
 use bogorvm_frontend::classfile::flag;
 
+use super::jdwp::{self, thread_status};
 use super::session::{Session, frames};
 use super::wire::{Answer, Input, Output, Refusal};
 use crate::state::{Ref, Status, ThreadId};
 use crate::vm::Vm;
 
-const THREAD_GROUP: &str = "java/lang/ThreadGroup";
+const GROUP_CLASS: &str = "java/lang/ThreadGroup";
 
 /// A thread's or a group's.
 fn name_of(vm: &Vm, object: Ref) -> String {
-    let class = vm.state().heap.class(object).ancestry().find(|it| *it == vm.known.thread || it.name == THREAD_GROUP);
+    let class = vm.state().heap.class(object).ancestry().find(|it| *it == vm.known.thread || it.name == GROUP_CLASS);
     class
         .map(|class| Ref::of(vm.peek(object, class, "name")))
         .filter(|it| !it.is_null())
@@ -21,7 +22,7 @@ fn name_of(vm: &Vm, object: Ref) -> String {
 }
 
 fn parent_of(vm: &Vm, group: Ref) -> Ref {
-    let class = vm.state().heap.class(group).ancestry().find(|class| class.name == THREAD_GROUP);
+    let class = vm.state().heap.class(group).ancestry().find(|class| class.name == GROUP_CLASS);
     class.map_or(Ref::NULL, |class| Ref::of(vm.peek(group, class, "parent")))
 }
 
@@ -58,30 +59,35 @@ impl Session {
         input: &mut Input,
         output: &mut Output,
     ) -> Answer {
-        let (1..=9 | 12 | 13) = command else { return Err(Refusal::NotImplemented) };
+        use jdwp::thread_reference::*;
+        let (NAME..=CURRENT_CONTENDED_MONITOR | SUSPEND_COUNT | OWNED_MONITORS_STACK_DEPTH_INFO) = command else {
+            return Err(Refusal::NotImplemented);
+        };
         let id = input.id()?;
         let (object, suspensions) = (self.thread_object(vm, id)?, self.threads.get(&id).copied().unwrap_or(0));
         match command {
-            1 => _ = output.text(&name_of(vm, object)),
-            2 => _ = self.threads.entry(id).and_modify(|count| *count = count.saturating_add(1)),
-            3 => _ = self.threads.entry(id).and_modify(|count| *count = count.saturating_sub(1)),
-            4 => {
+            NAME => _ = output.text(&name_of(vm, object)),
+            SUSPEND => _ = self.threads.entry(id).and_modify(|count| *count = count.saturating_add(1)),
+            RESUME => _ = self.threads.entry(id).and_modify(|count| *count = count.saturating_sub(1)),
+            STATUS => {
                 let status = match vm.state().threads.find(object).map(|thread| vm.state().threads[thread].status) {
-                    None | Some(Status::Ended) => 0,
-                    Some(Status::Runnable | Status::Woken) => 1,
-                    Some(Status::Sleeping) => 2,
-                    Some(Status::Entering | Status::Notified | Status::Leaving | Status::Initialising) => 3,
+                    None | Some(Status::Ended) => thread_status::ZOMBIE,
+                    Some(Status::Runnable | Status::Woken) => thread_status::RUNNING,
+                    Some(Status::Sleeping) => thread_status::SLEEPING,
+                    Some(Status::Entering | Status::Notified | Status::Leaving | Status::Initialising) => {
+                        thread_status::MONITOR
+                    }
                     Some(Status::Waiting | Status::Acquiring | Status::Awaiting | Status::Joining | Status::Parked) => {
-                        4
+                        thread_status::WAIT
                     }
                 };
                 output.int(status).int((suspensions > 0).into());
             }
-            5 => {
+            THREAD_GROUP => {
                 let group = group_of(vm, object);
                 output.id(vm.handles.of(group));
             }
-            12 => _ = output.int(suspensions as i32),
+            SUSPEND_COUNT => _ = output.int(suspensions as i32),
             _ => {
                 self.suspended_thread(vm, id).and_then(|thread| self.look_inside(vm, thread, command, input, output))?
             }
@@ -98,9 +104,10 @@ impl Session {
         input: &mut Input,
         output: &mut Output,
     ) -> Answer {
+        use jdwp::thread_reference::*;
         let (frames, thread) = (frames(vm, id), vm.state().threads[id]);
         match command {
-            6 => {
+            FRAMES => {
                 let rest = frames.get(input.int()? as usize..).ok_or(Refusal::InvalidIndex)?;
                 let wanted = match input.int()? {
                     -1 => rest,
@@ -108,17 +115,17 @@ impl Session {
                 };
                 output.list(wanted, |output, (depth, frame)| _ = output.id(*depth as u64 + 1).place(frame.place()));
             }
-            7 => _ = output.int(frames.len() as i32),
-            9 => {
+            FRAME_COUNT => _ = output.int(frames.len() as i32),
+            CURRENT_CONTENDED_MONITOR => {
                 use Status::*;
                 let is_monitor = matches!(thread.status, Entering | Notified | Leaving | Waiting | Acquiring);
                 self.write_value(vm, (Type::Reference, if is_monitor { thread.on.word() } else { 0 }), false, output);
             }
-            _ => {
+            OWNED_MONITORS | OWNED_MONITORS_STACK_DEPTH_INFO => {
                 let held: Vec<_> = vm.locks_of(id).filter(|hold| !vm.state().heap.is_statics(hold.monitor)).collect();
                 output.list(held, |output, hold| {
                     self.write_value(vm, (Type::Reference, hold.monitor.word()), false, output);
-                    if command == 13 {
+                    if command == OWNED_MONITORS_STACK_DEPTH_INFO {
                         output.int(
                             frames
                                 .iter()
@@ -128,22 +135,24 @@ impl Session {
                     }
                 });
             }
+            _ => return Err(Refusal::NotImplemented),
         }
         Ok(())
     }
 
     pub(super) fn thread_group(&mut self, vm: &mut Vm, command: u8, input: &mut Input, output: &mut Output) -> Answer {
-        let (1..=3) = command else { return Err(Refusal::NotImplemented) };
+        use jdwp::thread_group_reference::*;
+        let (NAME | PARENT | CHILDREN) = command else { return Err(Refusal::NotImplemented) };
         let (group, false) = self.object(vm, input.id()?)? else { return Err(Refusal::InvalidThreadGroup) };
-        if !vm.state().heap.class(group).extends(THREAD_GROUP) {
+        if !vm.state().heap.class(group).extends(GROUP_CLASS) {
             return Err(Refusal::InvalidThreadGroup);
         }
         let (parent, groups) = (parent_of(vm, group), self.groups(vm));
         let threads: Vec<Ref> =
             vm.state().threads.live().map(|(_, it)| it.object).filter(|&it| group_of(vm, it) == group).collect();
         match command {
-            1 => output.text(&name_of(vm, group)),
-            2 => output.id(vm.handles.of(parent)),
+            NAME => output.text(&name_of(vm, group)),
+            PARENT => output.id(vm.handles.of(parent)),
             _ => output
                 .list(threads, |output, thread| _ = output.id(vm.handles.of(thread)))
                 .list(groups.into_iter().filter(|it| it.1 == group), |output, (child, _)| {
@@ -154,10 +163,11 @@ impl Session {
     }
 
     pub(super) fn stack_frame(&mut self, vm: &mut Vm, command: u8, input: &mut Input, output: &mut Output) -> Answer {
-        let (1 | 3) = command else { return Err(Refusal::NotImplemented) };
+        use jdwp::stack_frame::*;
+        let (GET_VALUES | THIS_OBJECT) = command else { return Err(Refusal::NotImplemented) };
         let stack = vm.state().threads.stack(self.suspended_thread(vm, input.id()?)?);
         let frame = stack.frames.get((input.id()? as usize).wrapping_sub(1)).ok_or(Refusal::InvalidFrame)?;
-        if command == 3 {
+        if command == THIS_OBJECT {
             let receiver = stack.local(frame, 0, Type::Reference).filter(|_| !frame.code.method.def.has(flag::STATIC));
             self.write_value(vm, (Type::Reference, receiver.unwrap_or(0)), false, output);
             return Ok(());

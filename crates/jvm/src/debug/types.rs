@@ -4,6 +4,7 @@ use bogorvm_frontend::classfile::descriptor::{self, Type};
 use bogorvm_frontend::classfile::{Attributes, MemberDef, flag};
 use bogorvm_frontend::program::Class;
 
+use super::jdwp;
 use super::machine::{CLASS_STATUS, visible_classes};
 use super::session::{Session, class_id, line_table, member_id};
 use super::wire::{Answer, Input, Output, Refusal};
@@ -35,25 +36,32 @@ impl Session {
         input: &mut Input,
         output: &mut Output,
     ) -> Answer {
-        if !matches!(command, 1..=15 | 17) {
+        use jdwp::reference_type::*;
+        if !matches!(command, SIGNATURE..=METHODS_WITH_GENERIC | CLASS_FILE_VERSION) {
             return Err(Refusal::NotImplemented);
         }
         let class = self.class(vm, input.id()?)?;
         match command {
-            1 => _ = output.text(&class.descriptor()),
-            13 => _ = output.text(&class.descriptor()).text(generic_signature(&class.def.attributes)),
+            SIGNATURE => _ = output.text(&class.descriptor()),
+            SIGNATURE_WITH_GENERIC => {
+                _ = output.text(&class.descriptor()).text(generic_signature(&class.def.attributes))
+            }
             // There is one namespace, so every class is as good as the bootstrap loader's.
-            2 => _ = output.id(0u64),
-            3 => _ = output.int(class.modifiers().into()),
-            4 | 14 => write_members(class, &class.def.fields, command == 14, output),
-            5 | 15 => write_members(class, &class.def.methods, command == 15, output),
-            6 => {
+            CLASS_LOADER => _ = output.id(0u64),
+            MODIFIERS => _ = output.int(class.modifiers().into()),
+            FIELDS | FIELDS_WITH_GENERIC => {
+                write_members(class, &class.def.fields, command == FIELDS_WITH_GENERIC, output)
+            }
+            METHODS | METHODS_WITH_GENERIC => {
+                write_members(class, &class.def.methods, command == METHODS_WITH_GENERIC, output)
+            }
+            GET_VALUES => {
                 let fields = input.list(|input| self.field(vm, input.id()?))?;
                 output.int(fields.len() as i32);
                 fields.into_iter().try_for_each(|field| self.write_field(vm, None, field, output))?;
             }
-            7 => _ = output.text(class.def.source_file.ok_or(Refusal::AbsentInformation)?),
-            8 => {
+            SOURCE_FILE => _ = output.text(class.def.source_file.ok_or(Refusal::AbsentInformation)?),
+            NESTED_TYPES => {
                 let is_nested = |it: &&Class| {
                     it.name
                         .strip_prefix(class.name)
@@ -62,16 +70,16 @@ impl Session {
                 };
                 output.list(visible_classes(vm).into_iter().filter(is_nested), |output, class| _ = output.class(class));
             }
-            9 => _ = output.int(CLASS_STATUS),
-            10 => _ = output.list(&class.interfaces, |output, interface| _ = output.id(class_id(interface))),
-            11 => {
+            STATUS => _ = output.int(CLASS_STATUS),
+            INTERFACES => _ = output.list(&class.interfaces, |output, interface| _ = output.id(class_id(interface))),
+            CLASS_OBJECT => {
                 let (mirror, is_sandboxed) = match vm.existing_mirror(class) {
                     Some(mirror) => (mirror, false),
                     None => (self.sandbox(vm).vm.mirror(class).map_err(|_| Refusal::InvalidClass)?, true),
                 };
                 output.id(self.id_of(vm, mirror, is_sandboxed));
             }
-            12 => {
+            SOURCE_DEBUG_EXTENSION => {
                 let extension = class.def.attributes.find("SourceDebugExtension").ok_or(Refusal::AbsentInformation)?;
                 output.text(&String::from_utf8_lossy(extension.rest()));
             }
@@ -82,7 +90,7 @@ impl Session {
     }
 
     pub(super) fn class_type(&mut self, vm: &mut Vm, command: u8, input: &mut Input, output: &mut Output) -> Answer {
-        let 1 = command else { return Err(Refusal::NotImplemented) };
+        let jdwp::class_type::SUPERCLASS = command else { return Err(Refusal::NotImplemented) };
         output.id(self.class(vm, input.id()?)?.parent.map_or(0, class_id));
         Ok(())
     }
@@ -94,14 +102,17 @@ impl Session {
         input: &mut Input,
         output: &mut Output,
     ) -> Answer {
-        let (1 | 2 | 4 | 5) = command else { return Err(Refusal::NotImplemented) };
+        use jdwp::method::*;
+        let (LINE_TABLE | VARIABLE_TABLE | IS_OBSOLETE | VARIABLE_TABLE_WITH_GENERIC) = command else {
+            return Err(Refusal::NotImplemented);
+        };
         let method = input.id().and_then(|_| self.method(vm, input.id()?))?;
         let last = method.def.code().ok().flatten().and_then(|code| Some(code.instructions.last()?.offset));
         match (command, last) {
-            (4, _) => _ = output.byte(false),
+            (IS_OBSOLETE, _) => _ = output.byte(false),
             (_, None) if method.def.has(flag::NATIVE) => return Err(Refusal::NativeMethod),
-            (1, None) => _ = output.id(u64::MAX).id(u64::MAX).int(0),
-            (1, Some(last)) => {
+            (LINE_TABLE, None) => _ = output.id(u64::MAX).id(u64::MAX).int(0),
+            (LINE_TABLE, Some(last)) => {
                 _ = output
                     .id(0u64)
                     .id(last)
@@ -117,7 +128,7 @@ impl Session {
                 }
                 output.int(arguments).list(variables, |output, variable| {
                     output.id(variable.start).text(variable.name).text(variable.descriptor);
-                    if command == 5 {
+                    if command == VARIABLE_TABLE_WITH_GENERIC {
                         output.text("");
                     }
                     output.int(variable.length.into()).int(variable.slot.into());
@@ -128,14 +139,14 @@ impl Session {
     }
 
     pub(super) fn class_loader(&mut self, vm: &mut Vm, command: u8, input: &mut Input, output: &mut Output) -> Answer {
-        let 1 = command else { return Err(Refusal::NotImplemented) };
+        let jdwp::class_loader_reference::VISIBLE_CLASSES = command else { return Err(Refusal::NotImplemented) };
         self.object(vm, input.id()?)?;
         output.list(visible_classes(vm), |output, class| _ = output.class(class));
         Ok(())
     }
 
     pub(super) fn class_object(&mut self, vm: &mut Vm, command: u8, input: &mut Input, output: &mut Output) -> Answer {
-        let 1 = command else { return Err(Refusal::NotImplemented) };
+        let jdwp::class_object_reference::REFLECTED_TYPE = command else { return Err(Refusal::NotImplemented) };
         let (mirror, is_sandboxed) = self.object(vm, input.id()?)?;
         output.class(self.world(vm, is_sandboxed).mirrored(mirror).ok_or(Refusal::InvalidObject)?);
         Ok(())

@@ -2,6 +2,8 @@
 
 use std::io::{self, Read, Write};
 
+use super::jdwp::event;
+
 pub const HANDSHAKE: &[u8; 14] = b"JDWP-Handshake";
 const HEADER_BYTES: u32 = 11;
 /// A debugger sends nothing longer than a string that its user has typed.
@@ -67,7 +69,7 @@ pub fn send_reply(to: &mut impl Write, id: u32, answer: Answer<Output>) -> io::R
 }
 
 pub fn send_events(to: &mut impl Write, events: &Output) -> io::Result<()> {
-    send(to, 0, [0, 64, 100], events)
+    send(to, 0, [0, event::COMMAND_SET, event::COMPOSITE], events)
 }
 
 fn send(to: &mut impl Write, id: u32, kind: [u8; 3], Output(data): &Output) -> io::Result<()> {
