@@ -1,9 +1,9 @@
 //! `bogorvm check`: a model, one `main` or many tests.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use bogorvm_bir::model::Checker;
+use bogorvm_bir::syntax::Source;
 use bogorvm_cluster::Identity;
 use bogorvm_engine::control::Progress;
 use bogorvm_frontend::classfile::{Annotation, Element};
@@ -15,7 +15,7 @@ use bogorvm_report::{Report, Suite};
 use super::arguments::Check;
 use super::cluster::{self, LocalPeers};
 use super::files::write_files;
-use super::{despite, model_of, open, progress, replay};
+use super::{Bir, despite, open, progress, read_bir, replay};
 use crate::program::{Replay, Reuse};
 use crate::{Error, Options, Program, Verdict};
 
@@ -28,7 +28,7 @@ struct Worklist {
 }
 
 enum Subject {
-    Model(PathBuf),
+    Model(Source),
     Program(Program),
 }
 
@@ -96,15 +96,15 @@ impl Worklist {
             };
             Ok(Worklist { subject, misses: Vec::new(), items: vec![item] })
         };
-        match model_of(&inputs)? {
-            Some(_) if selection.is_some() => return Err(Error::Usage("a model has no JUnit tests".into())),
-            Some(model) => return only(Subject::Model(model.to_owned()), check.options()),
-            None => {}
-        }
+        let translations = match read_bir(&inputs)? {
+            Bir::Model(_) if selection.is_some() => return Err(Error::Usage("a model has no JUnit tests".into())),
+            Bir::Model(model) => return only(Subject::Model(model), check.options()),
+            Bir::Translations(translations) => translations,
+        };
         if selection.is_some() && inputs.paths.iter().any(|path| has_extension(path, "jpf")) {
             return Err(Error::Usage("a .jpf file sets up the check of a main, and cannot be used with tests".into()));
         }
-        let (program, options) = open(inputs, check.options(), reuse)?;
+        let (program, options) = open(inputs, translations, check.options(), reuse)?;
         let Some(selection) = selection else { return only(Subject::Program(program), options) };
         let (tests, misses) = program.tests(&selection)?;
         let item = |test: Test| {
@@ -123,7 +123,7 @@ impl Worklist {
     fn search(&self, item: &Item, mut request: Request, progress: &Arc<Progress>) -> Result<Report, Error> {
         (request.page, request.job.bounds.progress) = (item.page, progress.clone());
         match (&self.subject, &item.test) {
-            (Subject::Model(model), _) => Checker::default().check(model, &mut request),
+            (Subject::Model(model), _) => Checker::default().check_source(model.clone(), &mut request),
             (Subject::Program(program), Some(test)) => program.check_test(test, &mut request),
             (Subject::Program(program), None) => program.check_main(&mut request),
         }
@@ -152,7 +152,7 @@ impl Worklist {
             Subject::Program(program) => program.identify(&mut identity)?,
             Subject::Model(model) => {
                 // Neither comments nor the ends of lines count.
-                let listing = Checker::default().listing(model, &self.items[0].options)?;
+                let listing = Checker::default().list_source(model.clone(), &self.items[0].options)?;
                 identity.set_hash("the model".to_owned(), xxhash_rust::xxh3::xxh3_64(listing.as_bytes()));
             }
         }

@@ -10,12 +10,12 @@ mod watch;
 mod words;
 
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
 use arguments::{Command, CommandLine, Format};
 use bogorvm_base::escape::{printable, printable_lines};
 use bogorvm_bir::model::Checker;
+use bogorvm_bir::syntax::Source;
 use bogorvm_frontend::classpath::has_extension;
 use bogorvm_jvm::RunResult;
 use bogorvm_report::saved::Saved;
@@ -80,20 +80,34 @@ fn replay(saved: &Saved, how: Replay) -> Result<Report, Error> {
     }
 }
 
-/// The BIR model that is the input, if one is. The translation of a Java program is no model.
-fn model_of(inputs: &Inputs) -> Result<Option<&Path>, Error> {
+/// What the `.bir` files among the inputs hold.
+enum Bir {
+    Model(Source),
+    /// Those of a Java program, if there are any.
+    Translations(Vec<Source>),
+}
+
+fn read_bir(inputs: &Inputs) -> Result<Bir, Error> {
+    let mut translations = Vec::new();
     for path in inputs.paths.iter().filter(|path| bogorvm_frontend::bir::is_bir(path)) {
-        if !bogorvm_frontend::bir::is_translation(path)? {
+        let source = Source::read(path)?;
+        if !bogorvm_frontend::bir::holds_translation(&source) {
             let is_alone = inputs.paths.len() == 1 && inputs.class_path.is_empty();
             let mixed = || Error::Usage(format!("{} is a model, and is checked without other inputs", path.display()));
-            return is_alone.then_some(Some(path.as_path())).ok_or_else(mixed);
+            return is_alone.then_some(Bir::Model(source)).ok_or_else(mixed);
         }
+        translations.push(source);
     }
-    Ok(None)
+    Ok(Bir::Translations(translations))
 }
 
 /// Opens the program, with the settings of any `.jpf` files among its inputs.
-fn open(mut inputs: Inputs, mut options: Options, reuse: &mut Reuse) -> Result<(Program, Options), Error> {
+fn open(
+    mut inputs: Inputs,
+    translations: Vec<Source>,
+    mut options: Options,
+    reuse: &mut Reuse,
+) -> Result<(Program, Options), Error> {
     let files: Vec<_> = inputs.paths.extract_if(.., |path| has_extension(path, "jpf")).collect();
     for file in files {
         let ignored = jpf::apply(&file, &mut inputs, &mut options)?;
@@ -103,7 +117,7 @@ fn open(mut inputs: Inputs, mut options: Options, reuse: &mut Reuse) -> Result<(
             _ = writeln!(io::stderr(), "{}", printable(&warning));
         }
     }
-    Ok((Program::open_with(&inputs, reuse)?, options))
+    Ok((Program::open_with_sources(&inputs, &translations, reuse)?, options))
 }
 
 /// What to print, and the exit status.
@@ -143,11 +157,13 @@ fn execute(command: Command) -> Result<(String, u8), Error> {
         }
         Command::Api { out } => write_whole(&out, crate::embedded::api_jar()).map(|()| (String::new(), 0))?,
         Command::Completions { shell } => (CommandLine::completions(shell), 0),
-        Command::Run(launch) if model_of(&launch.inputs())?.is_some() => {
-            return Err(Error::Usage("a model has no output to run for; try `bogorvm check --search random`".into()));
-        }
         Command::Run(launch) => {
-            match open(launch.inputs(), launch.options(), &mut Reuse::default())
+            let Bir::Translations(translations) = read_bir(&launch.inputs())? else {
+                return Err(Error::Usage(
+                    "a model has no output to run for; try `bogorvm check --search random`".into(),
+                ));
+            };
+            match open(launch.inputs(), translations, launch.options(), &mut Reuse::default())
                 .and_then(|(program, options)| program.run(&options))?
             {
                 RunResult::Exit(status) => (String::new(), status as u8),
@@ -157,14 +173,15 @@ fn execute(command: Command) -> Result<(String, u8), Error> {
                 }
             }
         }
-        Command::Bir { classes, class } => match model_of(&classes.inputs())? {
-            Some(model) => (printable_lines(&Checker::default().listing(model, &Options::default())?), 0),
-            None => (
-                printable_lines(
-                    &open(classes.inputs(), Options::default(), &mut Reuse::default())?.0.bir(class.as_deref())?,
-                ),
-                0,
-            ),
-        },
+        Command::Bir { classes, class } => {
+            let listing = match read_bir(&classes.inputs())? {
+                Bir::Model(model) => Checker::default().list_source(model, &Options::default())?,
+                Bir::Translations(translations) => {
+                    let (program, _) = open(classes.inputs(), translations, Options::default(), &mut Reuse::default())?;
+                    program.bir(class.as_deref())?
+                }
+            };
+            (printable_lines(&listing), 0)
+        }
     })
 }

@@ -9,6 +9,7 @@ mod saved;
 use std::sync::Arc;
 
 use bogorvm_base::Error;
+use bogorvm_bir::syntax::Source;
 use bogorvm_frontend::classpath::{ClassPath, Jdk, ResourceNames, has_extension};
 use bogorvm_frontend::program::{Linker, Translations};
 use bogorvm_jvm::{Check, Entry, RunResult, first_line};
@@ -53,6 +54,11 @@ impl Program {
     }
 
     pub(crate) fn open_with(inputs: &Inputs, reuse: &mut Reuse) -> Result<Program, Error> {
+        Program::open_with_sources(inputs, &[], reuse)
+    }
+
+    /// `sources` are those of the printed translations that have been read already.
+    pub(crate) fn open_with_sources(inputs: &Inputs, sources: &[Source], reuse: &mut Reuse) -> Result<Program, Error> {
         let jdk = reuse.jdk.take().map_or_else(|| Jdk::locate(inputs.jdk.as_deref()).map(Arc::new), Ok)?;
         reuse.jdk = Some(jdk.clone());
         // Only javac reads this copy of the API.
@@ -70,7 +76,12 @@ impl Program {
         reuse.files = class_path.files();
         let mut linker = Linker::new(jdk, &class_path, embedded::CLASSES, bogorvm_jvm::has_native);
         linker.translations.clone_from(&reuse.translations);
-        printed.iter().try_for_each(|path| linker.add_printed(path))?;
+        for path in &printed {
+            match sources.iter().find(|source| source.path == *path) {
+                Some(source) => linker.add_printed(source)?,
+                None => linker.add_printed(&Source::read(path)?)?,
+            }
+        }
         Ok(Program { linker: Box::leak(Box::new(linker)), _class_path: class_path, inputs: inputs.clone() })
     }
 

@@ -38,8 +38,12 @@ impl Default for Checker {
 
 impl Checker {
     pub fn check(self, model: &Path, request: &mut Request) -> Result<Report, Error> {
+        self.check_source(Source::read(model)?, request)
+    }
+
+    pub fn check_source(self, source: Source, request: &mut Request) -> Result<Report, Error> {
         on_deep_stack(|| {
-            let mut report = self.plan(model, request).and_then(|plan| self.search(&plan, request))?;
+            let mut report = self.plan_source(source, request).and_then(|plan| self.search(&plan, request))?;
             report.stats.seconds = request.started.elapsed().as_secs_f64();
             Ok(report)
         })
@@ -58,18 +62,25 @@ impl Checker {
 
     /// The model as it is understood, once it has passed the checks.
     pub fn listing(self, model: &Path, options: &Options) -> Result<String, Error> {
+        self.list_source(Source::read(model)?, options)
+    }
+
+    pub fn list_source(self, source: Source, options: &Options) -> Result<String, Error> {
         on_deep_stack(move || {
-            let plan = self.plan(model, &Request::new(options))?;
+            let plan = self.plan_source(source, &Request::new(options))?;
             Ok(parse(&plan.code.source.text).expect("it has been parsed before").to_string())
         })
     }
 
-    pub fn plan(&self, model: &Path, Request { options, page, job, .. }: &Request) -> Result<Plan, Error> {
+    pub fn plan(&self, model: &Path, request: &Request) -> Result<Plan, Error> {
+        self.plan_source(Source::read(model)?, request)
+    }
+
+    fn plan_source(&self, source: Source, Request { options, page, job, .. }: &Request) -> Result<Plan, Error> {
         refuse_misfits(options)?;
         if (self.frontier.is_some() || self.store.is_some()) && options.max_preemptions.is_some() {
             return Err(Error::Usage("a search or store of one's own takes no bound on preemptions".into()));
         }
-        let source = Source::read(model)?;
         let system = parse(&source.text).map_err(|errors| source.error(errors))?;
         let mut plan = Plan::new(compile(source, &system, &self.extensions, &options.properties)?);
         let predicate = |flag: &str, name: &String| fun_of(&plan, flag, name, TypeId::BOOLEAN);

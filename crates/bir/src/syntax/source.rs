@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use bogorvm_base::Error;
 use bogorvm_base::wording::count;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Span;
 
@@ -14,9 +15,12 @@ const MAX_SHOWN_ERRORS: usize = 20;
 /// Of a long line, an error shows this many characters on each side.
 const CONTEXT: usize = 80;
 
+#[derive(Clone)]
 pub struct Source {
     pub path: PathBuf,
     pub text: std::sync::Arc<str>,
+    /// Of the file's bytes, before they were decoded.
+    pub hash: u64,
     line_starts: Vec<u32>,
 }
 
@@ -38,13 +42,9 @@ impl Source {
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         // What is not Unicode was nearly always saved on Windows.
         let text = if is_malformed { encoding_rs::WINDOWS_1252.decode(&bytes).0 } else { text };
-        Ok(Source::new(path, &text))
-    }
-
-    pub fn new(path: &Path, text: &str) -> Source {
         let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect();
-        Source { path: path.to_owned(), text: text.into(), line_starts }
+        Ok(Source { path: path.to_owned(), text: text.into(), hash: xxh3_64(&bytes), line_starts })
     }
 
     /// Counted from 1.

@@ -20,9 +20,14 @@ pub fn is_bir(path: &Path) -> bool {
     crate::classpath::has_extension(path, "bir") && !path.is_dir()
 }
 
-/// Whether the file is a Java program's translation, and not a model.
+/// Whether this is a Java program's translation, and not a model.
+pub fn holds_translation(source: &syntax::Source) -> bool {
+    syntax::implements(&source.text, VM)
+}
+
+/// The same, for a file that has not been read.
 pub fn is_translation(path: &Path) -> Result<bool, Error> {
-    Ok(syntax::implements(&syntax::Source::read(path)?.text, VM))
+    Ok(holds_translation(&syntax::Source::read(path)?))
 }
 
 pub struct System<'a> {

@@ -1,8 +1,9 @@
 //! The classes of the inputs, which class files or printed BIR hold.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bogorvm_base::Error;
+use bogorvm_bir::syntax::Source;
 
 use super::load::{RUNTIME_PACKAGE, damaged};
 use super::{Linker, Origin};
@@ -17,12 +18,9 @@ pub struct Printed {
 
 impl Linker {
     /// Adds the classes of a printed translation. Those of the JDK still come from the JDK.
-    pub fn add_printed(&mut self, path: &Path) -> Result<(), Error> {
-        let classes = crate::bir::read::classes(path)?;
-        let bytes =
-            std::fs::read(path).map_err(|error| Error::File { file: path.to_owned(), cause: error.to_string() })?;
-        let hash = xxhash_rust::xxh3::xxh3_64(&bytes);
-        for class in classes {
+    pub fn add_printed(&mut self, source: &Source) -> Result<(), Error> {
+        let (path, hash) = (&source.path, source.hash);
+        for class in crate::bir::read::classes(source)? {
             let is_ours = class.name.starts_with(RUNTIME_PACKAGE) || self.embedded.api_class(class.name).is_some();
             let host = class.name.split_once("$$").map_or(class.name, |(host, _)| host);
             if !is_ours && self.jdk.class(host)?.is_none() {

@@ -5,7 +5,6 @@
 mod bodies;
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bogorvm_base::Error;
@@ -21,9 +20,8 @@ fn refuse<T>(span: Span, message: impl Into<String>) -> Read<T> {
     Err(Diagnostic { span, message: message.into() })
 }
 
-pub fn classes(path: &Path) -> Result<Vec<ClassDef>, Error> {
+pub fn classes(source: &Source) -> Result<Vec<ClassDef>, Error> {
     on_deep_stack(|| {
-        let source = Source::read(path)?;
         let system = syntax::parse(&source.text).map_err(|errors| source.error(errors))?;
         let (mut classes, mut errors) = (Classes::default(), Vec::new());
         // Records come first and their details last, whatever the order in the file.
