@@ -152,7 +152,7 @@ impl Worklist {
             Subject::Program(program) => program.identify(&mut identity)?,
             Subject::Model(model) => {
                 // Neither comments nor the ends of lines count.
-                let listing = Checker::default().list_source(model.clone(), &self.items[0].options)?;
+                let listing = Checker::default().listing(model.clone(), &self.items[0].options)?;
                 identity.set_hash("the model".to_owned(), xxhash_rust::xxh3::xxh3_64(listing.as_bytes()));
             }
         }

@@ -91,7 +91,7 @@ fn read_bir(inputs: &Inputs) -> Result<Bir, Error> {
     let mut translations = Vec::new();
     for path in inputs.paths.iter().filter(|path| bogorvm_frontend::bir::is_bir(path)) {
         let source = Source::read(path)?;
-        if !bogorvm_frontend::bir::holds_translation(&source) {
+        if !bogorvm_frontend::bir::is_translation(&source) {
             let is_alone = inputs.paths.len() == 1 && inputs.class_path.is_empty();
             let mixed = || Error::Usage(format!("{} is a model, and is checked without other inputs", path.display()));
             return is_alone.then_some(Bir::Model(source)).ok_or_else(mixed);
@@ -175,7 +175,7 @@ fn execute(command: Command) -> Result<(String, u8), Error> {
         }
         Command::Bir { classes, class } => {
             let listing = match read_bir(&classes.inputs())? {
-                Bir::Model(model) => Checker::default().list_source(model, &Options::default())?,
+                Bir::Model(model) => Checker::default().listing(model, &Options::default())?,
                 Bir::Translations(translations) => {
                     let (program, _) = open(classes.inputs(), translations, Options::default(), &mut Reuse::default())?;
                     program.bir(class.as_deref())?

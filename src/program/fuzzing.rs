@@ -72,9 +72,10 @@ pub fn execution(bytes: &[u8]) {
 /// A model, or a printed translation.
 pub fn bir(bytes: &[u8]) {
     let file = file("fuzzed.bir", bytes);
-    if bir::is_translation(&file).expect("any bytes are text") {
+    let source = syntax::Source::read(&file).expect("any bytes are text");
+    if bir::is_translation(&source) {
         open(file).iter().for_each(compile_all);
-    } else if let Ok(listing) = Checker::default().listing(&file, &Options::default()) {
+    } else if let Ok(listing) = Checker::default().listing(source, &Options::default()) {
         // Parentheses that printing adds may take it past the limit on nesting.
         let faults = on_deep_stack(|| Ok(syntax::parse(&listing).err().unwrap_or_default())).unwrap();
         assert!(faults.iter().all(|fault| fault.message.contains("nested")), "{faults:?} in\n{listing}");

@@ -156,3 +156,10 @@ fn a_bounded_search_in_which_no_run_ended_says_so() {
         |flags| reason(&check("java-samples/DeadlockFixed", flags, "incomplete")).starts_with("no run reached");
     assert!(has_none("--max-depth 2") && !has_none("--preemptions 0"));
 }
+
+#[test]
+fn a_run_that_is_dropped_has_still_visited_its_graph() {
+    for flags in ["--search dfs", "--search bfs", "--search dfs --processes 2"] {
+        check("tests/command/programs/DroppedAfterVisit", flags, "verified");
+    }
+}

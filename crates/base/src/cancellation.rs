@@ -11,9 +11,6 @@ use std::sync::atomic::Ordering::Relaxed;
 pub struct Cancellation(Arc<AtomicBool>);
 
 impl Cancellation {
-    /// What the report of a cancelled check gives as its reason.
-    pub const REASON: &str = "the check was interrupted";
-
     pub fn cancel(&self) {
         self.0.store(true, Relaxed);
     }

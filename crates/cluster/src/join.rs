@@ -6,7 +6,7 @@ use std::io::{self, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
 use std::time::{Duration, Instant};
 
-use bogorvm_base::{Cancellation, Error};
+use bogorvm_base::{Error, wording};
 use serde::{Deserialize, Serialize};
 
 use super::{Alarm, Identity, Roster};
@@ -41,7 +41,7 @@ pub fn meet(
     let (started, mut refusal) = (Instant::now(), None);
     let mut peers: Vec<Option<Connection>> = roster.names.iter().map(|_| None).collect();
     let mut next_calls = vec![started; roster.earlier.len()];
-    let cancelled = || alarm.cancellation.is_cancelled().then(|| Cancellation::REASON.to_owned());
+    let cancelled = || alarm.cancellation.is_cancelled().then(|| wording::INTERRUPTED.to_owned());
     loop {
         let missing: Vec<usize> = (0..peers.len()).filter(|&it| it != ours.index && peers[it].is_none()).collect();
         let left = timeout.saturating_sub(started.elapsed());

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use bogorvm_base::Cancellation;
-use bogorvm_base::wording::count;
+use bogorvm_base::wording::{INTERRUPTED, count};
 
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Limit {
@@ -52,7 +51,7 @@ impl fmt::Display for Limit {
             Limit::Runs(runs) => {
                 write!(out, "sampling proves nothing, and it stopped after {} (--max-runs)", count(*runs, "run"))
             }
-            Limit::Interrupted => out.write_str(Cancellation::REASON),
+            Limit::Interrupted => out.write_str(INTERRUPTED),
             Limit::Workers => out.write_str("the workers did not finish together"),
             Limit::DroppedRuns => out.write_str(
                 "the driver drops runs while one thread loops and another waits, so it is unknown if the loop makes progress",

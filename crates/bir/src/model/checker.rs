@@ -61,11 +61,7 @@ impl Checker {
     }
 
     /// The model as it is understood, once it has passed the checks.
-    pub fn listing(self, model: &Path, options: &Options) -> Result<String, Error> {
-        self.list_source(Source::read(model)?, options)
-    }
-
-    pub fn list_source(self, source: Source, options: &Options) -> Result<String, Error> {
+    pub fn listing(self, source: Source, options: &Options) -> Result<String, Error> {
         on_deep_stack(move || {
             let plan = self.plan_source(source, &Request::new(options))?;
             Ok(parse(&plan.code.source.text).expect("it has been parsed before").to_string())

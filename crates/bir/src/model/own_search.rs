@@ -115,7 +115,11 @@ pub(super) fn search(
         expander.remaining(&expansion).reverse();
         while !expander.remaining(&expansion).is_empty() {
             statistics.transitions += 1;
-            match expander.take(explorer, &mut expansion, |_, _| unreachable!("a model passes no graphs")) {
+            let earlier = expander.remaining(&expansion).len() - 1;
+            let taken = expander.take(explorer, &mut expansion, |_, _| unreachable!("a model passes no graphs"));
+            // A choice's other ways come before the next thread's move.
+            expander.remaining(&expansion).rotate_left(earlier);
+            match taken {
                 Ok(Transition { by, arrives: true, .. })
                     if store.insert(explorer.encoder.encode(&explorer.machine)) =>
                 {

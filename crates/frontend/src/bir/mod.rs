@@ -21,13 +21,8 @@ pub fn is_bir(path: &Path) -> bool {
 }
 
 /// Whether this is a Java program's translation, and not a model.
-pub fn holds_translation(source: &syntax::Source) -> bool {
+pub fn is_translation(source: &syntax::Source) -> bool {
     syntax::implements(&source.text, VM)
-}
-
-/// The same, for a file that has not been read.
-pub fn is_translation(path: &Path) -> Result<bool, Error> {
-    Ok(holds_translation(&syntax::Source::read(path)?))
 }
 
 pub struct System<'a> {

@@ -26,7 +26,7 @@ pub struct Capture {
 
 impl Capture {
     fn viewer(&self) -> MutexGuard<'_, Viewer> {
-        self.viewer.lock().expect("the camera has not panicked")
+        self.viewer.lock().expect("the viewer has not panicked")
     }
 }
 

@@ -17,9 +17,10 @@ pub enum KeyKind {
     State,
     /// The hash of the graph that the step passed to `stopIfVisited`, so only the first such step goes on.
     Graph,
-    /// The same, for a step that then failed or stopped. Only the key's owner knows whether that counts, and the step has
-    /// reached no state. So the record holds the state that it left, and the owner takes the step again.
-    GraphBeforeAbort,
+    /// The same, for a step that then failed, stopped or was dropped. Only the key's owner knows whether that
+    /// counts, and the step has reached no state.
+    /// So the record holds the state that it left, and the owner takes the step again.
+    GraphWithoutState,
 }
 
 /// The half of a key that decides its owner, and by which its children name it. The table goes by other bits.
@@ -51,7 +52,7 @@ impl Key {
 
     /// The graph after which a step from the record's state may fail or stop.
     pub fn admitted_graph(self) -> Option<u128> {
-        (self.kind == KeyKind::GraphBeforeAbort).then(|| self.hash())
+        (self.kind == KeyKind::GraphWithoutState).then(|| self.hash())
     }
 
     pub fn tag(self) -> Tag {

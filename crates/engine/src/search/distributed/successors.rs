@@ -111,11 +111,11 @@ impl SingleSteps {
             match (reached, step.visited) {
                 (Some(state), None) => reach(system, by, Key::of_state(state)),
                 (Some(_), Some(graph)) => reach(system, by, Key::of_graph(graph, KeyKind::Graph)),
-                (None, Some(graph)) if step.end != StepEnd::Abandoned => {
+                (None, Some(graph)) => {
                     system.undo(&expansion.mark);
-                    reach(system, by, Key::of_graph(graph, KeyKind::GraphBeforeAbort));
+                    reach(system, by, Key::of_graph(graph, KeyKind::GraphWithoutState));
                 }
-                (None, _) => {}
+                (None, None) => {}
             }
             if work.transitions.is_multiple_of(1 << 10) {
                 bounds.is_spent().map_or(Ok(()), |limit| Err(PassResult::Bounded(limit)))?;
