@@ -23,6 +23,12 @@ pub const REFERENCES: &[&str] = &["ref", "volatileRef", "cells[0]", "box.next", 
 
 /// An entry may mention only those after it.
 pub const DECLARATIONS: &[Declaration] = &[
+    declare(
+        "Late",
+        "static class Late extends Thread { public void run() { System.out.write('0' + $v); $v = $k; System.out.write('l'); } }",
+        &[],
+    ),
+    declare("Hook", "static class Hook extends Thread { public void run() { System.out.write('0' + $v); } }", &[]),
     declare("Derived", "static class Derived extends Writer { static int seen = $any; }", &[]),
     declare("Writer", "static class Writer { static int n = 1; static { $x = $k; $any = $k; } }", &[]),
     declare("Reader", "static class Reader { static final int seen = $any * 10 + $x; }", &[]),

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::differential::source::{self, Thread};
-use crate::differential::statements::{ACCESSES, Row, TOPICS, Topic};
+use crate::differential::statements::{ACCESSES, ADD_HOOK, AT_EXIT, Row, TOPICS, Topic};
 use crate::differential::template::Vocabulary;
 use crate::differential::{size, synchronisers};
 
@@ -13,6 +13,8 @@ const BUDGET_FOR_THREE_WORKERS: usize = 45_000;
 /// A violation hides the outcomes, which tell more, so most programs get no row that can cause one.
 const RISKY_PERCENT: u8 = 28;
 const ATTEMPTS: usize = 24;
+/// One program in this many is about what a daemon does while main ends.
+const EXIT_EVERY: u64 = 15;
 
 pub struct Sample {
     pub seed: u64,
@@ -23,18 +25,8 @@ pub struct Sample {
 }
 
 pub fn generate(seed: u64) -> Sample {
-    let mut draft = Draft::new(Rng::with_seed(seed));
-    let topics = [draft.topic(), draft.topic()];
-    if draft.percent(RISKY_PERCENT) {
-        draft.add_one_of(topics[0].risky);
-    }
-    draft.add_one_of(topics[0].safe);
-    let wanted = draft.rng.usize(2..=5);
-    for _ in 0..ATTEMPTS {
-        let topic = [topics[0], topics[0], topics[1], &ACCESSES][draft.rng.usize(..4)];
-        draft.try_add(topic.safe, wanted);
-    }
-
+    let rng = Rng::with_seed(seed);
+    let mut draft = if seed % EXIT_EVERY == EXIT_EVERY - 1 { Draft::around_exit(rng) } else { Draft::on_topics(rng) };
     let class = format!("P{seed}");
     let source = source::write(&class, &draft.threads, &mut draft.vocabulary);
     let waits = source::words(&source).any(|word| matches!(word, "wait" | "await" | "LockSupport"));
@@ -52,6 +44,35 @@ struct Draft {
 }
 
 impl Draft {
+    fn on_topics(rng: Rng) -> Draft {
+        let mut draft = Draft::new(rng);
+        let topics = [draft.topic(), draft.topic()];
+        if draft.percent(RISKY_PERCENT) {
+            draft.add_one_of(topics[0].risky);
+        }
+        draft.add_one_of(topics[0].safe);
+        let wanted = draft.rng.usize(2..=5);
+        for _ in 0..ATTEMPTS {
+            let topic = [topics[0], topics[0], topics[1], &ACCESSES][draft.rng.usize(..4)];
+            draft.try_add(topic.safe, wanted);
+        }
+        draft
+    }
+
+    /// Main starts one daemon and ends, in some programs with a shutdown hook.
+    fn around_exit(mut rng: Rng) -> Draft {
+        let mut vocabulary = Vocabulary::new(rng.fork(), 2);
+        let row = AT_EXIT[rng.usize(..AT_EXIT.len())];
+        let hook = (!row.contains("Hook") && rng.u8(..3) == 0).then_some(ADD_HOOK);
+        let mut thread = |parts: &[&str], index: usize| {
+            let statements = vocabulary.fill(parts, &vec![index; parts.len()]).expect("these name no other thread");
+            Thread { statements, daemon: index > 0 }
+        };
+        let main: Vec<&str> = hook.into_iter().chain(["t1.start();", "$do"]).collect();
+        let threads = vec![thread(&main, 0), thread(&[row], 1)];
+        Draft { rng, vocabulary, threads, actors: Vec::new() }
+    }
+
     fn new(mut rng: Rng) -> Draft {
         // One worker against main leaves room for the rows that run much JDK code.
         let workers = match rng.u8(..100) {

@@ -352,3 +352,17 @@ const ENDS: Topic = Topic {
         &["if ($any == 7) { System.exit(3); }", "$any = 7; $any = 1;"],
     ],
 };
+
+/// What a daemon does while main ends. These are too long to go with more than a simple statement.
+pub const AT_EXIT: &[&str] = &[
+    // Nobody else can reach the new thread, but the program waits for it only if it starts in time.
+    "Thread $c = new Late(); $c.setDaemon(false); $v = $k; $c.start();",
+    "Thread $c = new Late(); $c.setDaemon(false); synchronized ($m) { $v = $k; } $c.start();",
+    "Thread $c = new Late(); $v = $k; $c.start();",
+    "finish(t0); Thread $c = new Late(); $c.setDaemon(false); $c.start();",
+    "$v = $k; finish(t0); System.out.write('j'); $v = $k;",
+    "$v = $k; System.out.write(t0.isAlive() ? 'a' : 'e');",
+    "try { Runtime.getRuntime().addShutdownHook(new Hook()); $v = $k; } catch (IllegalStateException e) { $v = 9; }",
+];
+
+pub const ADD_HOOK: &str = "Runtime.getRuntime().addShutdownHook(new Hook());";

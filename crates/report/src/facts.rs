@@ -32,6 +32,16 @@ pub enum Feature {
     MovesClock,
     /// May have to wait inside an atomic block, which shows whether another thread is between two of its operations.
     WaitsInAtomicBlock,
+    /// Collects garbage beside other threads, which can then tell when their references clear.
+    Collects,
+    /// Can tell the stages of a thread's end apart, by listing threads, using a group's monitor, or asking another thread
+    /// for its group or handler.
+    ThreadExit,
+    /// A daemon can tell that a thread which is none has ended, or starts such a thread.
+    DaemonsSeeExit,
+    VirtualThreads,
+    /// Can pin all the carriers while another virtual thread needs one.
+    Carriers,
 }
 
 /// What has been learned, by names that mean the same in every process.

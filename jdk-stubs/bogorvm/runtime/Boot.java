@@ -11,6 +11,8 @@ import patch.jdk.internal.misc.VM_;
 final class Boot {
     private static final int FULLY_BOOTED = 4;
 
+    static ThreadGroup_ mainGroup;
+
     private Boot() { }
 
     static void main(Thread_ main) {
@@ -20,6 +22,7 @@ final class Boot {
         ThreadGroup_ system = VM.allocate(ThreadGroup_.class);
         system.$init();
         ThreadGroup_ group = (ThreadGroup_) (Object) new ThreadGroup((ThreadGroup) (Object) system, "main");
+        mainGroup = group;
         VM.initialise(Thread.class);
         main.attach(group);
         VM.attachMain();
@@ -37,6 +40,6 @@ final class Boot {
             // Whatever a handler does with it, the launcher exits with 1.
             Threads.fail(exception);
         }
-        VM.endThread();
+        Threads.end(main);
     }
 }

@@ -14,7 +14,14 @@ public final class Threads {
             handle(thread, exception);
             VM.handled();
         }
-        thread.leaveContainer();
+        end(thread);
+    }
+
+    /** Where the program cannot tell, the VM drops the thread's references in place of the JDK. */
+    static void end(Thread_ thread) {
+        if (VM.showsThreadExit() || thread.isInScope()) {
+            thread.exit();
+        }
         VM.endThread();
     }
 
@@ -31,28 +38,53 @@ public final class Threads {
         VM.uncaught(exception, exception instanceof AssertionError ? exception.getMessage() : null);
     }
 
-    /** Called by the last thread that is not a daemon, if there may be shutdown hooks. */
-    static void shutDownAfter(Thread last) {
-        new Destroyer(last).start();
+    /** Called by a thread that is about to end, if the program can tell that the JVM does not halt with its last one. */
+    static void shutDownAfter(Thread ending) {
+        Thread destroyer;
+        try {
+            destroyer = new Destroyer(ending);
+        } catch (IllegalThreadStateException destroyed) {
+            throw VM.refuse("the end of a program whose main thread group has been destroyed has no model");
+        }
+        if (VM.showsThreadExit()) {
+            VM.setListed(destroyer, false);
+        }
+        ((Thread_) (Object) destroyer).start0();
     }
 
+    /** The launcher's thread, which attaches to the JVM again once main has ended. */
     private static final class Destroyer extends Thread {
-        private final Thread last;
+        private final Thread predecessor;
 
-        Destroyer(Thread last) {
-            super(null, null, "DestroyJavaVM", 0, false);
-            this.last = last;
+        Destroyer(Thread predecessor) {
+            super((ThreadGroup) (Object) Boot.mainGroup, null, "DestroyJavaVM", 0, false);
+            this.predecessor = predecessor;
         }
 
         @Override
         public void run() {
-            try {
-                last.join();
-            } catch (InterruptedException ignored) {
-                // The hooks run all the same.
+            awaitEnd(predecessor);
+            if (VM.showsThreadExit()) {
+                Boot.mainGroup.attach(this);
+                VM.setListed(this, true);
+            }
+            for (Thread other; (other = VM.otherForegroundThread()) != null; ) {
+                awaitEnd(other);
             }
             Shutdown_.shutdown();
             Shutdown_.halt(0);
+        }
+
+        /** The JVM waits without the thread's monitor, and takes no notice of interrupts. */
+        private static void awaitEnd(Thread thread) {
+            while (true) {
+                try {
+                    VM.join(thread, 0);
+                    return;
+                } catch (InterruptedException ignored) {
+                    // It waits again.
+                }
+            }
         }
     }
 }

@@ -77,11 +77,24 @@ public final class VM {
 
     public static native void join(Thread thread, long millis) throws InterruptedException;
 
-    public static native boolean hasEnded(Thread thread);
+    /** Whether the program could notice the JDK's own work at a thread's start and end. */
+    public static native boolean showsThreadExit();
+
+    /** Whether a wait on a thread's monitor can end before the thread does, or the time is up. */
+    public static native boolean wakesJoinersEarly();
+
+    /** Whether lists of threads show this one. */
+    static native void setListed(Thread thread, boolean listed);
+
+    /** A live thread that is neither the caller nor a daemon, or null. */
+    static native Thread otherForegroundThread();
+
+    static native void usesVirtualThreads();
+
+    /** The caller holds a lock that any other starter of the thread would need. */
+    public static native boolean isStarted(Thread thread);
 
     public static native int threadStatus(Thread thread);
-
-    public static native Thread[] liveThreads();
 
     /** A violation, unless only one schedule is being run. A message takes the place of the exception's own. */
     static native void uncaught(Throwable exception, String message);

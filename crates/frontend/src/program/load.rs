@@ -16,7 +16,7 @@ use crate::translate::assemble::{self, OBJECT};
 pub(super) const RUNTIME_PACKAGE: &str = "bogorvm/runtime/";
 /// Every name that starts with this is an empty class, which stands for a request to `WarmUp`.
 pub const WARM_UP_PREFIX: &str = "bogorvm/runtime/WarmUp$$";
-const MODELLED_MONITORS: [&str; 2] = ["java/lang/Thread", "bogorvm/runtime/Console"];
+const MODELLED_MONITORS: [&str; 3] = ["java/lang/Thread", "java/lang/ThreadGroup", "bogorvm/runtime/Console"];
 const TEST_LIBRARIES: [&str; 8] = [
     "org/junit/",
     "junit/",

@@ -1,14 +1,20 @@
 //! `Thread`, parking, and the beginning and end of the program.
 
-use bogorvm_frontend::program::Origin;
+use bogorvm_base::wording::count;
+use bogorvm_frontend::program::{Class, Origin};
 
 use super::{NOTHING, UNSAFE, VM, void};
+use crate::facts::Feature;
 use crate::state::{Ref, Status, Timer};
 use crate::vm::{
     Action, Arguments, Assumption, Console, Env, Finding, Halt, Life, Objects, Outcome, Query, ThreadView, Trap,
 };
 
 const THREAD: &str = "java/lang/Thread";
+const GROUP: &str = "java/lang/ThreadGroup";
+const DENSE_IDS: &str = "threads have small ids without gaps, where a JVM's own threads take some";
+const NO_JVM_THREADS: &str = "the JVM's own threads, such as its reference handler, are in no list of threads";
+const SPINS_FREELY: &str = "a virtual thread that spins does not keep the others from its carrier";
 const NANOS_IN_MILLI: i64 = 1_000_000;
 
 pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
@@ -21,6 +27,43 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
             vm.call_original(it)
         },
         ("java/util/concurrent/ForkJoinPool", "<init>") if descriptor.contains("Predicate") => new_pool,
+        (THREAD, "getThreadGroup" | "getUncaughtExceptionHandler") => {
+            |vm, it| vm.observe_exit_of(it.object(0)).and_then(|()| vm.call_original(it))
+        }
+        (THREAD, "getId" | "threadId") => |vm, it| {
+            assume_for_application(vm, DENSE_IDS);
+            Ok(vm.constant(it.object(0), vm.known().thread, "tid"))
+        },
+        (THREAD, "getAllStackTraces") => |vm, it| {
+            assume_for_application(vm, NO_JVM_THREADS);
+            vm.call_original(it)
+        },
+        (GROUP, "getParent") => |vm, it| {
+            let parent_of = |group: u64| vm.constant(Ref::of(group), vm.known().group, "parent");
+            let parent = parent_of(it.word(0));
+            if parent != 0 && parent_of(parent) == 0 {
+                assume_for_application(vm, NO_JVM_THREADS);
+            }
+            Ok(parent)
+        },
+        // Where groups list their threads, a daemon group is destroyed when its last one ends.
+        (GROUP, "setDaemon") => |vm, it| {
+            if vm.known().membership.is_some() {
+                vm.observe_thread_exit()?;
+            }
+            vm.call_original(it)
+        },
+        (VM, "showsThreadExit") => |vm, _| Ok(u64::from(!vm.is_searching() || vm.expects(Feature::ThreadExit))),
+        (VM, "wakesJoinersEarly") => {
+            |vm, _| Ok(u64::from(vm.expects(Feature::ThreadMonitor) || vm.settings().spurious_wakeups))
+        }
+        (VM, "usesVirtualThreads") => |vm, _| void(vm.observe(Feature::VirtualThreads)),
+        (THREAD, "onSpinWait") => |vm, _| {
+            if vm.expects(Feature::VirtualThreads) && vm.class_of(vm.thread()).name.ends_with("$BoundVirtualThread") {
+                assume_for_application(vm, SPINS_FREELY);
+            }
+            Ok(0)
+        },
         (VM, "release") => |vm, _| Ok(vm.linker().jdk.version().into()),
         (VM, "isInFlock") => |vm, it| {
             // Set before the thread starts, and never again.
@@ -28,8 +71,8 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
             Ok(u64::from(!container.is_null() && vm.class_of(container).name.contains("ThreadFlock")))
         },
         (THREAD, "holdsLock") => |vm, it| vm.non_null(it.word(0)).map(|monitor| u64::from(vm.holds(monitor))),
-        // Priorities and yields are hints that no schedule has to follow. The rest serves the JIT and JFR.
-        (THREAD, "yield" | "onSpinWait" | "setPriority0" | "setNativeName" | "clearInterruptEvent") => NOTHING,
+        // Priorities are hints that no schedule has to follow. The rest serves the JIT and JFR.
+        (THREAD, "setPriority0" | "setNativeName" | "clearInterruptEvent") => NOTHING,
         (THREAD, "ensureMaterializedForStackWalk" | "beforeSleep" | "afterSleep") => NOTHING,
         // Without their cache, scoped values are looked up in the thread's bindings each time.
         (THREAD, "scopedValueCache") | ("java/lang/ScopedValue$Cache", "put") => NOTHING,
@@ -75,15 +118,23 @@ pub fn action(class: &str, name: &str, descriptor: &str) -> Option<Action> {
             |mut vm, it| timeout(&mut vm, it.long(0)).and_then(|nanos| void(vm.sleep(nanos.unwrap_or(0))))
         }
         (THREAD, "sleep0" | "sleepNanos0") => |vm, it| void(vm.sleep(it.long(0))),
-        (THREAD, "isAlive" | "alive") => |vm, it| Ok(u64::from(matches!(vm.life(it.object(0))?, Life::Alive(_)))),
-        (THREAD, "isTerminated") | (VM, "hasEnded") => |vm, it| Ok(u64::from(vm.life(it.object(0))? == Life::Ended)),
+        (THREAD, "yield") => |vm, _| void(vm.yield_carrier()),
+        (THREAD, "isAlive" | "alive") => {
+            |vm, it| Ok(u64::from(!matches!(vm.life(it.object(0))?, Life::New | Life::Ended)))
+        }
+        (THREAD, "isTerminated") => {
+            |vm, it| Ok(u64::from(matches!(vm.life(it.object(0))?, Life::Terminating | Life::Ended)))
+        }
+        (VM, "isStarted") => |vm, it| Ok(u64::from(vm.is_started(it.object(0)))),
+        (VM, "setListed") => |vm, it| void(vm.set_listed(it.object(0), it.boolean(1))),
+        (VM, "otherForegroundThread") => |vm, _| vm.other_foreground_thread().map(Ref::word),
         (VM, "threadStatus") => thread_status,
         (THREAD, "nextThreadID") | ("java/lang/Thread$ThreadIdentifiers", "next") => next_id,
         (THREAD, "nextThreadNum") | ("java/lang/Thread$ThreadNumbering", "next") => {
             |vm, _| vm.next_thread_number(1).map(u64::from)
         }
         (VM, "join") => |mut vm, it| timeout(&mut vm, it.long(1)).and_then(|nanos| void(vm.join(it.object(0), nanos))),
-        (VM, "liveThreads") | (THREAD, "getThreads") => live_threads,
+        (THREAD, "getThreads") => live_threads,
         (VM, "choose") => |vm, it| vm.choose(it.int(0) as u32).map(u64::from),
         (VM, "endThread") => |vm, _| void(vm.end()),
         (VM, "endTest") => end_test,
@@ -112,6 +163,21 @@ pub fn timeout(vm: &mut Objects, millis: i64) -> Outcome<Option<i64>> {
     }
 }
 
+/// Whether the application or one of its libraries has made the call, directly or by reflection.
+fn is_called_by_application(vm: &Env) -> bool {
+    let only_forwards = |class: &Class| {
+        !class.is_own()
+            && (class.hidden || ["java/lang/reflect/", "java/lang/invoke/"].iter().any(|it| class.name.starts_with(it)))
+    };
+    vm.callers().find(|class| !only_forwards(class)).is_some_and(Class::is_own)
+}
+
+fn assume_for_application(vm: &mut Env, words: &str) {
+    if is_called_by_application(vm) {
+        vm.report(Finding::Assumes(words.to_owned()));
+    }
+}
+
 fn processors(vm: &mut Env, _: &Arguments) -> Outcome<u64> {
     // These ask only to decide how long to spin before they park. Each turn of such a spin would be a state of its own,
     // so they get the JDK's code for one processor, which does the same without spinning.
@@ -120,7 +186,14 @@ fn processors(vm: &mut Env, _: &Arguments) -> Outcome<u64> {
     if spinners.iter().any(|spinner| asker.starts_with(spinner)) {
         return Ok(1);
     }
-    Ok(u64::from(vm.settings().processors))
+    let processors = vm.settings().processors;
+    // These size a pool for the application.
+    let sizes_pool = asker == "Executors"
+        || asker == "ForkJoinPool" && vm.caller().def.descriptor == "()V" && vm.caller().def.name == "<init>";
+    if sizes_pool || is_called_by_application(vm) {
+        vm.report(Finding::Assumes(format!("the machine has {} (--processors)", count(processors, "processor"))));
+    }
+    Ok(u64::from(processors))
 }
 
 /// The constructor that has every setting. The model knows only the default bounds on spare workers.

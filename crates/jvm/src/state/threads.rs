@@ -59,7 +59,7 @@ pub enum Status {
     Parked,
     /// Waits for another thread to initialise a class.
     Initialising,
-    /// Its timeout fired, or it woke for no reason.
+    /// Its timeout fired, or it woke for no reason. Also a virtual thread that is new or has yielded, and needs a carrier.
     Woken,
 }
 

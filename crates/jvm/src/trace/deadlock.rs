@@ -10,7 +10,12 @@ impl Explainer {
     pub fn deadlock(&mut self, vm: &Vm) -> Report {
         let threads = by_age(vm);
         let cycle = threads.iter().find_map(|&start| cycle_from(vm, start)).unwrap_or_default();
-        let stuck: Vec<ThreadId> = threads.iter().copied().filter(|&id| !vm.state().threads[id].daemon).collect();
+        // The JVM's own wait for the other threads is no news.
+        let is_stuck = |&id: &ThreadId| {
+            let Thread { object, daemon, status, .. } = vm.state().threads[id];
+            !(daemon || status == Status::Joining && vm.state().heap.class(object).hidden && is_in_stub(vm, id))
+        };
+        let stuck: Vec<ThreadId> = threads.iter().copied().filter(is_stuck).collect();
         let summary = match (&cycle[..], &stuck[..]) {
             ([], &[only]) | (&[only], _) => format!("deadlock: {} waits for ever", self.thread_name(vm, only)),
             ([], _) => format!("deadlock: {} threads wait for ever", stuck.len()),
@@ -24,7 +29,8 @@ impl Explainer {
         let rest = threads
             .iter()
             .copied()
-            .filter(|id| is_blocked(*id) && !cycle.contains(id) && (stuck.contains(id) || in_own_code(*id)));
+            .filter(|id| !cycle.contains(id))
+            .filter(|&id| is_blocked(id) && (stuck.contains(&id) || in_own_code(id)) || carrier_matters(vm, id));
         let involved = cycle
             .iter()
             .copied()
@@ -46,9 +52,13 @@ impl Explainer {
             let verb = if clauses.is_empty() { "holds " } else { "" };
             clauses.push(format!("{verb}{}{mode}{taken}", self.names.of(vm, hold.monitor)));
         }
+        if waits_for_carrier(vm).next().is_some() && vm.pinned_threads().any(|pinned| pinned == id) {
+            clauses.push("pins its carrier".to_owned());
+        }
         let on = self.names.of(vm, thread.on);
         clauses.push(match thread.status {
             _ if vm.can_run(thread) => "can run".to_owned(),
+            _ if waits_for_carrier(vm).any(|starved| starved == id) => self.want_of_carrier(vm),
             Status::Entering => format!("waits for {on}"),
             Status::Notified | Status::Leaving => format!("waits to get {on} back"),
             Status::Joining => format!("waits for {on} to end"),
@@ -68,6 +78,17 @@ impl Explainer {
         clauses.splice(0..0, initialising.map(|method| format!("initialises {}", method.class.simple_name())));
         let last = clauses.pop().unwrap_or_default();
         if clauses.is_empty() { last } else { format!("{} and {last}", clauses.join(", ")) }
+    }
+
+    fn want_of_carrier(&mut self, vm: &Vm) -> String {
+        let pinned = by_age(vm).into_iter().filter(|&id| vm.pinned_threads().any(|pinned| pinned == id));
+        let mut names: Vec<String> = pinned.map(|id| self.thread_name(vm, id)).collect();
+        let last = names.pop().unwrap_or_default();
+        if names.is_empty() {
+            format!("waits for a carrier, but {last} pins the only one")
+        } else {
+            format!("waits for a carrier, but {} and {last} pin them all", names.join(", "))
+        }
     }
 
     fn demand(&mut self, vm: &Vm, id: ThreadId, on: &str) -> String {
@@ -114,6 +135,21 @@ impl Explainer {
             called.def.name
         ))
     }
+}
+
+fn is_in_stub(vm: &Vm, id: ThreadId) -> bool {
+    vm.state().threads.stack(id).frames.iter().all(|frame| frame.place().class().hidden)
+}
+
+/// The virtual threads that would go on if they had a carrier.
+fn waits_for_carrier(vm: &Vm) -> impl Iterator<Item = ThreadId> {
+    let is_starved = |it: &Thread| vm.lacks_carrier(it) && (vm.is_ready_to_run(it) || it.timer != Timer::None);
+    vm.state().threads.live().filter(move |(_, thread)| is_starved(thread)).map(|(id, _)| id)
+}
+
+/// Whether the thread waits for a carrier, or pins one that another waits for.
+fn carrier_matters(vm: &Vm, id: ThreadId) -> bool {
+    waits_for_carrier(vm).any(|starved| starved == id || vm.pinned_threads().any(|pinned| pinned == id))
 }
 
 /// The thread that has to move before this one can, if there is only one.

@@ -51,7 +51,9 @@ impl Vm {
         }
         if !woken {
             let timer = self.timer(nanos, status)?;
+            self.review_hidden_wait(status);
             let arrival_shows = arrival_shows
+                || self.needs_carriers(self.thread().object)
                 || self.facts.has(Feature::ThreadState)
                 || nanos.is_some() && self.facts.has(Feature::ReadsClock)
                 // Others' sleeps count towards a long timer from the moment that it is armed.

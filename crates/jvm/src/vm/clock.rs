@@ -217,7 +217,9 @@ impl Vm {
     /// The blocked threads that have a timer, with the time left on each.
     pub(super) fn timers(&self) -> impl Iterator<Item = (ThreadId, i64)> {
         self.state.threads.live().filter_map(|(id, thread)| match thread.timer {
-            Timer::Short(left) | Timer::Long(left) if !self.can_run(thread) => Some((id, left)),
+            Timer::Short(left) | Timer::Long(left) if !self.is_ready_to_run(thread) && !self.lacks_carrier(thread) => {
+                Some((id, left))
+            }
             _ => None,
         })
     }

@@ -13,6 +13,11 @@ pub struct Known {
     pub interrupted: &'static Field,
     /// The references that a `Thread` drops when it ends.
     pub thread_leftovers: [Option<&'static Field>; 3],
+    pub stage: &'static Field,
+    pub scheduler: &'static Field,
+    pub group: &'static Class,
+    /// `Thread.group` and `ThreadGroup.threads`, in a JDK whose groups list their threads.
+    pub membership: Option<(&'static Field, &'static Field)>,
     pub shutdown_hooks: &'static Class,
     pub throwable: &'static Class,
 }
@@ -25,6 +30,7 @@ impl Known {
                 .ok_or_else(|| LinkError::Mismatch("java/lang/NoSuchFieldError", format!("it has no field {name}")))
         };
         let (string, thread) = (linker.class("java/lang/String")?, linker.class("java/lang/Thread")?);
+        let group = linker.class("java/lang/ThreadGroup")?;
         Ok(Known {
             string,
             string_value: field(string, "value")?.offset,
@@ -34,6 +40,10 @@ impl Known {
             thread,
             interrupted: field(thread, "interrupted")?,
             thread_leftovers: ["target", "threadLocals", "inheritableThreadLocals"].map(|name| thread.field(name)),
+            stage: field(thread, "$stage")?,
+            scheduler: field(thread, "$scheduler")?,
+            group,
+            membership: thread.field("group").zip(group.field("threads")),
             shutdown_hooks: linker.class("java/lang/ApplicationShutdownHooks")?,
             throwable: linker.class(bogorvm_frontend::translate::THROWABLE)?,
         })

@@ -34,13 +34,8 @@ impl Vm {
     }
 
     pub(super) fn enter(&mut self, monitor: Ref) -> Outcome {
-        let class = self.state.heap.class(monitor);
-        if class.has_modelled_monitor && self.stack.top().code.method.class != self.known.thread {
-            self.observe(if class.is_subtype_of(self.known.thread) {
-                Feature::ThreadMonitor
-            } else {
-                Feature::ConsoleMonitor
-            })?;
+        if self.state.heap.class(monitor).has_modelled_monitor {
+            self.observe_monitor(monitor)?;
         }
         if let Some(hold) = self.hold_of(monitor) {
             self.private_gate()?;
@@ -56,6 +51,23 @@ impl Vm {
         self.state.heap.set_owner(monitor, Some(self.current));
         self.add_hold(monitor, HoldKind::Monitor);
         Ok(())
+    }
+
+    /// The models leave out that the JDK locks threads, their groups and the console, unless something else does too.
+    fn observe_monitor(&mut self, monitor: Ref) -> Outcome {
+        let (class, taker) = (self.state.heap.class(monitor), self.stack.top().code.method);
+        if class.is_subtype_of(self.known.group) {
+            // Adding to a group looks at none of its threads.
+            let only_adds = taker.class == self.known.group && taker.def.name.starts_with("add");
+            if only_adds || self.known.membership.is_none() { Ok(()) } else { self.observe_thread_exit() }
+        } else if taker.class == self.known.thread {
+            Ok(())
+        } else if class.is_subtype_of(self.known.thread) {
+            self.observe(Feature::ThreadMonitor)?;
+            self.watch_end_of(monitor)
+        } else {
+            self.observe(Feature::ConsoleMonitor)
+        }
     }
 
     pub(super) fn add_hold(&mut self, monitor: Ref, kind: HoldKind) {
@@ -81,9 +93,10 @@ impl Vm {
         }
     }
 
-    /// A release commutes to the left unless another thread can see that it has not happened yet.
+    /// A release commutes to the left unless another thread can see that it has not happened yet. A virtual thread
+    /// that finds so gives up its carrier.
     pub(super) fn release_role(&self, visible_with: Feature) -> Role {
-        if self.facts.has(visible_with) { Role::Commit } else { Role::Release }
+        if self.facts.has(visible_with) || self.facts.has(Feature::Carriers) { Role::Commit } else { Role::Release }
     }
 
     pub(super) fn exit(&mut self, monitor: Ref) -> Outcome {

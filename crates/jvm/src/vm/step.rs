@@ -5,6 +5,7 @@ use bogorvm_engine::schedule::{Cause, Choices, Move, Prospect, Step, StepEnd};
 
 use super::interpret::Fast;
 use super::{Halt, Outcome, Role, StepResult, Trap, Vm};
+use crate::facts::Feature;
 use crate::state::{Ref, Status, Thread, ThreadId, Timer, Wait};
 
 /// How far the running step has come.
@@ -90,6 +91,12 @@ impl Vm {
 
     #[inline]
     pub fn can_run(&self, thread: &Thread) -> bool {
+        self.is_ready_to_run(thread) && !self.lacks_carrier(thread)
+    }
+
+    /// Whether it waits for nothing, except perhaps a carrier.
+    #[inline]
+    pub fn is_ready_to_run(&self, thread: &Thread) -> bool {
         match thread.status {
             Status::Ended => false,
             Status::Runnable | Status::Woken => true,
@@ -108,13 +115,16 @@ impl Vm {
     fn may_time_out_now(&self, thread: &Thread) -> bool {
         match thread.timer {
             Timer::None => false,
+            _ if self.lacks_carrier(thread) => false,
             Timer::Short(_) => true,
             Timer::Long(_) => thread.status == Status::Sleeping,
         }
     }
 
     fn may_wake_spuriously(&self, thread: &Thread) -> bool {
-        self.settings.spurious_wakeups && matches!(thread.status, Status::Waiting | Status::Awaiting | Status::Parked)
+        self.settings.spurious_wakeups
+            && matches!(thread.status, Status::Waiting | Status::Awaiting | Status::Parked)
+            && !self.lacks_carrier(thread)
     }
 
     /// If not, the step goes on differently, and so depends on every other thread's.
@@ -141,6 +151,12 @@ impl Vm {
         let is_foreground = next.cause != Cause::Tick && !self.state.threads[ThreadId(next.thread)].daemon;
         self.begin_step(next, stop_at_access);
         let trap = self.make_move(next);
+        if self.facts.has(Feature::VirtualThreads) && matches!(trap, Trap::Pause) {
+            self.review_carriers();
+            if self.facts.has(Feature::Carriers) {
+                self.uses(Resource::Everything.change());
+            }
+        }
         std::mem::swap(footprint, &mut self.footprint);
         self.end_step(next, trap, is_foreground)
     }
@@ -234,7 +250,10 @@ impl Vm {
             self.set_status(self.current, Status::Woken, Ref::NULL, Timer::None);
             self.record_wake(next.cause);
             (self.step.begun, self.step.committed) = (true, true);
-        } else if thread.status == Status::Initialising {
+        } else if thread.status == Status::Initialising
+            || thread.status == Status::Woken && self.state.threads.stack(self.current).frames.len() == 1
+        {
+            // Neither a wait for an initialiser nor one for a first carrier has an operation that would end it.
             self.set_status(self.current, Status::Runnable, Ref::NULL, Timer::None);
         }
         self.state.threads.change_stack(self.current);

@@ -1,4 +1,4 @@
-//! A thread's life: start, join, sleep, park, interrupt and end.
+//! A thread's life: start, join, sleep, park and interrupt. Its end is in `exit.rs`.
 //!
 //! The state's table of threads is the truth about who is alive; the `Thread` object only learns that it has started.
 
@@ -10,19 +10,33 @@ use bogorvm_frontend::program::{Field, Origin};
 use rustc_hash::FxHasher;
 
 use super::blocking::Blocked;
+use super::exit::Stage;
 use super::{Effect, Halt, Location, Mode, Outcome, Role, Trap, Vm};
 use crate::facts::{Fact, Feature};
-use crate::state::{Heap, HoldKind, Ref, Resume, Status, Thread, ThreadId, Timer};
+use crate::state::{Heap, Ref, Status, Thread, ThreadId};
 
 /// The JVM TI bits of `threadStatus` for a runnable thread.
 const ALIVE_AND_RUNNABLE: u64 = 5;
 
-const PARKING: [&str; 2] = ["java/util/concurrent/locks/LockSupport", "sun/misc/Unsafe"];
+const VIRTUAL_THREAD: &str = "java/lang/ThreadBuilders$BoundVirtualThread";
+
+/// How the names of the classes begin that only pass a call of `park` on.
+const PARKING: [&str; 5] = [
+    "java/util/concurrent/locks/LockSupport",
+    "sun/misc/Unsafe",
+    "jdk/internal/misc/VirtualThreads",
+    "java/lang/System$",
+    VIRTUAL_THREAD,
+];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Life {
     New,
+    /// It is alive, but its state is still `NEW`.
+    Starting,
     Alive(ThreadId),
+    /// It is alive, but its state is `TERMINATED` already.
+    Terminating,
     Ended,
 }
 
@@ -76,6 +90,7 @@ impl Vm {
     pub fn observe_life(&mut self, thread: Ref, in_detail: bool) -> Outcome<Life> {
         if thread != self.thread().object && self.is_searching() && self.state.heap.has(thread, Heap::SHARED) {
             self.observe(Feature::Liveness)?;
+            self.watch_end_of(thread)?;
             // Nearly any step of a thread can change its status.
             self.gate(Role::Commit, if in_detail { Resource::Everything } else { Resource::Life(thread.id()) }.read())?;
             if in_detail && matches!(self.life(thread), Life::Alive(_)) {
@@ -83,7 +98,12 @@ impl Vm {
                 self.require_real_locks_if_any_are_modelled()?;
             }
         }
-        Ok(self.life(thread))
+        Ok(match (self.life(thread), self.stage(thread)) {
+            (Life::New, Stage::Starting) => Life::Starting,
+            (Life::Alive(_), Stage::Terminated) => Life::Terminating,
+            (_, Stage::Dead) => Life::Ended,
+            (life, _) => life,
+        })
     }
 
     pub fn start(&mut self, object: Ref) -> Outcome {
@@ -91,8 +111,15 @@ impl Vm {
         if self.state.threads.live().count() >= MAX_THREADS {
             return Err(Trap::halt(Halt::Limit(Limit::Threads)));
         }
+        let daemon = self.peek_thread_field(object, "daemon") != 0;
+        if !daemon {
+            self.watch_exit()?;
+        }
         // Whoever can reach the thread may join it, and would not wait if it had not started.
         let reachable = self.state.heap.has(object, Heap::SHARED);
+        if reachable && self.facts.has(Feature::ThreadState) && !self.is_virtual(object) {
+            self.reach_stage(object, Stage::Starting)?;
+        }
         self.gate(
             if reachable { Role::Commit } else { self.release_role(Feature::Liveness) },
             Resource::Life(object.id()).change(),
@@ -103,82 +130,37 @@ impl Vm {
             self.state.heap.publish(object);
             self.set_alone(false);
         }
-        let (number, daemon) =
-            (self.peek(object, self.known.thread, "tid") as u32, self.peek_thread_field(object, "daemon") != 0);
-        let id =
-            self.state.threads.add(Thread { object, number, daemon, status: Status::Runnable, ..Thread::default() });
+        if self.stage(object) == Stage::Starting {
+            self.set_stage(object, Stage::Running);
+        }
+        let number = self.peek(object, self.known.thread, "tid") as u32;
+        let status = if self.needs_carriers(object) { Status::Woken } else { Status::Runnable };
+        let id = self.state.threads.add(Thread { object, number, daemon, status, ..Thread::default() });
         self.record(object, Effect::Starts);
         self.push_stub(id, "Threads", "run", object)
     }
 
     /// The objects of the live platform threads, in the order of their ids.
     pub(super) fn list_threads(&mut self) -> Outcome<Vec<Ref>> {
-        self.observe(Feature::Liveness)?;
+        self.observe_thread_exit()?;
         self.gate(Role::Commit, Resource::Threads.read())?;
-        let listed = self.state.threads.live().filter(|(_, thread)| !self.is_virtual(thread.object));
+        let is_listed = |thread: Ref| !self.is_virtual(thread) && self.stage(thread) == Stage::Running;
+        let listed = self.state.threads.live().filter(|(_, thread)| is_listed(thread.object));
         let mut threads: Vec<Thread> = listed.map(|(_, thread)| *thread).collect();
         threads.sort_unstable_by_key(|thread| thread.number);
         Ok(threads.into_iter().map(|thread| thread.object).collect())
     }
 
     pub fn is_virtual(&self, thread: Ref) -> bool {
-        self.state.heap.class(thread).name == "java/lang/ThreadBuilders$BoundVirtualThread"
+        self.state.heap.class(thread).name == VIRTUAL_THREAD
     }
 
-    /// Whether the program could notice that a platform thread's end notifies its monitor. A virtual thread's does not.
+    /// Whether the program could notice that `join` and a platform thread's end take its monitor. A virtual thread's do not.
     pub fn joins_by_monitor(&self, thread: Ref) -> bool {
-        self.facts.has(Feature::ThreadMonitor) && !self.is_virtual(thread)
-    }
-
-    pub fn end(&mut self) -> Outcome {
-        let Thread { object, daemon, .. } = *self.thread();
-        let others = || self.state.threads.live().filter(|(id, _)| *id != self.current);
-        let is_last = !daemon && others().all(|(_, other)| other.daemon);
-        let cuts_daemons_off = is_last && others().next().is_some();
-        if is_last && !self.state.world.shutting_down && self.has_shutdown_hooks()? {
-            self.gate(Role::Blocking, Resource::Everything.change())?;
-            self.state.world.shutting_down = true;
-            return Err(self.call_stub("Threads", "shutDownAfter", Resume::Again, &[object.word()]));
-        }
-        if self.joins_by_monitor(object) && !self.holds(object) {
-            self.await_monitor(object, Role::Blocking)?;
-            self.waiters(object)
-                .into_iter()
-                .for_each(|waiter| self.set_status(waiter, Status::Notified, object, Timer::None));
-        } else {
-            self.admit(if cuts_daemons_off { Role::Blocking } else { self.release_role(Feature::Liveness) })?;
-        }
-        self.uses(Resource::Life(object.id()).change());
-        self.uses(if is_last { Resource::Everything } else { Resource::Threads }.change());
-        for hold in std::mem::take(&mut self.stack.held) {
-            match hold.kind {
-                HoldKind::Monitor => {
-                    self.uses(Resource::Monitor(hold.monitor.id()).change());
-                    self.state.heap.set_owner(hold.monitor, None);
-                }
-                HoldKind::Lock => self.abandon_lock(hold.monitor),
-                HoldKind::ReadLock => {}
-            }
-        }
-        // Only the thread itself reads these, and what they reach is now garbage.
-        for field in self.known.thread_leftovers.into_iter().flatten() {
-            self.write(Location::field(object, field), Mode::Plain, 0);
-        }
-        self.stack.frames.clear();
-        *self.state.threads.change(self.current) = Thread::default();
-        self.state.world.exited = is_last;
-        Err(Trap::Pause)
-    }
-
-    fn has_shutdown_hooks(&mut self) -> Outcome<bool> {
-        self.is_initialised(self.known.shutdown_hooks)
-    }
-
-    /// `Runtime.halt`, where `System.exit` ends too.
-    pub fn exit_program(&mut self, status: i32, is_failure: bool) -> Outcome {
-        self.gate(Role::Blocking, Resource::Everything.change())?;
-        self.state.world.exited = true;
-        Err(if is_failure { Trap::halt(Halt::Exit(status)) } else { Trap::Pause })
+        // A starter keeps the thread's monitor while it waits for the group's.
+        let start_can_block = self.facts.has(Feature::ThreadExit) && self.known.membership.is_some();
+        let shows = self.facts.has(Feature::ThreadMonitor) || self.facts.has(Feature::ThreadState) || start_can_block;
+        shows && !self.is_virtual(thread)
     }
 
     /// The next thread id (0) or the number for a default name (1).
@@ -244,9 +226,12 @@ impl Vm {
         let interrupted = self.is_interrupted(self.thread().object);
         let may_give_up =
             interrupted || self.interrupts_happen() || nanos.is_some_and(|nanos| nanos < self.settings.patience);
-        if may_give_up && self.is_searching() {
+        // So has one that parks, as the JDK does to wait for a virtual thread, if the program uses permits too.
+        let parks = self.facts.has(Feature::Parks) && self.is_virtual(thread);
+        if (may_give_up || parks) && self.is_searching() {
             self.observe(Feature::Liveness)?;
         }
+        self.watch_end_of(thread)?;
         let life = self.life(thread);
         if life == Life::Ended && self.thread().status == Status::Runnable && self.reduces() {
             // It stays ended, so seeing that commutes with everything that follows.
@@ -257,7 +242,14 @@ impl Vm {
         if life == Life::New {
             return self.gate(role, Resource::Life(thread.id()).read());
         }
-        if self.block_unless(!alive || interrupted, role, Blocked::new(Status::Joining, thread, nanos))? {
+        if parks && self.thread().status != Status::Runnable {
+            // Parking uses up a permit, and the wake-up leaves one behind if it comes just before the joiner parks.
+            let permit = self.choose(2, None)? == 1;
+            self.uses(Resource::Permit(self.thread().object.id()).change());
+            self.state.threads.change(self.current).permit = permit;
+        }
+        let blocked = Blocked { arrival_shows: parks, ..Blocked::new(Status::Joining, thread, nanos) };
+        if self.block_unless(!alive || interrupted, role, blocked)? {
             if alive {
                 self.throw_if_interrupted(None)?;
             }
@@ -267,18 +259,30 @@ impl Vm {
     }
 
     pub fn sleep(&mut self, nanos: i64) -> Outcome {
-        let message = Some("sleep interrupted");
-        let length_shows = nanos >= self.settings.patience || self.lengths_matter();
-        if length_shows || self.facts.has(Feature::ThreadState) {
-            let interrupted = self.is_interrupted(self.thread().object);
-            if !self.block_unless(interrupted, Role::Commit, Blocked::new(Status::Sleeping, Ref::NULL, Some(nanos)))? {
-                return Ok(());
-            }
+        let me = self.thread().object;
+        let is_virtual = self.facts.has(Feature::VirtualThreads) && self.is_virtual(me);
+        // A virtual thread sleeps by parking, and then sets its permit in case that has used one up.
+        let leaves_permit = is_virtual
+            && nanos > 0
+            && self.facts.has(Feature::Parks)
+            && (self.thread().status != Status::Runnable || !self.is_interrupted(me));
+        let shows = nanos >= self.settings.patience
+            || self.lengths_matter()
+            || self.facts.has(Feature::ThreadState)
+            || leaves_permit
+            || is_virtual && (self.facts.has(Feature::Carriers) || self.cannot_unmount(&self.stack));
+        let mut is_cut_short = true;
+        if shows {
+            let blocked = Blocked::new(Status::Sleeping, Ref::NULL, Some(nanos));
+            is_cut_short = self.block_unless(self.is_interrupted(me), Role::Commit, blocked)?;
         } else if self.interrupts_happen() || !self.reduces() {
             // Any number of other steps can come before this look at the flag, which is all that a sleep adds.
             self.admit(Role::Commit)?;
         }
-        self.throw_if_interrupted(message)
+        if leaves_permit {
+            self.grant_permit(me);
+        }
+        if is_cut_short { self.throw_if_interrupted((!is_virtual).then_some("sleep interrupted")) } else { Ok(()) }
     }
 
     pub fn park(&mut self, nanos: Option<i64>) -> Outcome {
@@ -288,7 +292,7 @@ impl Vm {
             .iter()
             .rev()
             .map(|frame| frame.code.method.class)
-            .find(|class| !PARKING.contains(&class.name));
+            .find(|class| !PARKING.iter().any(|start| class.name.starts_with(start)));
         if caller.is_some_and(|class| class.origin == Origin::Application) {
             self.observe_parking()?;
         }

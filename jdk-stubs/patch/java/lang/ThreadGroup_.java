@@ -3,7 +3,10 @@ package patch.java.lang;
 import bogorvm.runtime.Threads;
 import bogorvm.runtime.VM;
 
-/** Before Java 21 a group lists its threads, in an order that would tell equal states apart. The VM knows them instead. */
+/**
+ * Before Java 19 a group lists its threads under its monitor, in an order that would tell equal states apart. That is
+ * left out until the program uses a group in a way that could show it.
+ */
 public final class ThreadGroup_ {
     private ThreadGroup_ parent;
 
@@ -11,57 +14,30 @@ public final class ThreadGroup_ {
 
     public native void $init();
 
-    native boolean parentOf(ThreadGroup_ other);
+    native void addUnstarted$original();
 
-    void addUnstarted$before21() { }
-
-    void add$before21(Thread thread) { }
-
-    public int activeCount$before21() {
-        return members(true).length;
-    }
-
-    public int enumerate$before21(Thread[] into) {
-        return copyMembers(into, true);
-    }
-
-    public int enumerate$before21(Thread[] into, boolean recurse) {
-        return copyMembers(into, recurse);
-    }
-
-    public void interrupt$before21() {
-        for (Thread thread : members(true)) {
-            thread.interrupt();
+    void addUnstarted$before19() {
+        if (VM.showsThreadExit()) {
+            addUnstarted$original();
         }
     }
 
-    native void destroy$original();
+    native void add$original(Thread thread);
 
-    public void destroy$before19() {
-        if (members(true).length > 0) {
-            throw new IllegalThreadStateException();
+    void add$before19(Thread thread) {
+        if (VM.showsThreadExit()) {
+            add$original(thread);
         }
-        destroy$original();
     }
 
-    private int copyMembers(Thread[] into, boolean recurse) {
-        Thread[] members = members(recurse);
-        int count = Math.min(members.length, into.length);
-        System.arraycopy(members, 0, into, 0, count);
-        return count;
+    /** Adds a thread that the JVM has made itself. */
+    public native void attach(Thread thread);
+
+    public void attach$before19(Thread thread) {
+        add$original(thread);
     }
 
-    private Thread[] members(boolean recurse) {
-        Thread[] threads = VM.liveThreads();
-        int count = 0;
-        for (Thread thread : threads) {
-            ThreadGroup_ group = ((Thread_) (Object) thread).group;
-            if (recurse ? parentOf(group) : group == this) {
-                threads[count++] = thread;
-            }
-        }
-        return java.util.Arrays.copyOf(threads, count);
-    }
+    public void attach$since19(Thread thread) { }
 
     /** Where the JDK would print the exception, the program has failed. */
     public void uncaughtException(Thread thread, Throwable exception) {

@@ -4,25 +4,32 @@ import bogorvm.runtime.VM;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import patch.jdk.internal.misc.VM_;
+import patch.jdk.internal.vm.StackableScope_;
 import patch.sun.nio.ch.Interruptible_;
 
 public final class Thread_ {
     private static final long NANOS_IN_MILLI = 1_000_000;
 
     public ClassLoader contextClassLoader;
-    ThreadGroup_ group;
     private int priority;
     private volatile Interruptible_ blocker;
     private volatile Interruptible_ nioBlocker;
+    private volatile StackableScope_ headStackableScopes;
     public ThreadLocal_.ThreadLocalMap threadLocals;
     /** How many arbitrary numbers it has taken from Library.draw. */
     private long $draws;
+    /** How far it has come in starting or ending. Only the VM uses this. */
+    private int $stage;
+    /** For a virtual thread, what Scheduler.settings gives. */
+    long $scheduler;
 
     private Thread_() { }
 
     native void $init(ThreadGroup_ group, String name);
 
     public native void run();
+
+    public native void start0();
 
     public native void dispatchUncaughtException(Throwable exception);
 
@@ -55,7 +62,7 @@ public final class Thread_ {
         return nioBlocker != null;
     }
 
-    /** The JDK joins by waiting on the thread's monitor, which shows only if the program uses that monitor too. */
+    /** The JDK joins by waiting on the thread's monitor, which few programs can tell. */
     public void join(long millis) throws InterruptedException {
         Thread self = (Thread) (Object) this;
         if (!VM.joinsByMonitor(self) || millis < 0) {
@@ -63,6 +70,13 @@ public final class Thread_ {
             return;
         }
         synchronized (this) {
+            if (millis != 0 && !VM.wakesJoinersEarly()) {
+                // One wait is all that it takes, which keeps the clock out of the state.
+                if (self.isAlive()) {
+                    wait(millis);
+                }
+                return;
+            }
             long started = millis == 0 ? 0 : System.nanoTime();
             for (long left = millis; self.isAlive(); ) {
                 wait(left);
@@ -103,21 +117,17 @@ public final class Thread_ {
         return VM_.toThreadState(VM.threadStatus((Thread) (Object) this));
     }
 
-    public ThreadGroup_ getThreadGroup$before21() {
-        return VM.hasEnded((Thread) (Object) this) ? null : group;
+    public native void exit();
+
+    /** Whether its end has to tell a structured scope, or close one that it has left open. */
+    public native boolean isInScope();
+
+    public boolean isInScope$before21() {
+        return false;
     }
 
-    native void exit();
-
-    public native void leaveContainer();
-
-    public void leaveContainer$before21() { }
-
-    /** Of all that the JDK does when a thread ends, only a structured scope waits to hear of it. */
-    public void leaveContainer$since21() {
-        if (VM.isInFlock((Thread) (Object) this)) {
-            exit();
-        }
+    public boolean isInScope$since21() {
+        return VM.isInFlock((Thread) (Object) this) || headStackableScopes != null;
     }
 
     // The VM keeps these two counters, so the initialisers that look for a JVM's must not run.

@@ -132,8 +132,8 @@ impl<'a> Env<'a> {
 
     pub fn inspect(self, thread: Ref) -> Outcome<(Objects<'a>, ThreadView)> {
         let view = match self.0.vm.observe_life(thread, true)? {
-            Life::New => ThreadView::New,
-            Life::Ended => ThreadView::Ended,
+            Life::New | Life::Starting => ThreadView::New,
+            Life::Terminating | Life::Ended => ThreadView::Ended,
             Life::Alive(id) => {
                 let stack = if id == self.vm.current { &self.vm.stack } else { self.vm.state.threads.stack(id) };
                 let places = stack.frames.iter().rev().map(|frame| frame.place());
@@ -167,6 +167,33 @@ impl<'a> Env<'a> {
 
     pub fn end(self) -> Outcome {
         self.0.vm.end()
+    }
+
+    /// The caller holds a lock that any other starter of the thread would need.
+    pub fn is_started(self, thread: Ref) -> bool {
+        self.vm.peek_thread_field(thread, "threadStatus") != 0
+    }
+
+    pub fn set_listed(self, thread: Ref, is_listed: bool) -> Outcome {
+        self.0.vm.set_listed(thread, is_listed)
+    }
+
+    pub fn other_foreground_thread(self) -> Outcome<Ref> {
+        self.0.vm.other_foreground_thread()
+    }
+
+    pub fn yield_carrier(self) -> Outcome {
+        self.0.vm.yield_carrier()
+    }
+
+    /// No action, as it only notes a feature.
+    pub fn observe_exit_of(&mut self, thread: Ref) -> Outcome {
+        self.0.vm.observe_exit_of(thread)
+    }
+
+    /// Nor is this.
+    pub fn observe_thread_exit(&mut self) -> Outcome {
+        self.0.vm.observe_thread_exit()
     }
 
     pub fn exit_program(self, status: i32, is_failure: bool) -> Outcome {
