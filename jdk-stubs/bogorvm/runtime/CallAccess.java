@@ -60,7 +60,11 @@ public final class CallAccess implements MethodAccessor_, ConstructorAccessor_ {
         }
         for (int i = 0; i < count; i++) {
             Object argument = arguments[i];
-            if (!Conversions.fits(argument, parameters[i])) {
+            if (argument == null && parameters[i].isPrimitive()) {
+                // From Java 18 reflection runs on method handles, which fail as they unbox the argument.
+                throw VM.release() < 18
+                        ? new IllegalArgumentException() : new IllegalArgumentException(new NullPointerException());
+            } else if (!Conversions.fits(argument, parameters[i])) {
                 throw new IllegalArgumentException("argument type mismatch");
             }
             operands[first + i] = Conversions.convert(argument, parameters[i]);

@@ -4,6 +4,9 @@ import java.lang.reflect.Array;
 
 /** Copies that race, done one access at a time so that other threads can come between. */
 final class Copies {
+    /** The bytes of an array's header. */
+    private static final int FIRST_ELEMENT = 16;
+
     private Copies() { }
 
     static Object elements(Object from, int fromIndex, Object to, int toIndex, int count) {
@@ -15,6 +18,17 @@ final class Copies {
             System.arraycopy(carried, 0, to, toIndex + index, 1);
         }
         return to;
+    }
+
+    /** Offsets and sizes are in bytes. Each unit is read whole and written whole. */
+    static void memory(Object from, int fromOffset, Object to, int toOffset, int length, int unit, int group) {
+        long[] carried = new long[1];
+        boolean backwards = from == to && fromOffset < toOffset;
+        for (int done = 0; done < length; done += unit) {
+            int offset = backwards ? length - unit - done : done;
+            Library.copyAtOnce(from, fromOffset + offset, carried, FIRST_ELEMENT, unit, group);
+            Library.copyAtOnce(carried, FIRST_ELEMENT, to, toOffset + offset, unit, 1);
+        }
     }
 
     static Object fields(Object from, Object to, int first, int end) {

@@ -40,13 +40,17 @@ public final class Handle extends VarHandle_ {
         Handle handle = of(isStatic ? STATIC_FIELD : FIELD, holder, type);
         int flags = VM.findField(handle, holder, name, type);
         if (flags < 0) {
-            throw new NoSuchFieldException("no such field: " + holder.getName() + "." + name + "/" + type.getName());
+            throw Lookups.missingField(holder, name, type);
         } else if (Modifier.isStatic(flags) != isStatic) {
             throw new IllegalAccessException(holder.getName() + "." + name
                     + (isStatic ? " is not static" : " is static"));
         }
         handle.holder = Lookups.checkAccess(lookup, holder, handle.declarer, name, flags);
         handle.readOnly = Modifier.isFinal(flags);
+        // Later releases wait for the first access.
+        if (isStatic && VM.release() < 22) {
+            VM.initialise(handle.declarer);
+        }
         return handle;
     }
 

@@ -7,6 +7,9 @@ public final class Library {
     /** Lists an assumption in the report. Call it only where the run could have gone another way on a JVM. */
     public static native void assume(String words);
 
+    /** Copies bytes between arrays of numbers in one access, reversing each group. Offsets are those of Unsafe. */
+    static native void copyAtOnce(Object from, int fromOffset, Object to, int toOffset, int length, int group);
+
     /** The URL paths of the resources with this name, in the JDK or on the class path. */
     static native String[] findResources(String name, boolean inJdk);
 

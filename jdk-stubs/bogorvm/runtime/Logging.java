@@ -102,4 +102,9 @@ public final class Logging {
             manager.getLogger("").getHandlers();
         }
     }
+
+    /** From Java 19 to 23 the JDK's handlers have a lock of their own, which the program cannot take. */
+    public static boolean handlersHaveLocks() {
+        return VM.release() >= 19 && VM.release() <= 23;
+    }
 }

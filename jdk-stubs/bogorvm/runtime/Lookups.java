@@ -71,10 +71,17 @@ public final class Lookups {
             throws ReflectiveOperationException {
         Field field = Reflect.resolveField(holder, name, type);
         if (field == null) {
-            throw new NoSuchFieldException("no such field: " + holder.getName() + "." + name + "/" + type.getName());
+            throw missingField(holder, name, type);
         }
         requireStaticness(field, kind == Reflect.GET_STATIC || kind == Reflect.PUT_STATIC);
         return field(lookup, holder, field, kind >= Reflect.PUT_FIELD);
+    }
+
+    static NoSuchFieldException missingField(Class<?> holder, String name, Class<?> type) {
+        NoSuchFieldException missing =
+                new NoSuchFieldException("no such field: " + holder.getName() + "." + name + "/" + type.getName());
+        missing.initCause(new NoSuchFieldError(name));
+        return missing;
     }
 
     public static MethodHandle unreflectField(Lookup lookup, Field field, boolean writes)
@@ -102,7 +109,9 @@ public final class Lookups {
         boolean mayExist = kind == Reflect.NEW_INVOKE_SPECIAL || !name.startsWith("<");
         Executable member = mayExist ? Reflect.resolveMethod(holder, name, type.toMethodDescriptorString()) : null;
         if (member == null) {
-            throw new NoSuchMethodException("no such method: " + holder.getName() + "." + name + type);
+            NoSuchMethodException missing =
+                    new NoSuchMethodException("no such method: " + holder.getName() + "." + name + type);
+            throw mayExist ? (NoSuchMethodException) missing.initCause(new NoSuchMethodError(name)) : missing;
         }
         requireStaticness(member, kind == Reflect.INVOKE_STATIC);
         return member;

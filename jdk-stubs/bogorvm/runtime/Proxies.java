@@ -54,6 +54,20 @@ public final class Proxies {
         return proxy;
     }
 
+    /** For the initialiser of a proxy class, which before Java 21 also initialises the classes that it looks up. */
+    static Method[] methodsOf(Class<?> proxyClass) {
+        Method[] methods = Reflect.proxiedMethods(proxyClass);
+        for (int i = 0; i < methods.length && VM.release() < 21; i++) {
+            VM.initialise(methods[i].getDeclaringClass());
+            for (Class<?> parameter : ((Method_) (Object) methods[i]).parameterTypes) {
+                if (!parameter.isPrimitive() && !parameter.isArray()) {
+                    VM.initialise(parameter);
+                }
+            }
+        }
+        return methods;
+    }
+
     static Object dispatch(Object proxy, Method[] methods, int index, Object[] arguments) throws Throwable {
         try {
             return ((Proxy_) proxy).h.invoke(proxy, methods[index], arguments.length == 0 ? null : arguments);

@@ -89,6 +89,12 @@ impl Pool {
         self.file
     }
 
+    /// Whether some name or string in it is this ASCII text.
+    pub fn has_text(&self, text: &str) -> bool {
+        let entry = [&[UTF8][..], &(text.len() as u16).to_be_bytes(), text.as_bytes()].concat();
+        self.offsets.iter().any(|&offset| offset != 0 && self.file[offset as usize..].starts_with(&entry))
+    }
+
     pub fn empty() -> &'static Pool {
         static EMPTY: Pool = Pool { file: &[], offsets: Vec::new(), bootstraps: OnceLock::new() };
         &EMPTY

@@ -25,10 +25,10 @@ pub struct Class {
     pub hidden: bool,
     /// The checker's models take its objects' monitors only once the program has.
     pub has_modelled_monitor: bool,
-    /// It is a thread-safe class of the JDK, whose data races are deliberate.
+    /// It is in a thread-safe part of the JDK, whose workings a trace leaves out. This excuses no race.
     pub races_on_purpose: bool,
-    /// It is an iterator or a random generator of the JDK, whose own fields no code races on deliberately.
-    pub is_for_one_thread: bool,
+    /// It is a class of the JDK whose own accesses to the elements of arrays race on purpose.
+    pub races_on_elements: bool,
     /// It is JUnit's or an assertion library's. Like the JDK, that is initialised early and folded in reports.
     pub is_test_library: bool,
     pub parent: Option<&'static Class>,

@@ -2,8 +2,12 @@
 //!
 //! States leave dead registers out, and the collector follows only live references. A register's kind comes from its
 //! next use, which verified code makes the same on all paths.
+//!
+//! A JVM's interpreter keeps the object in a dead local alive, which a program can tell by calling `System.gc`. So in an
+//! application's class that calls it, every local that holds a reference counts as live.
 
 use super::code::{Code, Op, Pc, Reg};
+use super::{Content, Origin};
 
 pub struct Liveness {
     /// Words in a set, which has two bits for a register: live as a number, and live as a reference.
@@ -12,6 +16,8 @@ pub struct Liveness {
     before: Vec<u64>,
     /// For each operation, the set without its own operands: what a caller keeps while its callee runs.
     across: Vec<u64>,
+    /// If these sets have dead locals in them, the sets without.
+    needed: Option<Box<Liveness>>,
 }
 
 /// The live registers of one frame.
@@ -52,16 +58,39 @@ impl Code {
     /// The live registers at `pc`: before the operation, or while the call that it makes is under way.
     #[inline]
     pub fn live(&self, pc: Pc, calling: bool) -> Live<'_> {
+        self.liveness.get_or_init(|| Liveness::of(self)).at(pc, calling)
+    }
+
+    /// As [`Code::live`], but only the registers that will be read again.
+    pub fn needed(&self, pc: Pc, calling: bool) -> Live<'_> {
         let liveness = self.liveness.get_or_init(|| Liveness::of(self));
-        Live(
-            &(if calling { &liveness.across } else { &liveness.before })[pc as usize * liveness.width..]
-                [..liveness.width],
-        )
+        liveness.needed.as_deref().unwrap_or(liveness).at(pc, calling)
     }
 }
 
 impl Liveness {
+    #[inline]
+    fn at(&self, pc: Pc, calling: bool) -> Live<'_> {
+        Live(&(if calling { &self.across } else { &self.before })[pc as usize * self.width..][..self.width])
+    }
+
     fn of(code: &Code) -> Liveness {
+        let (needed, class) = (Liveness::by_use(code), code.method.class);
+        if class.origin != Origin::Application || !class.def.attributes.pool.has_text("gc") {
+            return needed;
+        }
+        let (width, mut before, mut across) = (needed.width, needed.before.clone(), needed.across.clone());
+        for pc in 0..code.ops.len() {
+            for (reg, _) in (0..).zip(code.contents(pc as Pc)).filter(|(_, content)| **content == Content::Reference) {
+                let (word, mask) = bit(reg, true);
+                before[pc * width + word] |= mask;
+                across[pc * width + word] |= mask;
+            }
+        }
+        Liveness { width, before, across, needed: Some(Box::new(needed)) }
+    }
+
+    fn by_use(code: &Code) -> Liveness {
         let width = (code.registers as usize).div_ceil(32);
         let mut before = vec![0; code.ops.len() * width];
         let mut across = before.clone();
@@ -96,6 +125,6 @@ impl Liveness {
                 old.copy_from_slice(&set);
             }
         }
-        Liveness { width, before, across }
+        Liveness { width, before, across, needed: None }
     }
 }

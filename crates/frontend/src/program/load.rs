@@ -8,7 +8,9 @@ use bogorvm_base::wording::dotted;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::class::Members;
-use super::{Class, Field, HEADER_WORDS, Layout, LinkError, Linker, Method, Origin, Shape, Variable, stubs};
+use super::{
+    Class, Field, HEADER_WORDS, Layout, LinkError, Linker, Method, Origin, Shape, Variable, deliberate_races, stubs,
+};
 use crate::classfile::descriptor::{self, Type};
 use crate::classfile::{self, ClassDef, Malformed, VERSION_OF_RELEASE_ZERO, flag, keep};
 use crate::translate::assemble::{self, OBJECT};
@@ -46,7 +48,6 @@ const THREAD_SAFE_PREFIXES: [&str; 17] = [
     "jdk/internal/",
     "sun/",
 ];
-const SINGLE_THREADED_PARTS: [&str; 3] = ["Iterator", "Itr", "jdk/internal/random/"];
 /// Linking recurses on the host's stack.
 const MAX_HIERARCHY_DEPTH: usize = 500;
 
@@ -208,8 +209,7 @@ impl Linker {
                 || MODELLED_MONITORS.contains(&def.name),
             races_on_purpose: origin == Origin::Jdk
                 && THREAD_SAFE_PREFIXES.iter().any(|prefix| def.name.starts_with(prefix)),
-            is_for_one_thread: origin == Origin::Jdk
-                && SINGLE_THREADED_PARTS.iter().any(|part| def.name.contains(part)),
+            races_on_elements: deliberate_races::races_on_elements(def.name, origin),
             is_test_library: TEST_LIBRARIES.iter().any(|prefix| def.name.starts_with(prefix)),
             def,
             origin,

@@ -5,6 +5,7 @@
 
 mod class;
 pub mod code;
+mod deliberate_races;
 mod entry;
 mod helpers;
 mod initialiser;

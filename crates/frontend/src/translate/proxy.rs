@@ -16,8 +16,8 @@ pub fn class(name: &'static str, interfaces: Vec<&'static str>, proxied: &[Membe
     initialiser.emit(Operation::Constant(Constant::Class(name)));
     initialiser.invoke(
         INVOKESTATIC,
-        "bogorvm/runtime/Reflect",
-        "proxiedMethods",
+        "bogorvm/runtime/Proxies",
+        "methodsOf",
         "(Ljava/lang/Class;)[Ljava/lang/reflect/Method;",
     );
     initialiser.emit(Operation::Field(PUTSTATIC, table)).give();

@@ -2,9 +2,10 @@
 
 use bogorvm_frontend::classfile::descriptor::Type;
 use bogorvm_frontend::classfile::op::{DADD, FADD, I2B, I2C, I2S, IADD, IAND, LADD};
+use bogorvm_frontend::program::{Method, Origin};
 
 use crate::vm::arithmetic::{binary, unary};
-use crate::vm::{EarlyRead, Env, Location, Mode, Objects, Outcome};
+use crate::vm::{Arguments, EarlyRead, Env, Location, Mode, Objects, Outcome};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operation {
@@ -102,6 +103,40 @@ macro_rules! specialised {
     };
 }
 pub(super) use specialised;
+
+/// Lists what is left out of a weak operation that the application has asked for, itself or through an atomic class.
+///
+/// A plain read or write needs no assumption, since a race on it is listed.
+#[inline]
+pub fn list_assumptions(vm: &mut Objects, it: &Arguments, operation: Operation, mode: Mode) {
+    let may_fail = operation == Operation::CompareAndSet && it.method.def.name.starts_with("weak");
+    let may_reorder = mode != Mode::Volatile && (mode != Mode::Plain || operation.is_update()) && vm.is_searching();
+    if !(may_fail || may_reorder) || !is_asked_by_application(vm) {
+        return;
+    }
+    if may_fail {
+        vm.assume_that("a weak compare-and-set never fails spuriously");
+    }
+    if may_reorder {
+        vm.assume_that("accesses in modes weaker than volatile are not reordered, although Java lets them be");
+    }
+}
+
+fn is_asked_by_application(vm: &Objects) -> bool {
+    let passes_on = |method: &&Method| {
+        let class = method.class;
+        class.origin == Origin::Jdk && (class.hidden || class.name.ends_with("/misc/Unsafe"))
+    };
+    let mut callers = vm.calling_methods().filter(|method| !passes_on(method)).peekable();
+    // The other methods of an atomic class retry until they succeed, and are as strong as they promise.
+    callers.next_if(|method| {
+        let name = method.def.name;
+        method.class.name.starts_with("java/util/concurrent/atomic/Atomic")
+            && (name.starts_with("weak")
+                || ["Acquire", "Release", "Opaque", "lazySet"].iter().any(|it| name.ends_with(it)))
+    });
+    callers.next().is_some_and(|method| method.class.is_own())
+}
 
 /// Runs an operation as one access. Gives its result, or 0 for `Set`.
 pub fn apply<'a>(

@@ -1,7 +1,7 @@
-//! `Object`, `String` and references.
+//! `Object` and `String`.
 
 use bogorvm_frontend::classfile::flag;
-use bogorvm_frontend::program::{Class, HEADER_WORDS, Shape};
+use bogorvm_frontend::program::{Class, HEADER_WORDS, Origin, Shape};
 
 use super::{NOTHING, UNSAFE, VM, class_argument, mirror_word, void};
 use crate::state::Ref;
@@ -23,10 +23,6 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
                 .string_units(it.object(0))
                 .fold(0, |hash: i32, unit| hash.wrapping_mul(31).wrapping_add(i32::from(unit)))))
         },
-        ("java/lang/String", "intern") => |vm, it| {
-            let units = vm.string_units(it.object(0)).collect();
-            vm.intern(units).map(Ref::word)
-        },
         ("java/lang/StringUTF16", "isBigEndian") => NOTHING,
         (VM, "allocate") => |vm, it| class_argument(vm, it, 0).and_then(|class| allocate(vm, class)),
         (UNSAFE, "allocateInstance") => |vm, it| match class_argument(vm, it, 1)? {
@@ -37,7 +33,7 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
             class => allocate(vm, class),
         },
         (VM, "singleton") => |vm, it| class_argument(vm, it, 0).and_then(|class| vm.singleton(class)).map(Ref::word),
-        ("java/lang/Runtime", "gc" | "runFinalization") => NOTHING,
+        ("java/lang/Runtime", "runFinalization") => NOTHING,
         _ => return None,
     })
 }
@@ -53,23 +49,16 @@ pub fn action(class: &str, name: &str, descriptor: &str) -> Option<Action> {
         (VM, "copyField") => {
             |vm, it| void(vm.copy_fields(it.object(0), it.object(1), it.int(2) as u32..it.int(2) as u32 + 1))
         }
-        // Nothing is ever collected as far as the program can tell, so a reference is an ordinary field.
-        ("java/lang/ref/Reference" | "java/lang/ref/PhantomReference", "refersTo0") => |mut vm, it| {
-            let referent = referent(&mut vm)?;
-            Ok(u64::from(vm.load_field(it.object(0), referent)? == it.word(1)))
+        ("java/lang/String", "intern") => |mut vm, it| {
+            if vm.caller().class.origin == Origin::Application || vm.caller().class.hidden {
+                return vm.intern_receiver(it.object(0)).map(Ref::word);
+            }
+            // The JDK goes on with the result, and never compares it with the receiver.
+            let units = vm.string_units(it.object(0)).collect();
+            vm.intern(units).map(Ref::word)
         },
-        ("java/lang/ref/Reference" | "java/lang/ref/PhantomReference", "clear0") => {
-            |mut vm, it| referent(&mut vm).and_then(|referent| void(vm.store_field(it.object(0), referent, 0)))
-        }
         _ => return None,
     })
-}
-
-fn referent(vm: &mut Env) -> Outcome<&'static bogorvm_frontend::program::Field> {
-    Ok(vm
-        .class("java/lang/ref/Reference")?
-        .field("referent")
-        .expect("every supported JDK's references have a referent"))
 }
 
 /// A new object on which no constructor has run.
@@ -77,6 +66,7 @@ fn allocate(vm: &mut Env, class: &'static Class) -> Outcome<u64> {
     if class.def.flags & (flag::ABSTRACT | flag::INTERFACE) != 0 {
         return Err(vm.throw_new("java/lang/InstantiationException", &class.java_name()));
     }
+    vm.note_finalizer(class);
     vm.new_object(class, &[]).map(Ref::word)
 }
 

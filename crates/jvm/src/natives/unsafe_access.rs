@@ -94,6 +94,7 @@ fn apply(mut vm: Env, it: &Arguments, operation: Operation, mode: Mode) -> Outco
             check_class(&mut vm, object, field, Ref::of(stored))?;
         }
     }
+    atomics::list_assumptions(&mut vm, it, operation, mode);
     atomics::apply(vm, (location, None), operation, mode, operands).map(|(_, result)| result)
 }
 

@@ -93,6 +93,8 @@ pub struct Heap {
     pub(super) words: Vec<u64>,
     pub(super) permanents: Vec<Ref>,
     permanent_top: u32,
+    /// What `permanent_top` was at the base.
+    permanents_in_base: u32,
     pub(super) base_end: u32,
     /// Writes below it are logged. Zero until there is a base.
     pub(super) step_mark: u32,
@@ -122,6 +124,7 @@ impl Default for Heap {
             words: blank_words(PERMANENT_WORDS as usize),
             permanents: Vec::new(),
             permanent_top: HEADER_WORDS,
+            permanents_in_base: 0,
             base_end: PERMANENT_WORDS,
             step_mark: 0,
             log: Vec::new(),
@@ -234,6 +237,11 @@ impl Heap {
             true => Some(self.permanent_name(object)),
             false => (object.0 < self.base_end).then_some(object.word()),
         }
+    }
+
+    /// Whether a permanent object had been made when the base was taken.
+    pub fn predates_base(&self, permanent: Ref) -> bool {
+        permanent.0 < self.permanents_in_base
     }
 
     /// Whether the object was there when the running step began.
@@ -446,6 +454,7 @@ impl Heap {
                 }
             }
         }
+        self.permanents_in_base = self.permanent_top;
         self.base_end = self.top();
         self.step_mark = self.top();
     }

@@ -3,15 +3,12 @@
 use bogorvm_engine::footprint::{Access, Footprint};
 use bogorvm_engine::schedule::Move;
 use bogorvm_frontend::classfile::{descriptor, flag};
-use bogorvm_frontend::program::{Field, Origin};
+use bogorvm_frontend::program::Field;
 use bogorvm_report::{Kind, Race, RaceAccess, Report};
 
 use super::{DOES_NOT_REPLAY, Explainer};
 use crate::state::{Ref, ThreadId};
 use crate::vm::Vm;
-
-/// The JDK's collections cache their views without a lock, on purpose: any of the racing results will do.
-const VIEW_CACHES: [&str; 5] = ["keySet", "values", "entrySet", "navigableKeySet", "descendingMap"];
 
 pub struct FoundRace {
     field: String,
@@ -36,11 +33,12 @@ fn variable_name(vm: &Vm, access: &Access) -> String {
 
 impl FoundRace {
     pub fn if_worth_listing(vm: &Vm, first: &Access, second: &Access) -> Option<FoundRace> {
-        let is_harmless = |field: &Field| {
-            field.def.has(flag::FINAL) || field.class.origin == Origin::Jdk && VIEW_CACHES.contains(&field.def.name)
+        let object = first.object.into();
+        let is_harmless = || match field_at(vm, object, first.offset()) {
+            Some(field) => field.def.has(flag::FINAL) || field.has_deliberate_races(),
+            None => vm.state().heap.class(object).elements_have_deliberate_races(),
         };
-        let is_listed = first.caller.or(second.caller).is_some()
-            && !field_at(vm, first.object.into(), first.offset()).is_some_and(is_harmless);
+        let is_listed = first.caller.or(second.caller).is_some() && !is_harmless();
         is_listed.then(|| FoundRace { field: variable_name(vm, first), accesses: [*first, *second] })
     }
 }

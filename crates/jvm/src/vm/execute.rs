@@ -64,7 +64,7 @@ impl Vm {
                 self.non_null(self.register(array)).map(|array| u64::from(self.state.heap.length(array)))?
             }
             Op::New { site, .. } => {
-                let class = self.link(&site.class, |vm| vm.linker.class(site.name).and_then(instantiable))?;
+                let class = self.class_to_make(site)?;
                 self.initialise(class)?;
                 self.state.heap.allocate(class, 0).word()
             }
@@ -127,6 +127,15 @@ impl Vm {
             Some(&linked) => Ok(linked),
             None => resolve(self).map(|linked| *cache.get_or_init(|| linked)).map_err(|error| self.link_failure(error)),
         }
+    }
+
+    /// A site that makes objects with a finalizer stays unlinked, so that each run comes here and lists the assumption.
+    fn class_to_make(&mut self, site: &ClassSite) -> Outcome<&'static Class> {
+        if let Some(&class) = site.class.get() {
+            return Ok(class);
+        }
+        let class = self.linker.class(site.name).and_then(instantiable).map_err(|error| self.link_failure(error))?;
+        Ok(if self.note_finalizer(class) { class } else { site.class.get_or_init(|| class) })
     }
 
     fn class_at(&mut self, site: &ClassSite) -> Outcome<&'static Class> {

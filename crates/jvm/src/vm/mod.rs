@@ -33,10 +33,12 @@ mod locks;
 mod memory;
 mod monitors;
 mod objects;
+mod references;
 mod round_robin;
 mod safepoint;
 mod sandbox;
 mod step;
+mod string_pool;
 mod threads;
 mod watching;
 

@@ -5,7 +5,7 @@ use bogorvm_frontend::classfile::descriptor::Type;
 use bogorvm_frontend::classfile::{Constant, flag};
 use bogorvm_frontend::program::code::TextSite;
 use bogorvm_frontend::program::{Class, Origin, Shape};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Halt, Outcome, Trap, Vm};
@@ -30,7 +30,12 @@ pub(super) struct Permanents {
     mirrored: FxHashMap<Ref, &'static Class>,
     singletons: FxHashMap<u32, Ref>,
     named: FxHashMap<u64, Ref>,
-    interned: FxHashMap<Vec<u16>, Ref>,
+    pub interned: FxHashMap<Vec<u16>, Ref>,
+    /// The interned strings that nothing but the application's calls of `String.intern` has asked for.
+    pub only_interned: FxHashSet<Ref>,
+    /// How many strings those calls have put in the pool outside a search.
+    pub walks: u32,
+    pub reference_kinds: Option<super::references::Kinds>,
     /// An ordinary object that the VM holds on to while it runs Java code.
     pub pinned: Ref,
 }
@@ -144,6 +149,7 @@ impl Vm {
 
     pub fn intern(&mut self, units: Vec<u16>) -> Outcome<Ref> {
         if let Some(&string) = self.permanents.interned.get(&units) {
+            self.permanents.only_interned.remove(&string);
             return Ok(string);
         }
         let name = xxh3_64(bytemuck::cast_slice(&units));

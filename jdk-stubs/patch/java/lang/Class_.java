@@ -24,7 +24,9 @@ public final class Class_ {
 
     public Module getModule() {
         Class<?> type = (Class<?>) (Object) this;
-        return VM.isApplicationClass(type) ? getClassLoader().getUnnamedModule() : Reflect.jdkModule(type);
+        boolean isUnnamed = VM.isApplicationClass(type)
+                && !(Reflect.isProxyClass(type) && type.getPackageName().equals(Module_.OF_PROXIES));
+        return isUnnamed ? getClassLoader().getUnnamedModule() : Reflect.jdkModule(type);
     }
 
     ReflectionData reflectionData() {

@@ -9,11 +9,17 @@ import patch.jdk.internal.reflect.Reflection_;
 
 /** The module system never starts. A JDK module holds only its name, and its module-info answers for it. */
 public final class Module_ {
+    /** The dynamic module of the proxies for public interfaces, and the one package that it has and exports. */
+    static final String OF_PROXIES = "jdk.proxy1";
+
     String name;
 
     private Module_() { }
 
     boolean implIsExportedOrOpen(String packageName, Module_ other, boolean open) {
+        if (OF_PROXIES.equals(name)) {
+            return packageName.equals(name) && (!open || other == this);
+        }
         return name == null || Reflect.exports(name, packageName, other.name, open);
     }
 
@@ -48,6 +54,9 @@ public final class Module_ {
     native void implAddUses(Class<?> service);
 
     public ModuleDescriptor getDescriptor() {
+        if (OF_PROXIES.equals(name)) {
+            throw Reflect.refuse("the descriptor of a proxy class's module has no model");
+        }
         return name == null ? null : ModuleDescriptor.read(ByteBuffer.wrap(Reflect.moduleInfo(name)));
     }
 
@@ -59,7 +68,7 @@ public final class Module_ {
     }
 
     public ModuleLayer getLayer() {
-        if (name != null) {
+        if (name != null && !name.equals(OF_PROXIES)) {
             throw Reflect.refuse("module layers have no model");
         }
         return null;

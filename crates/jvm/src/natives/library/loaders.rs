@@ -7,20 +7,38 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 
 use super::{LIBRARY, readable, strings};
 use crate::natives::{NOTHING, class_argument, mirror_word, string_argument};
+use crate::state::Ref;
 use crate::vm::{Arguments, Env, Outcome, Query};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'$');
 
-pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
+const APP_LOADER: &str = "bogorvm/runtime/AppLoader";
+
+/// The modules of the bootstrap loader. The platform loader finds the classes of the others.
+const BOOT_MODULES: &str = "java.base java.datatransfer java.desktop java.instrument java.logging java.management \
+    java.management.rmi java.naming java.prefs java.rmi java.security.sasl java.xml jdk.incubator.foreign \
+    jdk.incubator.vector jdk.internal.vm.ci jdk.jfr jdk.management jdk.management.agent jdk.management.jfr \
+    jdk.naming.rmi jdk.net jdk.nio.mapmode jdk.sctp jdk.unsupported";
+
+pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
     Some(match (class, name) {
-        ("java/lang/ClassLoader", "findBootstrapClass") => {
-            |vm, it| string_argument(vm, it, 0).and_then(|name| find_class(vm, &name, Origin::Jdk))
+        ("java/lang/ClassLoader", "findBootstrapClass") => |vm, it| {
+            let name = string_argument(vm, it, 0)?;
+            if is_beyond_boot_loader(vm, &name.replace('.', "/")) { Ok(0) } else { find_class(vm, &name, Origin::Jdk) }
+        },
+        ("java/lang/Class", "forName") if descriptor.ends_with("ZLjava/lang/ClassLoader;)Ljava/lang/Class;") => {
+            for_name
         }
+        ("java/lang/Class", "getClassLoader") => |vm, it| {
+            let class = class_argument(vm, it, 0)?;
+            if vm.caller().class.is_own() && class.origin == Origin::Jdk && is_beyond_boot_loader(vm, class.name) {
+                vm.assume_that("the bootstrap loader defines all of the JDK's classes");
+            }
+            vm.call_original(it)
+        },
         // No other loader can define a class.
         ("java/lang/ClassLoader", "findLoadedClass0") => |vm, it| match vm.class_of(it.object(0)).name {
-            "bogorvm/runtime/AppLoader" => {
-                string_argument(vm, it, 1).and_then(|name| find_class(vm, &name, Origin::Application))
-            }
+            APP_LOADER => string_argument(vm, it, 1).and_then(|name| find_class(vm, &name, Origin::Application)),
             _ => Ok(0),
         },
         ("jdk/internal/loader/BootLoader", "setBootLoaderUnnamedModule0") => NOTHING,
@@ -33,6 +51,26 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
         },
         _ => return None,
     })
+}
+
+/// Whether a JVM would give this class of the JDK to another loader.
+fn is_beyond_boot_loader(vm: &Env, class: &str) -> bool {
+    vm.linker().jdk.module_of(class).is_some_and(|module| !BOOT_MODULES.split(' ').any(|each| each == module))
+}
+
+/// `Class.forName` looks in the one namespace, whichever loader the application names.
+fn for_name(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
+    if vm.caller().class.is_own() && !it.object(0).is_null() {
+        let name = vm.rust_string(it.object(0)).replace('.', "/");
+        let could_differ = match it.object(2) {
+            Ref::NULL => is_beyond_boot_loader(vm, &name),
+            loader => vm.class_of(loader).name != APP_LOADER,
+        };
+        if could_differ {
+            vm.assume_that("Class.forName finds classes without asking the loader that it is given");
+        }
+    }
+    vm.call_original(it)
 }
 
 fn find_class(vm: &mut Env, name: &str, origin: Origin) -> Outcome<u64> {

@@ -1,5 +1,6 @@
 //! The class library's dealings with the world outside the heap: modelled where that is possible, else refused.
 
+mod assumptions;
 mod buffers;
 mod caches;
 mod files;
@@ -17,11 +18,12 @@ use crate::vm::{Action, Halt, Objects, Outcome, Query, Trap};
 const LIBRARY: &str = "bogorvm/runtime/Library";
 
 pub fn action(class: &str, name: &str, descriptor: &str) -> Option<Action> {
-    buffers::action(class, name, descriptor).or_else(|| random::action(class, name, descriptor))
+    [buffers::action, random::action, references::action].iter().find_map(|find| find(class, name, descriptor))
 }
 
 pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
-    let areas = [caches::find, files::find, loaders::find, random::find, references::find, refusals::find];
+    let areas =
+        [assumptions::find, caches::find, files::find, loaders::find, random::find, references::find, refusals::find];
     areas.iter().find_map(|find| find(class, name, descriptor))
 }
 

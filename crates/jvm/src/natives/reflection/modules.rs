@@ -11,6 +11,8 @@ use crate::vm::{Arguments, Env, Outcome, Query};
 
 const MODULE: &str = "java/lang/Module";
 const BASE: &str = "java.base";
+/// The dynamic module of the proxies for public interfaces.
+const OF_PROXIES: &str = "jdk.proxy1";
 const REQUIRES_TRANSITIVE: u16 = 0x20;
 
 pub fn find(class: &str, name: &str) -> Option<Query> {
@@ -42,7 +44,10 @@ fn jdk_module(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
     let class = std::iter::successors(Some(class_argument(vm, it, 0)?), |class| class.component()).last();
     // A class that the checker made goes with the one that it was made for, and stubs with java.base.
     let maker = class.and_then(|class| class.name.split("$$").next());
-    let name = maker.and_then(|name| vm.linker().jdk.module_of(name)).unwrap_or_else(|| BASE.to_owned());
+    let name = match class {
+        Some(class) if class.hidden && class.package() == "jdk/proxy1" => OF_PROXIES.to_owned(),
+        _ => maker.and_then(|name| vm.linker().jdk.module_of(name)).unwrap_or_else(|| BASE.to_owned()),
+    };
     let (module, text) = (vm.class(MODULE)?, vm.intern_str(&name)?);
     vm.named_object(module, &name, |_| Ok(vec![("name", text.word()), ("enableNativeAccess", 1)])).map(Ref::word)
 }
@@ -104,6 +109,9 @@ struct Declaration {
 
 impl Declaration {
     fn of(vm: &mut Env, module: &str) -> Outcome<Declaration> {
+        if module == OF_PROXIES {
+            return Err(vm.unsupported("what the module of a proxy class reads or uses has no model"));
+        }
         // The linker keeps the file, under a name that no class can have.
         let holder = vm.linker().synthetic(&format!("{module}.module-info"), Origin::Jdk, |name| {
             let def = ClassDef::read(module_info(vm, module)?.leak());

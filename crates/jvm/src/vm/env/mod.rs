@@ -13,6 +13,7 @@
 //! No level has the heap, so a native can neither skip a gate nor forget to share a reference that it stores.
 
 mod actions;
+mod library;
 mod objects;
 
 use std::ops::{Deref, DerefMut};

@@ -9,15 +9,25 @@ public final class ConsoleHandler_ {
 
     native void publish$original(LogRecord record);
 
+    native boolean tryUseLock();
+
+    native void unlock();
+
     /** These releases format with the handler locked, which is a known way to deadlock. */
     public void publish$before25(LogRecord record) {
         Handler self = (Handler) (Object) this;
         if (!Logging.isUnseen(self)) {
             publish$original(record);
-            return;
-        }
-        synchronized (this) {
-            Logging.print(self, Logging.describe(self, record));
+        } else if (Logging.handlersHaveLocks() && tryUseLock()) {
+            try {
+                Logging.print(self, Logging.describe(self, record));
+            } finally {
+                unlock();
+            }
+        } else {
+            synchronized (this) {
+                Logging.print(self, Logging.describe(self, record));
+            }
         }
     }
 
