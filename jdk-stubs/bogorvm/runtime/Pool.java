@@ -1,51 +1,82 @@
 package bogorvm.runtime;
 
 import bogorvm.runtime.TaskQueues.Entry;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.CountedCompleter;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
-import patch.java.lang.Thread_;
+import java.util.concurrent.locks.LockSupport;
 import patch.java.util.concurrent.ForkJoinPool_;
 import patch.java.util.concurrent.ForkJoinTask_;
 import patch.java.util.concurrent.ForkJoinWorkerThread_;
 
 /**
- * The scheduler of a ForkJoinPool, with each decision made under one monitor. Tasks and workers are the JDK's own.
+ * The scheduler of a ForkJoinPool. Tasks and workers are the JDK's own.
  *
  * <p>The JDK's scheduler scans at random and stamps each scan, so it has no finite state space. This one makes the same
- * decisions: a worker runs its own tasks first and steals anyone's oldest, a joiner helps before it blocks, and a
- * blocked worker is made up for. It wakes a worker as early as the JDK could, and the search supplies every delay.
+ * decisions under its own monitor, which the program cannot reach, and the search supplies every delay:
+ *
+ * <ul>
+ *   <li>A push onto an empty queue sets one more worker running, and so does a thief that leaves tasks behind.
+ *   <li>A worker runs its own tasks first, and then steals the oldest of any queue.
+ *   <li>A worker that blocks in a join or a managed block is replaced.
+ * </ul>
+ *
+ * <p>Where the JDK has a gap between two decisions that loses a wake-up or a task, the monitor is released there too.
+ * The JDK's scheduler was rewritten in Java 19 and in 22; the three designs are taken from 17, 21 and 25. Joins are in
+ * {@link Helping}, and the rest is in {@link Quiescence}, {@link Termination} and {@link PoolCounts}.
+ *
+ * <p>Limits, each listed as an assumption where it applies: idle workers never expire, and threads outside the pool
+ * never contend for a submission queue.
  */
 public final class Pool {
     /** What helping gives if the caller is about to block, and must call {@link #unblock} afterwards. */
     private static final int COMPENSATED = 1 << 16;
+    private static final String COMMON_PROPERTY = "java.util.concurrent.ForkJoinPool.common.";
+    private static final long DEFAULT_KEEP_ALIVE_MILLIS = 60_000;
+    private static final int DEFAULT_COMMON_SPARES = 256;
 
-    private final ForkJoinPool pool;
-    private final TaskQueues queues = new TaskQueues();
-    private final CountDownLatch terminated = new CountDownLatch(1);
-    private Thread[] workers = {};
+    public final Quiescence quiescence = new Quiescence(this);
+    public final Termination termination = new Termination(this);
+    public final boolean isCommon;
+    final ForkJoinPool_ owner;
+    final TaskQueues queues = new TaskQueues();
+    /** Whether the number of processors has decided the pool's size. */
+    private final boolean followsProcessors;
+    private final int maximumSpares;
+
+    /** By index. One that has ended leaves a null. */
+    Thread[] workers = {};
     /** Workers that are starting, running, idle or blocked. */
-    private int total;
-    private int running;
-    private int idle;
+    int total;
+    int running;
+    int idle;
     /** Idle workers that have been counted as running again, but have not woken yet. */
     private int wakeups;
-    /** Workers that wait for quiescence, and what they and other such threads wait on. */
-    private int quiescing;
-    private CountDownLatch change;
-    private boolean shutdown;
-    private boolean stopping;
+    /** Java 17 leaves workers that have stopped on its stack of idle ones, and then starts no more. */
+    private boolean hasStaleIdlers;
+    /** The only thread that has pushed from outside, or this object once there are several. */
+    private Object submitter;
 
     public Pool(ForkJoinPool pool) {
-        this.pool = pool;
+        owner = (ForkJoinPool_) (Object) pool;
+        // The class's initialiser makes the common pool before any other can be made.
+        isCommon = ForkJoinPool.commonPool() == null;
+        followsProcessors = isCommon && System.getProperty(COMMON_PROPERTY + "parallelism") == null;
+        maximumSpares = isCommon ? commonSpares() : Integer.MAX_VALUE;
+    }
+
+    private static int commonSpares() {
+        String spares = System.getProperty(COMMON_PROPERTY + "maximumSpares");
+        try {
+            return spares == null ? DEFAULT_COMMON_SPARES : Integer.parseInt(spares);
+        } catch (NumberFormatException ignoredByTheJdk) {
+            return DEFAULT_COMMON_SPARES;
+        }
     }
 
     public static Pool of(Object pool) {
@@ -54,115 +85,284 @@ public final class Pool {
 
     /** The calling worker's pool, or else the common one. */
     public static Pool current() {
-        return of(Thread.currentThread() instanceof ForkJoinWorkerThread worker ? worker.getPool() : ForkJoinPool.commonPool());
+        Thread me = Thread.currentThread();
+        return of(me instanceof ForkJoinWorkerThread ? worker(me).pool : ForkJoinPool.commonPool());
     }
 
-    private static ForkJoinTask_ internals(ForkJoinTask<?> task) {
+    static ForkJoinTask_ internals(ForkJoinTask<?> task) {
         return (ForkJoinTask_) (Object) task;
     }
 
-    private static ForkJoinWorkerThread_ worker(Thread thread) {
+    static ForkJoinWorkerThread_ worker(Thread thread) {
         return (ForkJoinWorkerThread_) (Object) thread;
     }
 
+    /** Whether the JDK has the second of the three designs. */
+    static boolean isJava19To21() {
+        return VM.release() >= 19 && VM.release() < 22;
+    }
+
     public boolean isMine() {
-        return Thread.currentThread() instanceof ForkJoinWorkerThread worker && worker.getPool() == pool;
+        Thread me = Thread.currentThread();
+        return me instanceof ForkJoinWorkerThread && (Object) worker(me).pool == owner;
     }
 
-    public boolean isCommon() {
-        return pool == ForkJoinPool.commonPool();
+    /** The program, or a parallel stream, asks how large the pool is. */
+    public void revealParallelism() {
+        // CompletableFuture asks whether or not it will use the pool.
+        if (followsProcessors && !PoolSupport.isCalledByFuture()) {
+            VM.lacksProcessor();
+        }
     }
 
-    public void push(ForkJoinTask<?> task, boolean internal, boolean refusedAfterShutdown) {
+    /** Queues a task from outside, unless the pool has been shut down. */
+    public void submit(ForkJoinTask<?> task) {
+        Objects.requireNonNull(task);
+        if (VM.release() < 22 && termination.isShutdown()) {
+            throw new RejectedExecutionException();
+        }
+        push(task, false, true);
+    }
+
+    /** The public externalSubmit, which since Java 22 overlooks a shutdown if it finds the caller's queue at once. */
+    public void submitExternally(ForkJoinTask<?> task) {
+        if (VM.release() >= 22 && Helping.hasProbe() && termination.isShutdown() && VM.choose(2) == 0) {
+            push(task, false, false);
+        } else {
+            submit(task);
+        }
+    }
+
+    public void push(ForkJoinTask<?> task, boolean internal, boolean refusable) {
         Entry entry = new Entry(Objects.requireNonNull(task), Thread.currentThread(), internal);
+        if (!internal) {
+            Helping.giveProbe();
+        }
         boolean needsWorker;
         synchronized (this) {
-            if (shutdown && refusedAfterShutdown) {
+            if (refusable && termination.refusesSubmissionInProgress()) {
                 throw new RejectedExecutionException();
             }
+            if (!internal) {
+                noteSubmitter();
+                submitter = submitter == null || submitter == entry.owner ? entry.owner : this;
+            }
+            int ahead = queues.size(entry.order);
             queues.push(entry);
-            announceQuiet();
-            needsWorker = activate();
+            quiescence.announceChange();
+            noteIfFull();
+            needsWorker = ahead <= (entry.signalsEagerly ? 1 : 0) && signal();
         }
         if (needsWorker) {
             startWorker();
         }
     }
 
-    /** Sets one more worker running if there is work and room. Gives true if the caller has to start it. */
-    private boolean activate() {
-        int wanted = pool.getParallelism();
-        if (running >= wanted && !queues.isEmpty() && isCommon()) {
-            VM.lacksProcessor();
+    /** A thread outside the pool is about to use a submission queue. */
+    void noteSubmitter() {
+        if (submitter != null && submitter != Thread.currentThread()) {
+            Library.assume("threads outside a fork/join pool do not contend for its submission queues");
         }
-        return !stopping && !queues.isEmpty() && running < wanted && (idle > 0 || total < wanted) && addRunner();
     }
 
-    /** Wakes an idle worker. Gives true if there is none, and the caller has to start one. */
-    private boolean addRunner() {
+    private void noteIfFull() {
+        if (followsProcessors && running >= owner.targetSize()) {
+            VM.lacksProcessor();
+        }
+    }
+
+    /** Sets one more worker running if there is room. Gives true if the caller has to start it. */
+    boolean signal() {
+        return running < owner.targetSize() && (idle > 0 || total < owner.coreSize()) && addRunner(idle > 0);
+    }
+
+    /** Gives true if the caller has to start the worker. */
+    private boolean addRunner(boolean wakesIdler) {
+        if (termination.isStopping() && (idle > 0 || hasStaleIdlers)) {
+            return false;
+        }
         running++;
-        if (idle == 0) {
+        if (!wakesIdler) {
             total++;
             return true;
         }
+        assumeNoExpiry();
         idle--;
         wakeups++;
         notify();
         return false;
     }
 
-    private void startWorker() {
+    static void assumeNoExpiry() {
+        Library.assume("idle workers of a fork/join pool never expire");
+    }
+
+    void startWorker() {
         boolean started = false;
         try {
-            Thread worker = pool.getFactory().newThread(pool);
+            Thread worker = VM.release() >= 19 && termination.isStopping() ? null : owner.newWorker();
             if (worker != null) {
+                worker(worker).$isCounted = true;
                 worker.start();
                 started = true;
             }
         } finally {
             if (!started) {
-                leave(null);
+                leave(null, false);
             }
         }
+    }
+
+    /** A worker is about to call onStart. */
+    public void register() {
+        Thread me = Thread.currentThread();
+        if (!isMine() || !worker(me).$isCounted) {
+            throw VM.refuse("a fork/join worker that its pool has not started has no model; try --real-pools");
+        }
+        if (VM.release() < 19 && worker(me).clearsLocals()) {
+            worker(me).clearLocals();
+        }
+        // Only the program's own workers do anything before they look for a task.
+        if (isCustom(me)) {
+            enlist(me);
+        }
+    }
+
+    static boolean isCustom(Thread worker) {
+        return VM.isApplicationClass(worker.getClass());
     }
 
     /** A worker's life, between onStart and onTermination. */
     public void work() {
-        boolean oldestFirst = pool.getAsyncMode();
-        for (Entry entry; (entry = next(oldestFirst)) != null; ) {
-            Thread_ me = (Thread_) (Object) Thread.currentThread();
-            // Since Java 21 the common pool's workers drop their thread-local values, at moments that releases differ in.
-            if (VM.release() >= 21 && isCommon() && entry.owner != Thread.currentThread() && me.threadLocals != null
-                    && VM.choose(2) == 0) {
-                me.threadLocals = null;
+        Thread thread = Thread.currentThread();
+        ForkJoinWorkerThread_ me = worker(thread);
+        for (boolean foundNothing = false; ; ) {
+            Entry entry;
+            boolean needsWorker;
+            synchronized (this) {
+                if (!me.$hasWorked && termination.isStopping() && !isJava19To21()) {
+                    return;
+                }
+                me.$hasWorked = true;
+                enlist(thread);
+                if (foundNothing && !rest(me)) {
+                    return;
+                }
+                while ((entry = take()) == null && !canMissSignal()) {
+                    if (!rest(me)) {
+                        return;
+                    }
+                }
+                foundNothing = entry == null;
+                needsWorker = !foundNothing && !entry.isOwn() && propagateSignal(me, entry);
             }
-            internals(entry.task).execute();
+            if (needsWorker) {
+                startWorker();
+            }
+            if (!foundNothing) {
+                // The JDK drops thread-local values between runs of tasks, at moments that releases differ in.
+                if (!entry.isOwn() && me.hasLocals() && me.clearsLocals() && VM.choose(2) == 0) {
+                    me.clearLocals();
+                }
+                internals(entry.task).execute();
+            }
         }
     }
 
-    private synchronized Entry next(boolean oldestFirst) {
-        Thread me = Thread.currentThread();
-        worker(me).$victim = null;
-        enlist(me);
-        while (!stopping) {
-            Entry entry = queues.remove(queues.own(true, oldestFirst, null));
-            if (entry != null || (entry = steal(any -> true)) != null) {
-                return entry;
+    /** Even in a pool that is stopping, a worker runs its own tasks, and goes on with a scan that it has begun. */
+    private Entry take() {
+        Entry own = takeOwn();
+        if (own != null || queues.isEmpty()) {
+            return own;
+        }
+        return VM.release() >= 22 && termination.isStopping() && VM.choose(2) == 0 ? null : steal();
+    }
+
+    /** The calling worker's next task, or null. */
+    Entry takeOwn() {
+        return queues.remove(queues.own(true, owner.getAsyncMode$original(), null));
+    }
+
+    Entry steal() {
+        return queues.remove(queues.anyOldest(any -> true));
+    }
+
+    /**
+     * Before Java 22, a worker that has found nothing still counts as running for a moment, so that a task which comes
+     * then wakes nobody. Only the last running worker looks again.
+     */
+    private boolean canMissSignal() {
+        return VM.release() < 22 && running > 1 && !termination.isStopping();
+    }
+
+    /** A thief calls for another worker if it leaves tasks in a queue that it has just turned to. */
+    private boolean propagateSignal(ForkJoinWorkerThread_ me, Entry stolen) {
+        boolean isNewSource = me.$source != stolen.order;
+        me.$source = stolen.order;
+        me.$victim = stolen.internal ? stolen.owner : null;
+        return (isNewSource || stolen.signalsEagerly) && queues.size(stolen.order) > 0 && signal();
+    }
+
+    /** Waits for a signal. Gives false if the worker is to end. */
+    private boolean rest(ForkJoinWorkerThread_ me) {
+        me.$source = 0;
+        me.$victim = null;
+        if (!termination.isStopping()) {
+            if (running == 1 && queues.count(false) > 0) {
+                return true;
             }
+            me.$isIdle = true;
             running--;
             idle++;
-            announceQuiet();
-            stopIfDone();
-            while (wakeups == 0 && !stopping) {
-                try {
-                    wait();
-                } catch (InterruptedException ignored) {
-                    // An idle worker drops interrupts, as the JDK's does.
-                }
+            quiescence.announceChange();
+            termination.stopIfDone();
+            awaitSignal();
+            boolean isSignalled = wakeups > 0;
+            if (isSignalled) {
+                wakeups--;
+            } else {
+                idle--;
+                running++;
             }
-            wakeups -= stopping ? 0 : 1;
+            // Java 19 to 21 stop an idle worker by signalling it.
+            if (isSignalled || isJava19To21() && !queues.isEmpty()) {
+                me.$isIdle = false;
+                return true;
+            }
         }
-        return null;
+        me.$isIdle = true;
+        hasStaleIdlers = VM.release() < 19;
+        return false;
+    }
+
+    /** The JDK parks here. That is imitated only for a program that could tell it from waiting on a monitor. */
+    private void awaitSignal() {
+        if (termination.isStopping()) {
+            return;
+        }
+        if (owner.keepAlive != DEFAULT_KEEP_ALIVE_MILLIS || isCustom(Thread.currentThread()) || PoolSupport.watchesLives()) {
+            assumeNoExpiry();
+        }
+        if (PoolSupport.parks()) {
+            LockSupport.setCurrentBlocker(owner);
+        }
+        // The last worker to become idle waits with a timeout.
+        for (long millis = running == 0 && PoolSupport.watchesStates() ? DEFAULT_KEEP_ALIVE_MILLIS : 0;
+                wakeups == 0 && !termination.isStopping(); millis = 0) {
+            try {
+                wait(millis);
+            } catch (InterruptedException ignored) {
+                // An idle worker drops interrupts, as the JDK's does.
+            }
+        }
+        if (PoolSupport.parks()) {
+            LockSupport.setCurrentBlocker(null);
+            // The permit is used up, unless the signal came before the worker had parked.
+            if (VM.choose(2) == 0) {
+                LockSupport.unpark(Thread.currentThread());
+                LockSupport.park();
+            }
+        }
     }
 
     /** The worker's index, which it gets when it first needs one. */
@@ -182,133 +382,51 @@ public final class Pool {
         return index;
     }
 
-    private Entry steal(Predicate<Entry> wanted) {
-        Entry entry = queues.remove(queues.anyOldest(wanted));
-        if (entry != null && entry.internal && isMine()) {
-            worker(Thread.currentThread()).$victim = entry.owner;
-        }
-        return entry;
-    }
-
-    /** The worker has ended with an exception, so another takes over. */
-    public void replace() {
+    /** The calling worker has ended, or with null, one could not be started. A failed one's tasks are cancelled. */
+    public void leave(Thread worker, boolean hasFailed) {
+        List<Entry> orphans = hasFailed ? new ArrayList<>() : null;
         boolean needsWorker;
+        Termination.Duties duties;
         synchronized (this) {
-            needsWorker = activate();
+            if (worker != null && indexOf(worker) >= 0) {
+                workers[indexOf(worker)] = null;
+            }
+            for (Entry entry; hasFailed && (entry = queues.remove(queues.own(true, false, null))) != null; ) {
+                orphans.add(entry);
+            }
+            total--;
+            running--;
+            quiescence.announceChange();
+            termination.stopIfDone();
+            duties = termination.duties();
+            needsWorker = hasFailed && !termination.isStopping() && isReplaced(worker) && signal();
         }
+        if (hasFailed) {
+            orphans.forEach(Termination::cancel);
+        }
+        termination.carryOut(duties);
         if (needsWorker) {
             startWorker();
         }
     }
 
-    /** The worker has ended, or could not be started. */
-    public synchronized void leave(Thread worker) {
-        if (worker != null && indexOf(worker) >= 0) {
-            workers[indexOf(worker)] = null;
-        }
-        total--;
-        announceQuiet();
-        running -= stopping ? 0 : 1;
-        stopIfDone();
-    }
-
-    private void stopIfDone() {
-        if (shutdown && !stopping && idle == total && queues.isEmpty()) {
-            stopping = true;
-            notifyAll();
-        }
-        if (stopping && total == 0) {
-            terminated.countDown();
-        }
-    }
-
-    /** Takes the task back if the caller queued it, and it is the newest or {@code anywhere} is set. */
-    public synchronized boolean takeBack(ForkJoinTask<?> task, boolean anywhere) {
-        Entry entry = queues.own(isMine(), false, anywhere ? task : null);
-        return entry != null && entry.task == task && queues.remove(entry) != null;
-    }
-
-    /** The caller's next task, or null. */
-    public synchronized ForkJoinTask<?> ownTask(boolean remove) {
-        Entry entry = queues.own(isMine(), pool.getAsyncMode(), null);
-        return entry == null ? null : (remove ? queues.remove(entry) : entry).task;
-    }
-
-    /** The caller's next task, else anyone's, else null. */
-    public synchronized ForkJoinTask<?> anyTask() {
-        ForkJoinTask<?> own = ownTask(true);
-        Entry stolen = own == null ? steal(any -> true) : null;
-        return stolen == null ? own : stolen.task;
-    }
-
-    /** Runs what those who stole from the caller have queued, until the task is done or there is no more. */
-    public int helpJoin(ForkJoinTask<?> task, boolean mayHelp) {
-        Thread me = Thread.currentThread();
-        return help(task, entry -> mayHelp && entry.internal && descendsFrom(entry.owner, me), false);
-    }
-
-    private boolean descendsFrom(Thread thief, Thread origin) {
-        for (int hops = 0; hops < workers.length && thief != null; hops++) {
-            if ((thief = worker(thief).$victim) == origin) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** Runs tasks of the same computation, the caller's own first. */
-    public int helpComplete(ForkJoinTask<?> task, boolean mayHelp) {
-        return help(task, entry -> mayHelp && completes(entry.task, task), true);
-    }
-
-    private static boolean completes(ForkJoinTask<?> part, ForkJoinTask<?> whole) {
-        while (part != whole && part instanceof CountedCompleter<?> completer) {
-            part = completer.getCompleter();
-        }
-        return part == whole;
-    }
-
-    /** Gives the task's status once it is done. Otherwise the caller is about to block. */
-    private int help(ForkJoinTask<?> task, Predicate<Entry> wanted, boolean ownToo) {
-        while (internals(task).status >= 0) {
-            Entry entry;
-            synchronized (this) {
-                Entry own = ownToo ? queues.own(isMine(), false, null) : null;
-                entry = queues.remove(own != null && wanted.test(own) ? own : queues.anyOldest(wanted));
-            }
-            if (entry == null) {
-                return isMine() ? block() : 0;
-            }
-            internals(entry.task).execute();
-        }
-        return internals(task).status;
-    }
-
-    /** Runs the caller's own oldest tasks for as long as they are stages of a CompletableFuture. */
-    public void helpStages(ForkJoinPool.ManagedBlocker blocker) {
-        if (VM.release() < 22 && Thread.currentThread() instanceof ForkJoinWorkerThread && !isMine()) {
-            return;
-        }
-        while (true) {
-            Entry entry;
-            synchronized (this) {
-                entry = queues.own(isMine(), true, null);
-                if (entry == null || !(entry.task instanceof CompletableFuture.AsynchronousCompletionTask) || blocker.isReleasable()) {
-                    return;
-                }
-                queues.remove(entry);
-            }
-            internals(entry.task).execute();
-        }
+    /** Since Java 19, so is a worker whose onStart has thrown. */
+    private boolean isReplaced(Thread failed) {
+        return worker(failed).$hasWorked || VM.release() >= 19 && !queues.isEmpty();
     }
 
     /** The calling worker is about to block. As in the JDK, a full pool grows only if no other worker counts as running. */
-    public int block() {
+    int block() {
         boolean needsWorker;
         synchronized (this) {
+            boolean isFull = total >= owner.coreSize();
+            boolean wakesIdler = idle > 0 && (VM.release() < 19 ? isFull : running <= owner.targetSize());
+            boolean othersSuffice = !wakesIdler && isFull && running > 1;
+            if (!wakesIdler && !othersSuffice && total - owner.targetSize() >= maximumSpares) {
+                throw VM.refuse("a common pool that has used up its maximumSpares has no model; try --real-pools");
+            }
             running--;
-            boolean othersSuffice = idle == 0 && running > 0 && total >= pool.getParallelism();
-            needsWorker = !stopping && !othersSuffice && addRunner();
+            needsWorker = !othersSuffice && addRunner(wakesIdler);
         }
         if (needsWorker) {
             startWorker();
@@ -320,120 +438,17 @@ public final class Pool {
         running++;
     }
 
-    public void shutdown(boolean now) {
-        if (isCommon()) {
-            return;
-        }
-        Thread[] interrupted = {};
-        synchronized (this) {
-            shutdown = true;
-            if (now && !stopping) {
-                stopping = true;
-                ((ForkJoinPool_) (Object) pool).markStopped();
-                interrupted = workers.clone();
-                for (Entry entry; (entry = queues.remove(queues.firstEntry())) != null; ) {
-                    entry.task.cancel(false);
-                }
-                notifyAll();
-            }
-            stopIfDone();
-        }
-        for (Thread worker : interrupted) {
-            if (worker != null && worker != Thread.currentThread()) {
-                worker.interrupt();
-            }
-        }
-    }
-
-    public synchronized boolean isShutdown() {
-        return shutdown;
-    }
-
-    public synchronized boolean isStopping() {
-        return stopping;
-    }
-
-    public boolean isTerminated() {
-        return terminated.getCount() == 0;
-    }
-
-    public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
-        if (isCommon()) {
-            if (!awaitQuiescence(unit.toNanos(timeout), true) && Thread.interrupted()) {
+    public void managedBlock(ForkJoinPool.ManagedBlocker blocker) throws InterruptedException {
+        for (boolean isDone = false; !isDone && !blocker.isReleasable(); ) {
+            if (VM.release() >= 22 && termination.isStopping()) {
                 throw new InterruptedException();
             }
-            return false;
-        }
-        // A pool that has ended does not look at the caller's interrupt.
-        return isTerminated() || terminated.await(timeout, unit);
-    }
-
-    /** Helps until no other thread has work. The caller's interrupt stays set. */
-    public boolean awaitQuiescence(long nanos, boolean interruptible) {
-        boolean mine = isMine();
-        while (true) {
-            ForkJoinTask<?> task;
-            CountDownLatch quiet;
-            synchronized (this) {
-                if (interruptible && VM.release() >= 22 && !queues.isEmpty() && Thread.currentThread().isInterrupted()) {
-                    return false;
-                }
-                task = anyTask();
-                if (task == null && (stopping || total - idle - quiescing == (mine ? 1 : 0))) {
-                    announceQuiet();
-                    return true;
-                } else if (task == null) {
-                    quiescing += mine ? 1 : 0;
-                    change = change == null ? new CountDownLatch(1) : change;
-                }
-                quiet = change;
-            }
-            if (task != null) {
-                internals(task).execute();
-            } else if (!awaitChange(quiet, nanos, mine, interruptible)) {
-                return false;
+            block();
+            try {
+                isDone = blocker.block();
+            } finally {
+                unblock();
             }
         }
-    }
-
-    private boolean awaitChange(CountDownLatch quiet, long nanos, boolean mine, boolean interruptible) {
-        boolean interrupted = !interruptible && Thread.interrupted();
-        try {
-            return quiet.await(nanos, TimeUnit.NANOSECONDS);
-        } catch (InterruptedException e) {
-            interrupted = true;
-            return !interruptible;
-        } finally {
-            synchronized (this) {
-                quiescing -= mine ? 1 : 0;
-            }
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
-    }
-
-    /** Lets those who wait for quiescence look again. */
-    private void announceQuiet() {
-        if (change != null) {
-            change.countDown();
-            change = null;
-        }
-    }
-
-    public synchronized int size() {
-        return total;
-    }
-
-    public synchronized int busyWorkers(boolean blockedToo) {
-        return stopping ? total : blockedToo ? total - idle : running;
-    }
-
-    public synchronized int queued(boolean internal) {
-        return queues.count(entry -> entry.internal == internal);
-    }
-
-    public synchronized int ownQueued() {
-        return queues.count(entry -> entry.owner == Thread.currentThread());
     }
 }

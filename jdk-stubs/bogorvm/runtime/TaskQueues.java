@@ -14,25 +14,46 @@ final class TaskQueues {
         final Thread owner;
         /** Whether the owner pushed it as one of the pool's workers. */
         final boolean internal;
-        private final long order;
+        /** Since Java 25, a task that only workers may run calls for a worker sooner than others do. */
+        final boolean signalsEagerly;
+        /** Names its deque, and is never 0. */
+        final long order;
         private Entry next;
 
         Entry(ForkJoinTask<?> task, Thread owner, boolean internal) {
             this.task = task;
             this.owner = owner;
             this.internal = internal;
-            this.order = 2 * VM.threadId(owner) + (internal ? 1 : 0);
+            this.signalsEagerly = VM.release() >= 25 && (Pool.internals(task).status & WORKERS_ONLY) != 0;
+            this.order = order(owner, internal);
+        }
+
+        static long order(Thread owner, boolean internal) {
+            return 2 * VM.threadId(owner) + (internal ? 1 : 0);
+        }
+
+        /** Whether the calling thread pushed it as a worker. */
+        boolean isOwn() {
+            return internal && owner == Thread.currentThread();
+        }
+
+        /** Whether another thread than the caller pushed it from outside. */
+        boolean isForeignSubmission() {
+            return !internal && owner != Thread.currentThread();
+        }
+
+        boolean isNewest() {
+            return next == null || next.order != order;
         }
     }
+
+    /** A bit of a task's status. */
+    private static final int WORKERS_ONLY = 1 << 24;
 
     private Entry first;
 
     boolean isEmpty() {
         return first == null;
-    }
-
-    Entry firstEntry() {
-        return first;
     }
 
     void push(Entry entry) {
@@ -63,12 +84,52 @@ final class TaskQueues {
         return entry;
     }
 
-    int count(Predicate<Entry> wanted) {
+    /** Removes the entry. If it lies in the middle of its deque, the newest takes its place. */
+    void replaceByNewest(Entry entry) {
+        Entry before = find(each -> each.next == entry && each.order == entry.order);
+        Entry newest = find(each -> each.order == entry.order && each.isNewest());
+        remove(entry);
+        if (before != null && newest != entry) {
+            remove(newest);
+            newest.next = before.next;
+            before.next = newest;
+        }
+    }
+
+    /** The tasks of all workers, or all submissions. */
+    int count(boolean internal) {
         int count = 0;
         for (Entry each = first; each != null; each = each.next) {
-            count += wanted.test(each) ? 1 : 0;
+            count += each.internal == internal ? 1 : 0;
         }
         return count;
+    }
+
+    /** The length of one deque. */
+    int size(long order) {
+        int size = 0;
+        for (Entry each = first; each != null; each = each.next) {
+            size += each.order == order ? 1 : 0;
+        }
+        return size;
+    }
+
+    /** The first entry that is wanted, or null. */
+    Entry find(Predicate<Entry> wanted) {
+        Entry each = first;
+        while (each != null && !wanted.test(each)) {
+            each = each.next;
+        }
+        return each;
+    }
+
+    /** Any entry that is wanted, of which there must be one. The search tries each. */
+    Entry any(Predicate<Entry> wanted) {
+        Entry chosen = null;
+        for (Entry each = first; each != null; each = each.next) {
+            chosen = wanted.test(each) && (chosen == null || VM.choose(2) == 1) ? each : chosen;
+        }
+        return chosen;
     }
 
     /** The calling thread's newest or oldest entry, or null. With a task, only that task's entry counts. */

@@ -1,10 +1,16 @@
 //! Sends the methods of locks, conditions, semaphores and latches to their models.
+//!
+//! Each method of these classes is either modelled, listed as working unchanged, or makes the check start again with the
+//! JDK's own locks.
 
 use bogorvm_frontend::classfile::flag;
+use bogorvm_frontend::program::Origin;
 
 use super::void;
+use crate::facts::Feature;
 use crate::state::{Demand, HoldKind, Ref};
-use crate::vm::{Action, Arguments, Env, Halt, Objects, Outcome, Request, Synchroniser, Trap};
+use crate::vm::arithmetic::int;
+use crate::vm::{Action, Arguments, Env, Finding, Halt, Objects, Outcome, Request, Synchroniser, Trap};
 
 const LOCK: &str = "locks/ReentrantLock";
 const READ_WRITE: &str = "locks/ReentrantReadWriteLock";
@@ -52,10 +58,12 @@ pub fn action(class: &str, name: &str, _: &str) -> Option<Action> {
                 (mut vm, false) => Err(vm.throw_new("java/lang/Error", "Maximum permit count exceeded")),
             }
         }),
+        (SEMAPHORE, "drainPermits") => modelled!(|vm, it, sync| drain_permits(vm, sync)),
         (LATCH, "countDown") => {
             modelled!(|vm, it, sync| vm.change_count(sync.object, |count| (count > 0).then(|| count - 1)).map(|_| 0))
         }
-        (_, "await" | "awaitNanos" | "awaitUninterruptibly") if CONDITIONS.contains(&class) => {
+        (_, "awaitNanos") if CONDITIONS.contains(&class) => await_nanos,
+        (_, "await" | "awaitUninterruptibly") if CONDITIONS.contains(&class) => {
             modelled!(|vm, it, sync| await_signal(vm, it, sync))
         }
         (_, "signal" | "signalAll") if CONDITIONS.contains(&class) => {
@@ -64,13 +72,42 @@ pub fn action(class: &str, name: &str, _: &str) -> Option<Action> {
         ("locks/AbstractOwnableSynchronizer", "getExclusiveOwnerThread") => owner,
         // These work as they are: they use only the count, which the model keeps where the JDK does, or nothing at all.
         (_, "<init>" | "<clinit>" | "isFair" | "newCondition" | "readLock" | "writeLock")
-        | (SEMAPHORE | LATCH, "availablePermits" | "drainPermits" | "reducePermits" | "getCount" | "toString") => {
+        | (SEMAPHORE | LATCH, "availablePermits" | "reducePermits" | "getCount" | "toString") => {
             return None;
         }
         (LOCK | READ_WRITE | READ | WRITE | SEMAPHORE | LATCH, _) => needs_real_locks,
         (_, "awaitUntil") if CONDITIONS.contains(&class) => needs_real_locks,
         _ => return None,
     })
+}
+
+/// Draining a negative count raises it without waking anybody, whereas a modelled waiter goes on as soon as it can. Only
+/// one that asks for no permits could then tell.
+fn drain_permits(vm: Env, sync: Synchroniser) -> Outcome<u64> {
+    let mut drained = 0;
+    let (vm, _) = vm.change_count(sync.object, |count| {
+        drained = count;
+        (count != 0).then_some(0)
+    })?;
+    if drained < 0 && vm.expects(Feature::ManyPermits) {
+        return Err(Trap::halt(Halt::NeedsRealLocks));
+    }
+    Ok(int(drained))
+}
+
+/// The JDK's own callers only ask whether any time is left, but the program can look at how much.
+fn await_nanos(mut vm: Env, it: &Arguments) -> Outcome<u64> {
+    let sync = synchroniser(&mut vm, it)?;
+    if vm.caller().class.origin != Origin::Jdk {
+        vm.prepare_choice()?;
+        let words =
+            "awaitNanos gives only a few of the times that could be left, such as 0 or -1 however late the thread is";
+        vm.report(Finding::Assumes(words.to_owned()));
+    }
+    match sync {
+        Some(sync) => await_signal(vm, it, sync),
+        None => vm.call_original(it),
+    }
 }
 
 /// The JDK's real locks mostly read their owner only to see if it is the running thread. No other thread can change

@@ -11,6 +11,7 @@ mod library;
 mod locks;
 mod math;
 mod objects;
+mod pools;
 mod reflection;
 mod stack_traces;
 mod system;
@@ -36,6 +37,7 @@ pub fn find(method: &Method) -> Option<Native> {
         system::action,
         stack_traces::action,
         locks::action,
+        pools::action,
         reflection::action,
         library::action,
         unsafe_access::action,
@@ -50,6 +52,7 @@ pub fn find(method: &Method) -> Option<Native> {
         system::find,
         stack_traces::find,
         math::find,
+        pools::find,
         reflection::find,
         library::find,
         unsafe_access::find,

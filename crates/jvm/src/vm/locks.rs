@@ -29,6 +29,8 @@ use crate::facts::Feature;
 use crate::state::{Demand, HoldKind, Ref, Status, Thread, ThreadId, Timer, Wait};
 
 const OWNER_FIELD: &str = "exclusiveOwnerThread";
+/// Older JDKs allow a read/write lock no more holds of each kind than this.
+const MAX_READ_WRITE_HOLDS: u32 = 0xFFFF;
 
 #[derive(Clone, Copy)]
 pub struct Synchroniser {
@@ -124,7 +126,8 @@ impl Vm {
         match demand {
             Demand::Lock | Demand::ReadLock => self.state.heap.owner(sync).is_none(),
             Demand::WriteLock => self.state.heap.owner(sync).is_none() && self.count_of(sync) == 0,
-            Demand::Permits(wanted) => self.count_of(sync) >= wanted,
+            // The JDK's subtraction can wrap round too.
+            Demand::Permits(wanted) => self.count_of(sync).wrapping_sub(wanted) >= 0,
             Demand::OpenLatch => self.count_of(sync) == 0,
         }
     }
@@ -159,6 +162,14 @@ impl Vm {
         if matches!(demand, Demand::Permits(wanted) if wanted != 1) && request.nanos.is_none_or(|nanos| nanos > 0) {
             self.observe(Feature::ManyPermits)?;
         }
+        let holds = match demand {
+            Demand::ReadLock => self.count_of(object) as u32,
+            Demand::WriteLock => self.hold_count(object, HoldKind::Lock),
+            Demand::Lock | Demand::Permits(_) | Demand::OpenLatch => 0,
+        };
+        if holds >= MAX_READ_WRITE_HOLDS {
+            return Err(Trap::halt(Halt::NeedsRealLocks));
+        }
         let kind = hold_kind(demand);
         let is_reentry =
             kind.is_some_and(|kind| self.lock_hold(object, kind).or(self.lock_hold(object, HoldKind::Lock)).is_some());
@@ -184,8 +195,9 @@ impl Vm {
             Demand::ReadLock => self.set_count(object, count() + 1),
             Demand::Permits(wanted) => {
                 let old = count();
-                self.set_count(object, old - wanted);
-                self.record(object, Effect::Counts(old, old - wanted));
+                let new = old.wrapping_sub(wanted);
+                self.set_count(object, new);
+                self.record(object, Effect::Counts(old, new));
             }
             Demand::OpenLatch => {}
         }
@@ -302,7 +314,9 @@ impl Vm {
     }
 
     pub(super) fn require_lock(&mut self, sync: Ref, kind: HoldKind) -> Outcome<usize> {
-        self.lock_hold(sync, kind).ok_or_else(|| self.raise("java/lang/IllegalMonitorStateException", None))
+        let message =
+            (kind == HoldKind::ReadLock).then_some("attempt to unlock read lock, not locked by current thread");
+        self.lock_hold(sync, kind).ok_or_else(|| self.raise("java/lang/IllegalMonitorStateException", message))
     }
 
     pub fn unlock(&mut self, sync: Synchroniser, demand: Demand) -> Outcome {

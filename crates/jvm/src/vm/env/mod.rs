@@ -13,6 +13,7 @@
 //! No level has the heap, so a native can neither skip a gate nor forget to share a reference that it stores.
 
 mod actions;
+mod base;
 mod library;
 mod objects;
 

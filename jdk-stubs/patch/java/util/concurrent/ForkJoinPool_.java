@@ -1,9 +1,11 @@
 package patch.java.util.concurrent;
 
+import bogorvm.runtime.Helping;
 import bogorvm.runtime.Pool;
+import bogorvm.runtime.PoolCounts;
 import bogorvm.runtime.VM;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
@@ -14,107 +16,151 @@ import java.util.concurrent.TimeUnit;
 /** Sends the pool's scheduling to {@link Pool}. The overloads are what different releases have. */
 public final class ForkJoinPool_ {
     public Pool $model;
+    public long keepAlive;
+    private ForkJoinPool.ForkJoinWorkerThreadFactory factory;
+    private volatile long ctl;
     private volatile int mode;
     private volatile int runState;
 
     private ForkJoinPool_() { }
 
-    ForkJoinTask<?> externalSubmit$model$before21(ForkJoinTask<?> task) {
-        boolean mine = $model.isMine();
-        $model.push(task, mine, !mine);
-        return task;
+    // The scheduler reads the settings as the JDK's does, and not through methods that a subclass can override.
+
+    public native boolean getAsyncMode$original();
+
+    private native int getParallelism$original();
+
+    private static native int getCommonPoolParallelism$original();
+
+    private native int getParallelismOpaque();
+
+    /** How many workers should run. Unlike getParallelism, this can be 0. */
+    public native int targetSize();
+
+    public int targetSize$before19() {
+        return mode & 0xFFFF;
     }
 
-    ForkJoinTask<?> externalSubmit$model$since21(ForkJoinTask<?> task) {
+    public int targetSize$since19() {
+        return getParallelismOpaque();
+    }
+
+    /** The size up to which the pool grows readily. Only Java 17 heeds corePoolSize, whose negation it starts to count from. */
+    public native int coreSize();
+
+    public int coreSize$before19() {
+        return -(short) (ctl >>> Integer.SIZE);
+    }
+
+    public int coreSize$since19() {
+        return targetSize();
+    }
+
+    public Thread newWorker() {
+        return factory.newThread((ForkJoinPool) (Object) this);
+    }
+
+    int getParallelism$model() {
+        $model.revealParallelism();
+        return getParallelism$original();
+    }
+
+    static int getCommonPoolParallelism$model() {
+        Pool.of(ForkJoinPool.commonPool()).revealParallelism();
+        return getCommonPoolParallelism$original();
+    }
+
+    ForkJoinTask<?> externalSubmit$model$before19(ForkJoinTask<?> task) {
+        return enqueue(task);
+    }
+
+    ForkJoinTask<?> externalSubmit$model$since19(ForkJoinTask<?> task) {
         ((ForkJoinTask_) (Object) task).markSubmitted();
-        $model.push(task, false, true);
+        $model.submitExternally(task);
         return task;
     }
 
     ForkJoinTask<?> poolSubmit$model(boolean signal, ForkJoinTask<?> task) {
         if (!$model.isMine()) {
-            return externalSubmit(task);
+            ((ForkJoinTask_) (Object) task).markSubmitted();
         }
-        $model.push(task, true, false);
+        return enqueue(task);
+    }
+
+    private ForkJoinTask<?> enqueue(ForkJoinTask<?> task) {
+        if ($model.isMine()) {
+            $model.push(task, true, false);
+        } else {
+            $model.submit(task);
+        }
         return task;
     }
 
-    native ForkJoinTask<?> externalSubmit(ForkJoinTask<?> task);
-
     void executeEnabledScheduledTask$model(DelayScheduler_.ScheduledForkJoinTask task) {
-        if (!$model.isCommon()) {
+        if (!$model.isCommon) {
             throw VM.refuse("delayed tasks in a fork/join pool other than the common one have no model");
         }
         $model.push((ForkJoinTask<?>) (Object) task, false, false);
     }
 
-    void registerWorker$model(WorkQueue queue) { }
+    void registerWorker$model(WorkQueue queue) {
+        $model.register();
+    }
 
     void runWorker$model(WorkQueue queue) {
         $model.work();
     }
 
     void deregisterWorker$model(ForkJoinWorkerThread worker, Throwable failure) throws Throwable {
-        $model.leave(worker);
+        $model.leave(worker, failure != null);
         if (failure != null) {
-            $model.replace();
             throw failure;
         }
     }
 
     WorkQueue externalQueue$model() {
-        return VM.singleton(WorkQueue.class);
+        return Helping.hasProbe() ? VM.singleton(WorkQueue.class) : null;
     }
 
     static WorkQueue externalQueue$model(ForkJoinPool pool) {
-        return VM.singleton(WorkQueue.class);
+        return Helping.hasProbe() ? VM.singleton(WorkQueue.class) : null;
     }
 
-    int helpJoin$model$before21(ForkJoinTask<?> task, WorkQueue queue, boolean mayHelp) {
-        return $model.helpJoin(task, mayHelp);
+    int helpJoin$model$before19(ForkJoinTask<?> task, WorkQueue queue, boolean mayHelp) {
+        return Helping.join($model, task, mayHelp);
     }
 
-    int helpJoin$model$since21(ForkJoinTask<?> task, WorkQueue queue, boolean timedOrInternal) {
-        return helpJoinSince21(task, timedOrInternal);
+    int helpJoin$model$since19(ForkJoinTask<?> task, WorkQueue queue, boolean timedOrInternal) {
+        return helpJoinSince19(task, queue, timedOrInternal);
     }
 
-    native int helpJoinSince21(ForkJoinTask<?> task, boolean timedOrInternal);
+    native int helpJoinSince19(ForkJoinTask<?> task, WorkQueue queue, boolean timedOrInternal);
 
-    int helpJoinSince21$before22(ForkJoinTask<?> task, boolean timed) {
-        return $model.helpJoin(task, !timed);
+    int helpJoinSince19$before22(ForkJoinTask<?> task, WorkQueue queue, boolean timed) {
+        return Helping.join($model, task, true);
     }
 
-    int helpJoinSince21$since22(ForkJoinTask<?> task, boolean internal) {
-        int status = WorkQueue.runIfOwn(task);
-        return status < 0 ? status : internal ? $model.helpJoin(task, true) : 0;
+    int helpJoinSince19$since22(ForkJoinTask<?> task, WorkQueue queue, boolean internal) {
+        int status = queue == null ? 0 : Helping.runIfOwn(task);
+        return status < 0 ? status : internal ? Helping.join($model, task, true) : 0;
     }
 
     int helpComplete$model(ForkJoinTask<?> task, WorkQueue queue, boolean internal) {
-        return $model.helpComplete(task, true);
+        return Helping.complete($model, task);
     }
 
     int helpComplete$model(ForkJoinTask<?> task, WorkQueue queue, boolean internal, boolean timed) {
-        return $model.helpComplete(task, !timed);
+        return Helping.complete($model, task);
     }
 
     static void helpAsyncBlocker$model(Executor executor, ForkJoinPool.ManagedBlocker blocker) {
         if (executor instanceof ForkJoinPool) {
-            Pool.of(executor).helpStages(blocker);
+            Helping.runStages(Pool.of(executor), blocker);
         }
     }
 
     void compensatedBlock$model(ForkJoinPool.ManagedBlocker blocker) throws InterruptedException {
-        if (blocker.isReleasable()) {
-            return;
-        }
-        $model.block();
-        try {
-            while (!blocker.block() && !blocker.isReleasable()) {
-                continue;
-            }
-        } finally {
-            $model.unblock();
-        }
+        $model.managedBlock(blocker);
     }
 
     void uncompensate$model() {
@@ -141,80 +187,72 @@ public final class ForkJoinPool_ {
     void markStoppedSince19$since22() { }
 
     static boolean poolIsStopping$model(ForkJoinPool pool) {
-        return pool != null && Pool.of(pool).isStopping();
+        return pool != null && Pool.of(pool).termination.isStopping();
     }
 
     void shutdown$model() {
-        $model.shutdown(false);
+        $model.termination.shutdown(false);
     }
 
     List<Runnable> shutdownNow$model() {
-        $model.shutdown(true);
-        return new ArrayList<>();
+        $model.termination.shutdown(true);
+        return Collections.emptyList();
     }
 
     void close$model() {
-        boolean interrupted = false;
-        $model.shutdown(false);
-        while (!$model.isCommon() && !$model.isTerminated()) {
-            try {
-                $model.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
-            } catch (InterruptedException e) {
-                interrupted = true;
-                $model.shutdown(true);
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        $model.termination.close();
     }
 
     boolean isShutdown$model() {
-        return $model.isShutdown();
+        return $model.termination.isShutdown();
     }
 
     boolean isTerminated$model() {
-        return $model.isTerminated();
+        return $model.termination.isTerminated();
     }
 
     boolean isTerminating$model() {
-        return $model.isStopping() && !$model.isTerminated();
+        return $model.termination.isStopping() && !$model.termination.isTerminated();
     }
 
     boolean awaitTermination$model(long timeout, TimeUnit unit) throws InterruptedException {
-        return $model.awaitTermination(timeout, unit);
+        return $model.termination.await(unit.toNanos(timeout));
     }
 
     boolean awaitQuiescence$model(long timeout, TimeUnit unit) {
-        return $model.awaitQuiescence(unit.toNanos(timeout), false);
+        return $model.quiescence.await(unit.toNanos(timeout));
     }
 
     boolean isQuiescent$model() {
-        return $model.busyWorkers(true) == 0;
+        return PoolCounts.isQuiescent($model);
     }
 
     int getPoolSize$model() {
-        return $model.size();
+        return PoolCounts.size($model);
     }
 
     int getActiveThreadCount$model() {
-        return $model.busyWorkers(true);
+        return PoolCounts.active($model);
     }
 
     int getRunningThreadCount$model() {
-        return $model.busyWorkers(false);
+        return PoolCounts.running($model);
     }
 
     long getQueuedTaskCount$model() {
-        return $model.queued(true);
+        return PoolCounts.queued($model, true);
     }
 
     int getQueuedSubmissionCount$model() {
-        return $model.queued(false);
+        return PoolCounts.queued($model, false);
     }
 
     boolean hasQueuedSubmissions$model() {
-        return $model.queued(false) > 0;
+        return PoolCounts.hasSubmissions($model);
+    }
+
+    String toString$model() {
+        return super.toString().concat(PoolCounts.describe($model));
     }
 
     long getStealCount$model() {
@@ -235,24 +273,18 @@ public final class ForkJoinPool_ {
 
     /** Only a token here: the calling thread says whose tasks are meant. */
     static final class WorkQueue {
-        static int runIfOwn(ForkJoinTask<?> task) {
-            ForkJoinTask_ internals = (ForkJoinTask_) (Object) task;
-            if (Pool.current().takeBack(task, true)) {
-                internals.execute();
-            }
-            return internals.status;
-        }
+        int config;
 
         boolean externalTryUnpush$model(ForkJoinTask<?> task) {
             return false;
         }
 
         boolean tryRemove$model(ForkJoinTask<?> task, boolean internal) {
-            return Pool.current().takeBack(task, true);
+            return Helping.takeBack(task, true);
         }
 
         int tryRemoveAndExec$model(ForkJoinTask<?> task, boolean internal) {
-            return runIfOwn(task);
+            return Helping.runIfOwn(task);
         }
     }
 }

@@ -1,6 +1,8 @@
 package patch.java.util.concurrent;
 
+import bogorvm.runtime.Helping;
 import bogorvm.runtime.Pool;
+import bogorvm.runtime.PoolCounts;
 import java.util.concurrent.ForkJoinTask;
 
 public final class ForkJoinTask_ {
@@ -42,30 +44,30 @@ public final class ForkJoinTask_ {
     }
 
     boolean tryUnfork$model() {
-        return Pool.current().takeBack((ForkJoinTask<?>) (Object) this, false);
+        return Helping.takeBack((ForkJoinTask<?>) (Object) this, false);
     }
 
     static void helpQuiesce$model() {
-        Pool.current().awaitQuiescence(Long.MAX_VALUE, false);
+        Pool.current().quiescence.await(Long.MAX_VALUE);
     }
 
     static int getQueuedTaskCount$model() {
-        return Pool.current().ownQueued();
+        return Helping.queueSize();
     }
 
     static int getSurplusQueuedTaskCount$model() {
-        return Pool.current().isMine() ? Pool.current().ownQueued() : 0;
+        return PoolCounts.surplus();
     }
 
     static ForkJoinTask<?> peekNextLocalTask$model() {
-        return Pool.current().ownTask(false);
+        return Helping.peek();
     }
 
     static ForkJoinTask<?> pollNextLocalTask$model() {
-        return Pool.current().isMine() ? Pool.current().ownTask(true) : null;
+        return Helping.poll(false);
     }
 
     static ForkJoinTask<?> pollTask$model() {
-        return Pool.current().isMine() ? Pool.current().anyTask() : null;
+        return Helping.poll(true);
     }
 }
