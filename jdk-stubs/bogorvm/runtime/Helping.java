@@ -7,6 +7,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.function.Predicate;
+import patch.java.lang.Thread_;
 import patch.java.util.concurrent.ForkJoinWorkerThread_;
 
 /**
@@ -27,12 +28,12 @@ public final class Helping {
      */
     static void giveProbe() {
         if (!hasProbe()) {
-            Pool.worker(Thread.currentThread()).threadLocalRandomSeed = 1;
+            ((Thread_) (Object) Thread.currentThread()).threadLocalRandomSeed = 1;
         }
     }
 
     public static boolean hasProbe() {
-        ForkJoinWorkerThread_ me = Pool.worker(Thread.currentThread());
+        Thread_ me = (Thread_) (Object) Thread.currentThread();
         return me.threadLocalRandomProbe != 0 || me.threadLocalRandomSeed != 0;
     }
 

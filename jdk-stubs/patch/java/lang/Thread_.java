@@ -8,6 +8,8 @@ import patch.jdk.internal.vm.StackableScope_;
 import patch.sun.nio.ch.Interruptible_;
 
 public final class Thread_ {
+    public int threadLocalRandomProbe;
+    public long threadLocalRandomSeed;
     private static final long NANOS_IN_MILLI = 1_000_000;
 
     public ClassLoader contextClassLoader;

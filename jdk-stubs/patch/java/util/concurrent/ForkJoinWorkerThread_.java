@@ -18,9 +18,7 @@ public final class ForkJoinWorkerThread_ {
     public ForkJoinPool pool;
     private ForkJoinPool_.WorkQueue workQueue;
 
-    // These are inherited, so every thread has them.
-    public int threadLocalRandomProbe;
-    public long threadLocalRandomSeed;
+    // These are inherited from Thread.
     private ThreadLocal_.ThreadLocalMap threadLocals;
     private ThreadLocal_.ThreadLocalMap inheritableThreadLocals;
 
