@@ -4,7 +4,7 @@ package bogorvm.launcher;
 public final class LaunchException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    LaunchException(String message) {
+    public LaunchException(String message) {
         super(message);
     }
 }
