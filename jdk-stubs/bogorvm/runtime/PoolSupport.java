@@ -5,7 +5,7 @@ public final class PoolSupport {
     private PoolSupport() { }
 
     /** Whether the program ever parks a thread itself, or asks what one is parked on. */
-    static native boolean parks();
+    public static native boolean parks();
 
     /** Whether the program can tell that another thread has started or ended. */
     static native boolean watchesLives();
@@ -16,6 +16,9 @@ public final class PoolSupport {
     /** Whether the question that a pool is answering comes from CompletableFuture. */
     static native boolean isCalledByFuture();
 
-    /** Compares and sets the offer in an exchanger's slot. */
-    public static native boolean swapOffer(Object exchanger, Object expected, Object offer);
+    /** Takes the offer out of an exchanger's slot. If there is none, leaves this one there and gives null. */
+    public static native Offer takeOrOffer(Object exchanger, Offer offer);
+
+    /** Takes the offer back, unless another thread has taken it. */
+    public static native boolean withdraw(Object exchanger, Offer offer);
 }

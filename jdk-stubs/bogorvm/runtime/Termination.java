@@ -4,6 +4,8 @@ import bogorvm.runtime.TaskQueues.Entry;
 import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
@@ -25,6 +27,8 @@ public final class Termination {
     private boolean isAbrupt;
     /** Since Java 22, sweeps end for good once one has found the queues empty. */
     private boolean isClean;
+    /** The JDK's shutdown would wait for these, or cancel them. */
+    private ForkJoinTask<?>[] delayed = {};
 
     Termination(Pool pool) {
         this.pool = pool;
@@ -50,6 +54,19 @@ public final class Termination {
         return VM.release() >= 19 && shutdown && (VM.release() >= 22 || !isAbrupt);
     }
 
+    /** A timeout is cancelled when its task ends, so a shutdown need not know of it. */
+    public void admitDelayed(ForkJoinTask<?> task, boolean isTimeout) {
+        synchronized (pool) {
+            if (shutdown) {
+                throw new RejectedExecutionException();
+            }
+            if (!isTimeout) {
+                delayed = Arrays.copyOf(delayed, delayed.length + 1);
+                delayed[delayed.length - 1] = task;
+            }
+        }
+    }
+
     public void shutdown(boolean now) {
         if (pool.isCommon) {
             return;
@@ -60,6 +77,11 @@ public final class Termination {
         Thread[] interrupted = {};
         Duties duties;
         synchronized (pool) {
+            for (ForkJoinTask<?> task : delayed) {
+                if (!task.isDone()) {
+                    throw VM.refuse("shutting down a fork/join pool that has delayed tasks has no model; try --real-pools");
+                }
+            }
             if (now && !stopping) {
                 isAbrupt = true;
                 shutdown = true;

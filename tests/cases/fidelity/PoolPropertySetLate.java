@@ -1,8 +1,9 @@
-// expect: unsupported
+// expect: deadlock
+// assumes: ForkJoinPool.common.parallelism
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ForkJoinPool;
 
-/** The common pool reads its properties when it is first used, which a check does before the first thread starts. */
+/** The common pool reads its properties when it is first used, which a proof assumes to be before the first thread starts. */
 public class PoolPropertySetLate {
     public static void main(String[] args) throws Exception {
         new Thread().start();

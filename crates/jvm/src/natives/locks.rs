@@ -76,7 +76,9 @@ pub fn action(class: &str, name: &str, _: &str) -> Option<Action> {
             return None;
         }
         (LOCK | READ_WRITE | READ | WRITE | SEMAPHORE | LATCH, _) => needs_real_locks,
-        (_, "awaitUntil") if CONDITIONS.contains(&class) => needs_real_locks,
+        // Only a condition that is not modelled reaches these.
+        (_, "canReacquire" | "doSignal" | "enableWait" | "newConditionNode" | "unlinkCancelledWaiters") => return None,
+        _ if CONDITIONS.contains(&class) => needs_real_locks,
         _ => return None,
     })
 }

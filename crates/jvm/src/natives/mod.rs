@@ -63,7 +63,10 @@ pub fn find(method: &Method) -> Option<Native> {
     let is_jni_setup = matches!(name, "registerNatives" | "initIDs");
     let query = || {
         let listed = queries.iter().find_map(|find| find(class, name, descriptor));
-        listed.or(is_jni_setup.then_some(NOTHING)).or_else(|| reflection::refusals::find(method))
+        listed
+            .or(is_jni_setup.then_some(NOTHING))
+            .or_else(|| reflection::refusals::find(method))
+            .or_else(|| pools::refusal(method))
     };
     let action = || actions.iter().find_map(|find| find(class, name, descriptor)).map(Native::Action);
     model_stub(method).map(Native::Query).or_else(action).or_else(|| query().map(Native::Query))

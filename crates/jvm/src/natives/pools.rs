@@ -1,16 +1,41 @@
-//! What the stubs of fork/join pools and exchangers ask of the VM, and the settings of the common pool.
+//! What the stubs of fork/join pools and exchangers ask of the VM.
+//!
+//! The model keeps none of the JDK's queues and counters. So each method of a pool that a program can call has a stub, is
+//! listed as working unchanged, or is refused.
 
-use bogorvm_frontend::program::Origin;
+use bogorvm_frontend::classfile::flag;
+use bogorvm_frontend::program::{Method, Origin};
 
 use crate::facts::Feature;
-use crate::state::Ref;
-use crate::vm::{Action, Arguments, Assumption, Env, Finding, Location, Mode, Outcome, Query};
+use crate::vm::{Action, Arguments, Assumption, Env, Location, Mode, Outcome, Query};
 
 const SUPPORT: &str = "bogorvm/runtime/PoolSupport";
 const POOL: &str = "java/util/concurrent/ForkJoinPool";
 const FUTURE: &str = "java/util/concurrent/CompletableFuture";
-const PROPERTIES: &str = "java/util/Properties";
-const COMMON_PROPERTY: &str = "java.util.concurrent.ForkJoinPool.common.";
+
+/// These use only a pool's settings, and methods that have a stub.
+const UNCHANGED: [&str; 20] = [
+    "<init>",
+    "cancelDelayedTasksOnShutdown",
+    "commonPool",
+    "execute",
+    "getAsyncMode",
+    "getDelayedTaskCount",
+    "getFactory",
+    "getUncaughtExceptionHandler",
+    "invoke",
+    "invokeAll",
+    "invokeAllUninterruptibly",
+    "invokeAny",
+    "managedBlock",
+    "newTaskFor",
+    "schedule",
+    "scheduleAtFixedRate",
+    "scheduleWithFixedDelay",
+    "setParallelism",
+    "submit",
+    "submitWithTimeout",
+];
 
 /// How far below a pool's stubs the frame of their caller can be.
 const FRAMES_OF_STUBS: usize = 5;
@@ -35,59 +60,39 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
             }
             vm.call_original(it)
         },
-        (PROPERTIES, "put" | "putIfAbsent" | "replace") => set_property,
-        (PROPERTIES, "remove") => |vm, it| {
-            if is_late_setting(vm, it.object(1)) {
-                assume_early_settings(vm);
-            }
-            vm.call_original(it)
-        },
-        (PROPERTIES, "putAll") | ("java/lang/System", "setProperties") => |vm, it| {
-            if is_pool_made_early(vm) {
-                assume_early_settings(vm);
-            }
-            vm.call_original(it)
+        _ => return None,
+    })
+}
+
+/// Refuses a method that the model does not know, such as one of a newer JDK.
+pub fn refusal(method: &Method) -> Option<Query> {
+    let is_unknown = method.class.name == POOL
+        && (method.def.has(flag::PUBLIC) || method.def.has(flag::PROTECTED))
+        && !method.def.has(flag::INJECTED)
+        && !UNCHANGED.contains(&method.def.name);
+    is_unknown.then_some(|vm, it| {
+        if vm.settings().real_pools {
+            return vm.call_original(it);
+        }
+        Err(vm.unsupported(format!("{} has no model; try --real-pools", it.method)))
+    })
+}
+
+pub fn action(class: &str, name: &str, _: &str) -> Option<Action> {
+    Some(match (class, name) {
+        (SUPPORT, "takeOrOffer") => |vm, it| change_slot(vm, it, |old| Some(if old == 0 { it.word(1) } else { 0 })),
+        (SUPPORT, "withdraw") => |vm, it| {
+            let old = change_slot(vm, it, |old| (old == it.word(1)).then_some(0))?;
+            Ok(u64::from(old == it.word(1)))
         },
         _ => return None,
     })
 }
 
-pub fn action(class: &str, name: &str, _: &str) -> Option<Action> {
-    ((class, name) == (SUPPORT, "swapOffer")).then_some(swap_offer)
-}
-
-fn swap_offer(vm: Env, it: &Arguments) -> Outcome<u64> {
+/// Changes an exchanger's slot in one operation, and gives what was there.
+fn change_slot(vm: Env, it: &Arguments, change: impl FnOnce(u64) -> Option<u64>) -> Outcome<u64> {
     let exchanger = it.object(0);
     let slot = vm.class_of(exchanger).field("$slot").expect("the patch of Exchanger adds this field");
-    let swap = |old| (old == it.word(1)).then(|| it.word(2));
-    let (_, _, has_swapped) = vm.access(Location::field(exchanger, slot), Mode::Volatile, true, None, swap)?;
-    Ok(u64::from(has_swapped))
-}
-
-/// Whether the common pool was made just before the first thread started, although the program needs it only later.
-fn is_pool_made_early(vm: &Env) -> bool {
-    vm.is_searching() && vm.is_preinitialised(POOL)
-}
-
-/// Whether a change of this property might have reached the common pool on a JVM, but comes too late here.
-fn is_late_setting(vm: &Env, key: Ref) -> bool {
-    is_pool_made_early(vm)
-        && !key.is_null()
-        && vm.class_of(key).name == "java/lang/String"
-        && vm.rust_string(key).starts_with(COMMON_PROPERTY)
-}
-
-fn set_property(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
-    if is_late_setting(vm, it.object(1)) {
-        let key = vm.rust_string(it.object(1));
-        return Err(vm.unsupported(format!(
-            "setting {key} after the first thread has started has no model; set it before that, or with -D"
-        )));
-    }
-    vm.call_original(it)
-}
-
-fn assume_early_settings(vm: &mut Env) {
-    let words = "the common pool reads its system properties before the first thread starts";
-    vm.report(Finding::Assumes(words.to_owned()));
+    let (_, old, _) = vm.access(Location::field(exchanger, slot), Mode::Volatile, true, None, change)?;
+    Ok(old)
 }

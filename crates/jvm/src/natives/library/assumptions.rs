@@ -8,7 +8,9 @@ const JDK_PROPERTIES: [&str; 8] = ["com.sun.", "file.", "java.", "javax.", "jdk.
 pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
     Some(match (class, name) {
         ("java/lang/System", "setProperty" | "clearProperty") => |vm, it| set_property(vm, it, 0),
-        ("java/util/Properties", "setProperty" | "put" | "remove") => |vm, it| set_property(vm, it, 1),
+        ("java/util/Properties", "setProperty" | "put" | "putIfAbsent" | "replace" | "remove") => {
+            |vm, it| set_property(vm, it, 1)
+        }
         ("java/lang/System", "setProperties") => |vm, it| {
             if vm.is_searching() {
                 assume_early_caches(vm, "the system properties");

@@ -4,5 +4,8 @@ package patch.java.util.concurrent;
 final class DelayScheduler_ {
     private DelayScheduler_() { }
 
-    static final class ScheduledForkJoinTask { }
+    static final class ScheduledForkJoinTask {
+        /** Whether the scheduler's own thread runs it, as it does a timeout. */
+        boolean isImmediate;
+    }
 }

@@ -41,26 +41,26 @@ public final class Exchanger_ {
         if (refusesAtOnce()) {
             throw new InterruptedException();
         }
+        // The JDK's waiter may see the answer before it parks, which leaves a permit over or spares one. Unless the program
+        // could notice that, a waiter always parks and is always unparked, which takes far fewer states.
+        boolean showsPermits = PoolSupport.parks();
         Offer mine = new Offer(item);
-        while (!PoolSupport.swapOffer(this, null, mine)) {
-            Offer theirs = (Offer) $slot;
-            if (theirs != null && PoolSupport.swapOffer(this, theirs, null)) {
-                theirs.answer = mine;
-                LockSupport.unpark(theirs.parked);
-                return theirs.item;
-            }
+        mine.parked = showsPermits ? null : Thread.currentThread();
+        Offer theirs = PoolSupport.takeOrOffer(this, mine);
+        if (theirs != null) {
+            theirs.answer = mine;
+            LockSupport.unpark(theirs.parked);
+            return theirs.item;
         }
         long deadline = timed ? System.nanoTime() + nanos : 0;
-        while (mine.answer == null) {
+        for (boolean mustPark = !showsPermits; mustPark || mine.answer == null; mustPark = false) {
             if (!Thread.currentThread().isInterrupted() && (!timed || (nanos = deadline - System.nanoTime()) > 0)) {
-                mine.parked = Thread.currentThread();
-                if (mine.answer == null && timed) {
-                    LockSupport.parkNanos(this, nanos);
-                } else if (mine.answer == null) {
-                    LockSupport.park(this);
+                if (showsPermits) {
+                    parkIfUnanswered(mine, timed, nanos);
+                } else {
+                    park(timed, nanos);
                 }
-                mine.parked = null;
-            } else if (PoolSupport.swapOffer(this, mine, null)) {
+            } else if (PoolSupport.withdraw(this, mine)) {
                 if (Thread.interrupted()) {
                     throw new InterruptedException();
                 }
@@ -68,5 +68,21 @@ public final class Exchanger_ {
             }
         }
         return mine.answer.item;
+    }
+
+    private void parkIfUnanswered(Offer mine, boolean timed, long nanos) {
+        mine.parked = Thread.currentThread();
+        if (mine.answer == null) {
+            park(timed, nanos);
+        }
+        mine.parked = null;
+    }
+
+    private void park(boolean timed, long nanos) {
+        if (timed) {
+            LockSupport.parkNanos(this, nanos);
+        } else {
+            LockSupport.park(this);
+        }
     }
 }

@@ -96,6 +96,15 @@ public final class ForkJoinPool_ {
         return task;
     }
 
+    private native DelayScheduler_.ScheduledForkJoinTask scheduleDelayedTask$original(DelayScheduler_.ScheduledForkJoinTask task);
+
+    DelayScheduler_.ScheduledForkJoinTask scheduleDelayedTask$model(DelayScheduler_.ScheduledForkJoinTask task) {
+        if (!$model.isCommon) {
+            $model.termination.admitDelayed((ForkJoinTask<?>) (Object) task, task.isImmediate);
+        }
+        return scheduleDelayedTask$original(task);
+    }
+
     void executeEnabledScheduledTask$model(DelayScheduler_.ScheduledForkJoinTask task) {
         if (!$model.isCommon) {
             throw VM.refuse("delayed tasks in a fork/join pool other than the common one have no model");
