@@ -8,7 +8,6 @@ pub mod read;
 use std::ops::Range;
 use std::path::Path;
 
-use bogorvm_base::Error;
 use bogorvm_bir::syntax;
 
 use crate::classfile::{ClassDef, Constant, Member, Text};

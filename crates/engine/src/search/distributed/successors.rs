@@ -87,7 +87,8 @@ impl SingleSteps {
         let awaits = system.awaits_idleness();
         let (mut work, mut may_be_terminal) = (Work::default(), awaits);
         // The owner of a graph decides whether it was new. Until then, only a step that reaches a state can count.
-        let is_first = |graph, end| end == StepEnd::State || origin.admitted_graph == Some(graph);
+        // Of several steps that pass the admitted graph, the owner has admitted the first.
+        let mut admitted = origin.admitted_graph;
         loop {
             if expander.remaining(&expansion).is_empty() {
                 system.undo(&expansion.mark);
@@ -101,6 +102,7 @@ impl SingleSteps {
                 continue;
             }
             work.transitions += 1;
+            let is_first = |graph, end| admitted.take_if(|it| *it == graph).is_some() || end == StepEnd::State;
             let Transition { by, step, arrives } = expander.take(system, &mut expansion, is_first).map_err(ended)?;
             work.has_doubt |= awaits && (!arrives || step.visited.is_some());
             let reached = arrives.then(|| system.fingerprint());
