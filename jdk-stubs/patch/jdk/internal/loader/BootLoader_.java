@@ -1,6 +1,7 @@
 package patch.jdk.internal.loader;
 
 import bogorvm.runtime.Packages;
+import bogorvm.runtime.PlatformLoader;
 import bogorvm.runtime.Resources;
 import java.io.InputStream;
 import java.net.URL;
@@ -9,6 +10,15 @@ import java.util.stream.Stream;
 
 public final class BootLoader_ {
     private BootLoader_() { }
+
+    /** Every module of the JDK names no loader as its own, so this also finds the classes of the platform loader's. */
+    public static Class<?> loadClassOrNull(String name) {
+        try {
+            return PlatformLoader.INSTANCE.loadClass(name);
+        } catch (ClassNotFoundException absent) {
+            return null;
+        }
+    }
 
     public static boolean hasClassPath() {
         return false;
