@@ -62,6 +62,22 @@ fn lock_cycle() {
 }
 
 #[test]
+fn a_cycle_of_real_locks_beside_a_poller_names_their_holders() {
+    let report = text("tests/cases/fidelity/ProbedLockCycle", &[], 1);
+    assert!(report.starts_with("error: deadlock: 2 threads wait for each other"), "{report}");
+    assert!(report.contains("Thread-0 holds a and waits in b.lock()"), "{report}");
+    let report = text("tests/cases/fidelity/WriteLockCycleBesideTicker", &["--real-locks"], 1);
+    assert!(report.starts_with("error: deadlock: 2 threads wait for each other"), "{report}");
+    assert!(report.contains("Thread-0 holds from for reading and waits"), "{report}");
+}
+
+#[test]
+fn a_poller_is_not_counted_among_the_threads_that_wait() {
+    let report = text("tests/cases/fidelity/StampedCycleBesidePoller", &[], 1);
+    assert!(report.starts_with("error: deadlock: 2 threads wait for ever"), "{report}");
+}
+
+#[test]
 fn a_deadlock_in_a_pool_speaks_of_futures() {
     let report = text("tests/cases/concurrent/PageRendererBug", &[], 1);
     assert!(report.contains("header.get()") && !report.contains("park"), "{report}");

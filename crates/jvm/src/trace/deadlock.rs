@@ -6,26 +6,34 @@ use super::{Explainer, by_age};
 use crate::state::{Demand, HoldKind, Ref, Status, Thread, ThreadId, Timer};
 use crate::vm::Vm;
 
+const REENTRANT_LOCK: &str = "java/util/concurrent/locks/ReentrantLock";
+
 impl Explainer {
     pub fn deadlock(&mut self, vm: &Vm) -> Report {
         let threads = by_age(vm);
         let cycle = threads.iter().find_map(|&start| cycle_from(vm, start)).unwrap_or_default();
+        let is_blocked =
+            |id: ThreadId| !vm.can_run(&vm.state().threads[id]) && vm.state().threads[id].timer == Timer::None;
         // The JVM's own wait for the other threads is no news.
         let is_stuck = |&id: &ThreadId| {
             let Thread { object, daemon, status, .. } = vm.state().threads[id];
             !(daemon || status == Status::Joining && vm.state().heap.class(object).hidden && is_in_stub(vm, id))
         };
-        let stuck: Vec<ThreadId> = threads.iter().copied().filter(is_stuck).collect();
-        let summary = match (&cycle[..], &stuck[..]) {
-            ([], &[only]) | (&[only], _) => format!("deadlock: {} waits for ever", self.thread_name(vm, only)),
-            ([], _) => format!("deadlock: {} threads wait for ever", stuck.len()),
-            _ => format!("deadlock: {} threads wait for each other", cycle.len()),
-        };
         // An idle daemon, such as a pool's worker, is no part of the story.
         let in_own_code =
             |id: ThreadId| vm.state().threads.stack(id).frames.iter().any(|frame| frame.place().class().is_own());
-        let is_blocked =
-            |id: ThreadId| !vm.can_run(&vm.state().threads[id]) && vm.state().threads[id].timer == Timer::None;
+        let mut stuck: Vec<ThreadId> = threads.iter().copied().filter(is_stuck).collect();
+        // A thread that polls or ticks does not wait. If all that keep the program going do so, it is daemons that wait.
+        stuck.retain(|&id| is_blocked(id));
+        if stuck.is_empty() {
+            stuck.extend(threads.iter().filter(|&&id| is_blocked(id) && in_own_code(id)));
+        }
+        let summary = match (&cycle[..], &stuck[..]) {
+            ([], &[only]) | (&[only], _) => format!("deadlock: {} waits for ever", self.thread_name(vm, only)),
+            ([], []) => "deadlock: no thread can make progress".to_owned(),
+            ([], _) => format!("deadlock: {} threads wait for ever", stuck.len()),
+            _ => format!("deadlock: {} threads wait for each other", cycle.len()),
+        };
         let rest = threads
             .iter()
             .copied()
@@ -51,6 +59,10 @@ impl Explainer {
             let mode = if hold.kind == HoldKind::ReadLock { " for reading" } else { "" };
             let verb = if clauses.is_empty() { "holds " } else { "" };
             clauses.push(format!("{verb}{}{mode}{taken}", self.names.of(vm, hold.monitor)));
+        }
+        for (lock, mode) in real_locks_of(vm, id) {
+            let verb = if clauses.is_empty() { "holds " } else { "" };
+            clauses.push(format!("{verb}{}{mode}", self.names.of(vm, outer_lock(vm, lock))));
         }
         if waits_for_carrier(vm).next().is_some() && vm.pinned_threads().any(|pinned| pinned == id) {
             clauses.push("pins its carrier".to_owned());
@@ -169,8 +181,33 @@ pub(super) fn awaited(vm: &Vm, id: ThreadId) -> Option<ThreadId> {
                 .filter(|&other| other != ThreadId::GONE)
         }
         Status::Joining => vm.state().threads.find(thread.on),
+        Status::Parked => holder_of_real_lock(vm, vm.wanted_real_lock(id)?).map(|(holder, _)| holder),
         _ => None,
     }
+}
+
+/// A holder of one of the JDK's own locks, and the words for its mode. Of the readers, a lock names only the first.
+fn holder_of_real_lock(vm: &Vm, lock: Ref) -> Option<(ThreadId, &'static str)> {
+    let holder = |(field, mode)| Some((vm.state().threads.find(vm.thread_in_lock(lock, field)?)?, mode));
+    [("exclusiveOwnerThread", ""), ("firstReader", " for reading")].into_iter().find_map(holder)
+}
+
+/// The JDK's own locks that this thread holds. The VM knows only of those that some thread waits for.
+fn real_locks_of(vm: &Vm, id: ThreadId) -> Vec<(Ref, &'static str)> {
+    let mut held = Vec::new();
+    for lock in by_age(vm).into_iter().filter_map(|waiter| vm.wanted_real_lock(waiter)) {
+        let hold = holder_of_real_lock(vm, lock).filter(|&(holder, _)| holder == id).map(|(_, mode)| (lock, mode));
+        held.extend(hold.filter(|hold| !held.contains(hold)));
+    }
+    held
+}
+
+/// The lock that a waiter has called and by which the reader knows this synchroniser, else the synchroniser itself.
+fn outer_lock(vm: &Vm, sync: Ref) -> Ref {
+    let waiters = by_age(vm).into_iter().filter(|&id| vm.wanted_real_lock(id) == Some(sync));
+    let mut called = waiters.filter_map(|id| vm.state().threads.stack(id).library_receiver());
+    let is_outer = |&it: &Ref| !it.is_null() && vm.state().heap.class(it).extends(REENTRANT_LOCK);
+    called.find(is_outer).unwrap_or(sync)
 }
 
 /// The thread at the head of the queue that this one is in, if that is another.

@@ -91,17 +91,30 @@ impl Vm {
         }
     }
 
-    /// The JDK's locks name themselves as the blocker of a thread that they park.
-    fn obstacle_of_parked(&self, id: ThreadId) -> Obstacle {
+    /// The JDK's own lock or synchroniser that this thread is parked to acquire. They name themselves as its blocker.
+    pub fn wanted_real_lock(&self, id: ThreadId) -> Option<Ref> {
         let blocker = Ref::of(self.peek(self.state.threads[id].object, self.known.thread, "parkBlocker"));
         let mut callers = self.state.threads.stack(id).frames.iter().rev().map(|frame| frame.code.method);
         let is_acquiring = callers.any(|it| it.class.name.starts_with(LOCKS) && it.def.name.starts_with("acquire"));
-        if blocker.is_null() || !is_acquiring {
-            return Obstacle::Other;
-        }
+        (self.state.threads[id].status == Status::Parked && is_acquiring && !blocker.is_null()).then_some(blocker)
+    }
+
+    /// The thread in this field of one of the JDK's own locks, if it has the field.
+    pub fn thread_in_lock(&self, lock: Ref, field: &str) -> Option<Ref> {
+        let field = self
+            .state
+            .heap
+            .class(lock)
+            .ancestry()
+            .filter(|it| it.name.starts_with(LOCKS))
+            .find_map(|it| it.field(field))?;
+        Some(Ref::of(self.read_own_field(lock, field))).filter(|thread| !thread.is_null())
+    }
+
+    fn obstacle_of_parked(&self, id: ThreadId) -> Obstacle {
+        let Some(blocker) = self.wanted_real_lock(id) else { return Obstacle::Other };
         let class = self.state.heap.class(blocker);
-        let owner = class.field("exclusiveOwnerThread").map(|field| Ref::of(self.read_own_field(blocker, field)));
-        match owner.filter(|owner| !owner.is_null()) {
+        match self.thread_in_lock(blocker, "exclusiveOwnerThread") {
             Some(owner) => self.state.threads.find(owner).map_or(Obstacle::Lock, Obstacle::Holder),
             None if class.name.starts_with(LOCKS) => Obstacle::Lock,
             None if class.name.starts_with("java/util/concurrent/CountDownLatch") => Obstacle::Other,
