@@ -79,7 +79,7 @@ impl Check<'_> {
             (halt, _) => return Ok((vm, halt.err().and_then(uncaught))),
         };
         let mut system = JavaSystem::new(vm, findings, options);
-        system.assume(Facts::resolve(facts, self.linker)).map_err(|halt| Error::Boot { cause: format!("{halt:?}") })?;
+        system.assume(Facts::resolve(facts, self.linker)).map_err(Halt::into_boot_error)?;
         let (mut vm, mut halt) = (system.vm, None);
         for &next in &found.schedule {
             vm.mark();

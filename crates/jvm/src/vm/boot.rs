@@ -46,7 +46,8 @@ impl Vm {
         vm.state.threads.add(Thread { object, status: Status::Runnable, ..Thread::default() });
         match vm.push_stub(MAIN, "Boot", "main", object) {
             Ok(()) => Ok(vm),
-            Err(trap) => Err(Error::Boot { cause: format!("{trap:?}") }),
+            Err(Trap::Halt(halt)) => Err(halt.into_boot_error()),
+            Err(_) => Err(Error::Boot { cause: "its first method cannot be linked".to_owned() }),
         }
     }
 
@@ -123,5 +124,22 @@ impl Vm {
     pub fn freeze(&mut self) {
         self.with_pins(State::freeze);
         self.phase = Phase::Search;
+    }
+}
+
+impl Halt {
+    /// For a halt that comes before there is a run to report on.
+    pub fn into_boot_error(self) -> Error {
+        let cause = match self {
+            Halt::Input(error) => return error,
+            Halt::Unsupported(reason) => reason,
+            Halt::Limit(limit) => limit.to_string(),
+            Halt::Uncaught(_, message) => message.unwrap_or_else(|| "an initialiser threw an exception".to_owned()),
+            Halt::Exit(status) => format!("it exited with status {status}"),
+            Halt::Base | Halt::Discarded | Halt::Unforeseen | Halt::NeedsRealLocks => {
+                "it did not run as it had in the check".to_owned()
+            }
+        };
+        Error::Boot { cause }
     }
 }
