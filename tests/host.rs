@@ -108,7 +108,7 @@ fn the_environment_is_empty() {
 #[test]
 fn a_verdict_lists_only_the_assumptions_that_the_program_needs() {
     const SEEDS: &str = "one seed for each random generator";
-    const REFERENCES: &str = "references never clear";
+    const REFERENCES: &str = "weak references clear only in System.gc()";
     const HANDLERS: &str = "handler takes";
     const ORDER: &str = "one iteration order";
     let uses = [

@@ -12,6 +12,7 @@ mod locks;
 mod math;
 mod objects;
 mod pools;
+mod properties;
 mod reflection;
 mod stack_traces;
 mod system;
@@ -53,6 +54,7 @@ pub fn find(method: &Method) -> Option<Native> {
         stack_traces::find,
         math::find,
         pools::find,
+        properties::find,
         reflection::find,
         library::find,
         unsafe_access::find,

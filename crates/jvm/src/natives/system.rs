@@ -1,11 +1,11 @@
-//! The world outside the program: properties, the clock, the console and the machine.
+//! The world outside the program: the clock, the console and the machine.
 
 use bogorvm_frontend::program::Origin;
 
 use super::{NOTHING, TRUE, VM, string_argument, void};
 use crate::facts::Feature;
 use crate::state::Ref;
-use crate::vm::{Action, Arguments, Env, Finding, Outcome, Query};
+use crate::vm::{Action, Env, Finding, Outcome, Query};
 
 /// When every run starts: 2024-01-01 00:00 UTC.
 pub const EPOCH_MILLIS: i64 = 1_704_067_200_000;
@@ -14,38 +14,6 @@ pub const JAVA_HOME: &str = "/jdk";
 const HEAP_BYTES: u64 = 1 << 30;
 const UNLIMITED_HEAP: &str = "the heap has no limit, and is never reported as used";
 const STANDARD_OUTPUT: i32 = 1;
-
-/// The same on every host, so that a verdict is too.
-const PROPERTIES: &[(&str, &str)] = &[
-    ("file.encoding", "UTF-8"),
-    ("file.separator", "/"),
-    ("java.class.path", ""),
-    ("java.home", JAVA_HOME),
-    ("java.io.tmpdir", "/tmp"),
-    ("java.vm.info", "model checking"),
-    ("java.vm.name", "bogorvm"),
-    ("java.vm.specification.name", "Java Virtual Machine Specification"),
-    ("java.vm.vendor", "bogorvm"),
-    ("java.vm.version", env!("CARGO_PKG_VERSION")),
-    ("line.separator", "\n"),
-    ("native.encoding", "UTF-8"),
-    ("os.arch", "amd64"),
-    ("os.name", "Linux"),
-    ("os.version", "6"),
-    ("path.separator", ":"),
-    ("stderr.encoding", "UTF-8"),
-    ("stdin.encoding", "UTF-8"),
-    ("stdout.encoding", "UTF-8"),
-    ("sun.arch.data.model", "64"),
-    ("sun.cpu.endian", "little"),
-    ("sun.jnu.encoding", "UTF-8"),
-    ("user.country", "US"),
-    ("user.dir", "/"),
-    ("user.home", "/"),
-    ("user.language", "en"),
-    ("user.name", "user"),
-    ("user.timezone", "UTC"),
-];
 
 pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
     Some(match (class, name) {
@@ -59,9 +27,7 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
         ("java/lang/System", "mapLibraryName") => {
             |vm, it| string_argument(vm, it, 0).map(|name| vm.new_string(&format!("lib{name}.so")).word())
         }
-        // There is no terminal.
-        ("java/lang/System", "console") => NOTHING,
-        (VM, "properties") => properties,
+        ("java/lang/System", "console") => |vm, _| fixed(vm, "there is no terminal").map(|()| 0),
         (VM, "locksConsole") => |vm, _| Ok(u64::from(vm.expects(Feature::ConsoleMonitor))),
 
         // The three standard descriptors are made, but nothing reads or writes through them.
@@ -115,14 +81,4 @@ fn fixed(vm: &mut Env, words: &str) -> Outcome {
         vm.report(Finding::Assumes(words.to_owned()));
     }
     Ok(())
-}
-
-/// Names and values, alternating.
-fn properties(vm: &mut Env, _: &Arguments) -> Outcome<u64> {
-    let (given, release) = (vm.settings().properties.clone(), vm.linker().jdk.version().to_string());
-    let given = given.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-    let all = PROPERTIES.iter().copied().chain([("java.vm.specification.version", release.as_str())]).chain(given);
-    let strings: Vec<u64> =
-        all.flat_map(|(name, value)| [name, value]).map(|text| vm.new_string(text).word()).collect();
-    vm.array_from("[Ljava/lang/String;", &strings).map(Ref::word)
 }

@@ -103,7 +103,7 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
 
         (VM, "preinitialised") => |_, _| Err(Trap::halt(Halt::Base)),
         ("java/lang/Shutdown", "beforeHalt" | "logRuntimeExit") => NOTHING,
-        // Weak references never clear, so the threads that would deal with them never start.
+        // Finalizers never run, and the stub `Collector` stands in for the reference handler.
         ("java/lang/ref/Finalizer", "isFinalizationEnabled") => NOTHING,
         ("java/lang/ref/Reference", "startReferenceHandlerThread") => NOTHING,
         _ => return None,
