@@ -127,7 +127,7 @@ public final class Helping {
         if (help(pool, task, wanted, false)) {
             return Pool.internals(task).status;
         }
-        if (!pool.termination.isStopping()) {
+        if (!pool.termination.peekStopping()) {
             return pool.block();
         }
         if (VM.release() < 19) {
@@ -153,7 +153,7 @@ public final class Helping {
         if (help(pool, task, entry -> completes(entry.task, task), true)) {
             return Pool.internals(task).status;
         }
-        return VM.release() >= 19 && pool.isMine() && !pool.termination.isStopping() ? pool.block() : 0;
+        return VM.release() >= 19 && pool.isMine() && !pool.termination.peekStopping() ? pool.block() : 0;
     }
 
     private static boolean completes(ForkJoinTask<?> part, ForkJoinTask<?> whole) {

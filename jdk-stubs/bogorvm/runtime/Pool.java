@@ -200,7 +200,7 @@ public final class Pool {
     void startWorker() {
         boolean started = false;
         try {
-            Thread worker = VM.release() >= 19 && termination.isStopping() ? null : owner.newWorker();
+            Thread worker = VM.release() >= 19 && termination.peekStopping() ? null : owner.newWorker();
             if (worker != null) {
                 worker(worker).$isCounted = true;
                 worker.start();
@@ -440,7 +440,7 @@ public final class Pool {
 
     public void managedBlock(ForkJoinPool.ManagedBlocker blocker) throws InterruptedException {
         for (boolean isDone = false; !isDone && !blocker.isReleasable(); ) {
-            if (VM.release() >= 22 && termination.isStopping()) {
+            if (VM.release() >= 22 && termination.peekStopping()) {
                 throw new InterruptedException();
             }
             block();

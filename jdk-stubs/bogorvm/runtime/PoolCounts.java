@@ -51,7 +51,7 @@ public final class PoolCounts {
     }
 
     public static boolean hasSubmissions(Pool pool) {
-        return queued(pool, false) > 0 && (VM.release() < 22 || !pool.termination.isStopping());
+        return queued(pool, false) > 0 && (VM.release() < 22 || !pool.termination.peekStopping());
     }
 
     public static int queuedBy(Pool pool, Thread worker) {

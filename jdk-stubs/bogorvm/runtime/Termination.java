@@ -38,7 +38,13 @@ public final class Termination {
         return shutdown;
     }
 
-    public boolean isStopping() {
+    /** For a caller that holds the pool's monitor. */
+    boolean isStopping() {
+        return stopping;
+    }
+
+    /** For any other. This read can race, and so ends steps, which one at the same site under the monitor would do too. */
+    public boolean peekStopping() {
         return stopping;
     }
 
@@ -72,7 +78,9 @@ public final class Termination {
             return;
         }
         if (!now || VM.release() < 19) {
-            shutdown = true;
+            synchronized (pool) {
+                shutdown = true;
+            }
         }
         Thread[] interrupted = {};
         Duties duties;

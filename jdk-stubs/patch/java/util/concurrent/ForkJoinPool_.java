@@ -196,7 +196,7 @@ public final class ForkJoinPool_ {
     void markStoppedSince19$since22() { }
 
     static boolean poolIsStopping$model(ForkJoinPool pool) {
-        return pool != null && Pool.of(pool).termination.isStopping();
+        return pool != null && Pool.of(pool).termination.peekStopping();
     }
 
     void shutdown$model() {
@@ -221,7 +221,7 @@ public final class ForkJoinPool_ {
     }
 
     boolean isTerminating$model() {
-        return $model.termination.isStopping() && !$model.termination.isTerminated();
+        return $model.termination.peekStopping() && !$model.termination.isTerminated();
     }
 
     boolean awaitTermination$model(long timeout, TimeUnit unit) throws InterruptedException {
