@@ -53,7 +53,8 @@ public final class Harness {
     }
 
     private static void once(String scenario) throws Exception {
-        Thread watcher = new Thread(new ExitWatcher());
+        // A scenario may count the threads of its own group.
+        Thread watcher = new Thread(Thread.currentThread().getThreadGroup().getParent(), new ExitWatcher(), "watcher");
         watcher.setDaemon(true);
         watcher.start();
         Class<?> type = Class.forName(className(scenario));

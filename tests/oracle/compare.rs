@@ -24,6 +24,8 @@ pub enum Comparison {
     Hangs,
     /// It has them under `--spurious-wakeups`, whose absence the report had listed as an assumption.
     SpuriousWakeup,
+    /// It lacks some, and lists the assumption that a property which the scenario sets comes too late for the JDK.
+    LateProperty,
     /// A deadlock ended the search before it had shown every real output.
     CutShort,
     Incomplete,
@@ -46,7 +48,10 @@ pub fn compare(classes: &Path, scenario: &Scenario, real: &Outputs) -> Result<Co
 fn compare_under(flags: &[&str], classes: &Path, scenario: &Scenario, real: &Outputs) -> Result<Comparison, String> {
     let report = check(flags, classes, scenario, &[])?;
     match ending(&report)? {
-        Ending::Verified => return missing(&report, real.iter()).map_or(Ok(Comparison::Verified), Err),
+        Ending::Verified => {
+            let excuse = assumes_early_properties(&report).then_some(Comparison::LateProperty);
+            return missing(&report, real.iter()).map_or(Ok(Comparison::Verified), |gap| excuse.ok_or(gap));
+        }
         Ending::Undecided(comparison) => return Ok(comparison),
         Ending::Hangs => {}
     }
@@ -61,6 +66,11 @@ fn compare_under(flags: &[&str], classes: &Path, scenario: &Scenario, real: &Out
         _ if missing(&watched, settled().filter(|(output, _)| !is_hang(output))).is_none() => Ok(Comparison::Hangs),
         Ending::Hangs | Ending::Undecided(_) => Ok(Comparison::CutShort),
     }
+}
+
+fn assumes_early_properties(report: &Value) -> bool {
+    let mut assumptions = report["assumptions"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    assumptions.any(|words| words.contains("before the program changes java.util.concurrent.ForkJoinPool"))
 }
 
 enum Ending {

@@ -43,7 +43,7 @@ impl Tally {
         assert!(names.is_empty(), "these scenarios failed, shortest first: {}", names.join(", "));
 
         // A checker that gave up on everything would otherwise pass.
-        let apart = [Comparison::CutShort, Comparison::Incomplete, Comparison::Unsupported];
+        let apart = [Comparison::LateProperty, Comparison::CutShort, Comparison::Incomplete, Comparison::Unsupported];
         let apart: usize = apart.iter().filter_map(|comparison| self.classes.get(comparison)).map(Vec::len).sum();
         assert!(apart <= 1 + self.runs.len() / 5, "over a fifth of the scenarios were not compared");
     }
@@ -63,6 +63,7 @@ impl fmt::Display for Tally {
                 Comparison::Verified => ("compared, and verified", false),
                 Comparison::Hangs => ("compared, with a deadlock or livelock", false),
                 Comparison::SpuriousWakeup => ("compared under --spurious-wakeups", true),
+                Comparison::LateProperty => ("set a pool property late, which the report lists", true),
                 Comparison::CutShort => ("cut short by a deadlock", true),
                 Comparison::Incomplete => ("incomplete", true),
                 Comparison::Unsupported => ("unsupported", true),
