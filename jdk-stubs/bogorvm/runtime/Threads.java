@@ -5,6 +5,9 @@ import patch.java.lang.Thread_;
 
 /** What a JVM does around a thread's run method. */
 public final class Threads {
+    /** Bits of a thread's status in JVM TI. */
+    private static final int WAITING = 0x10, TIMED_WAITING = 0x20;
+
     private Threads() { }
 
     static void run(Thread_ thread) {
@@ -31,6 +34,14 @@ public final class Threads {
         } catch (Throwable fromHandler) {
             fail(fromHandler);
         }
+    }
+
+    /** HotSpot marks a thread as waiting before it looks at the timeout, the monitor's owner or the interrupt flag. */
+    static void showFailingWait(Object monitor, long millis) throws InterruptedException {
+        Thread_ thread = (Thread_) (Object) Thread.currentThread();
+        thread.$passingStatus = millis == 0 ? WAITING : TIMED_WAITING;
+        thread.$passingStatus = 0;
+        monitor.wait(millis);
     }
 
     /** The errors of assertion libraries put their messages together only when they are asked. */

@@ -8,6 +8,8 @@ use crate::state::Ref;
 use crate::vm::arithmetic::int;
 use crate::vm::{Action, Arguments, Env, Outcome, Query};
 
+const THREADS: &str = "bogorvm/runtime/Threads";
+
 pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
     Some(match (class, name) {
         ("java/lang/Object", "getClass") => |vm, it| {
@@ -44,6 +46,9 @@ pub fn action(class: &str, name: &str, descriptor: &str) -> Option<Action> {
         ("java/lang/Object", "notify") => |vm, it| void(vm.notify(it.object(0), false)),
         ("java/lang/Object", "notifyAll") => |vm, it| void(vm.notify(it.object(0), true)),
         ("java/lang/Object", "wait") if descriptor == "(J)V" => |mut vm, it| {
+            if vm.shows_failing_wait(it.object(0), it.long(1)) && vm.caller().class.name != THREADS {
+                return Err(vm.call_stub("Threads", "showFailingWait", &[it.word(0), it.word(1)]));
+            }
             super::threads::timeout(&mut vm, it.long(1)).and_then(|nanos| void(vm.wait(it.object(0), nanos)))
         },
         (VM, "copyField") => {

@@ -7,14 +7,14 @@ use super::{NOTHING, UNSAFE, VM, void};
 use crate::facts::Feature;
 use crate::state::{Ref, Status, Timer};
 use crate::vm::{
-    Action, Arguments, Assumption, Console, Env, Finding, Halt, Life, Objects, Outcome, Query, ThreadView, Trap,
+    Action, Arguments, Assumption, Console, Env, Finding, Halt, Life, Objects, Outcome, Query, SPINS_FREELY,
+    ThreadView, Trap,
 };
 
 const THREAD: &str = "java/lang/Thread";
 const GROUP: &str = "java/lang/ThreadGroup";
 const DENSE_IDS: &str = "threads have small ids without gaps, where a JVM's own threads take some";
 const NO_JVM_THREADS: &str = "the JVM's own threads, such as its reference handler, are in no list of threads";
-const SPINS_FREELY: &str = "a virtual thread that spins does not keep the others from its carrier";
 const NANOS_IN_MILLI: i64 = 1_000_000;
 
 pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {

@@ -28,6 +28,8 @@ use super::{Finding, Outcome, Role, Trap, Vm};
 use crate::facts::{Fact, Feature};
 use crate::state::{HoldKind, Ref, Stack, Status, Thread, ThreadId, Timer};
 
+pub const SPINS_FREELY: &str = "a virtual thread that spins does not keep the others from its carrier";
+
 const FIRST_RELEASE_THAT_UNMOUNTS_IN_MONITORS: u32 = 24;
 
 /// What a thread has to do with the carriers.

@@ -54,6 +54,7 @@ use bogorvm_engine::limit::Limit;
 use bogorvm_frontend::program::{Class, Linker, Method};
 use bogorvm_options::Reduction;
 pub use calls::{Action, Arguments, Native, Query};
+pub use carriers::SPINS_FREELY;
 pub use delta::Delta;
 pub use env::{EarlyRead, Env, Objects, ThreadView};
 pub use events::{Effect, Event, Recorder};

@@ -137,6 +137,16 @@ impl Vm {
         Err(self.block(Status::Waiting, monitor, timer))
     }
 
+    /// Whether this call of `wait` is bound to throw at once, in a program that could see the thread's state meanwhile.
+    /// Only the thread itself clears its interrupt flag, so reading that it is set needs no gate.
+    pub(super) fn shows_failing_wait(&self, monitor: Ref, millis: i64) -> bool {
+        let thread = self.thread();
+        self.facts.has(Feature::ThreadState)
+            && thread.status == Status::Runnable
+            && !self.is_virtual(thread.object)
+            && (millis < 0 || !self.holds(monitor) || self.is_interrupted(thread.object))
+    }
+
     /// In the order of their ids, so that a choice among them means the same in equal states.
     pub(super) fn waiters(&self, monitor: Ref) -> Vec<ThreadId> {
         let waiting =

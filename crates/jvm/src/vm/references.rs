@@ -28,6 +28,7 @@ use crate::facts::Feature;
 use crate::state::{Heap, Locals, Reached, Ref, ThreadId};
 
 const FINALIZERS: &str = "finalizers never run";
+const INTERNED: &str = "interned strings are never collected";
 const DEAD_LOCALS: &str =
     "a local that is not read again keeps no object alive, except in classes that call System.gc()";
 const WHOLE_STEPS: &str = "System.gc() meets other threads only where they synchronise or race (--gc-anywhere)";
@@ -189,6 +190,12 @@ impl Vm {
         let roots = self.with_whole_state(|vm| vm.state.roots(locals));
         let heap = &self.state.heap;
         let reached = kinds.strongly_reached(heap, roots, clears_soft);
+        let is_interned = |&it: &Ref| self.permanents.only_interned.contains(&kinds.referent(heap, it));
+        let mut own =
+            reached.objects.iter().filter(|&&it| kinds.can_clear(heap, it, clears_soft) && kinds.is_own(heap, it));
+        if own.any(is_interned) {
+            self.findings.add(Finding::Assumes(INTERNED.to_owned()));
+        }
         let is_dead = |object: Ref| !object.is_permanent() && !reached.contains(object);
         let is_clearable = |&it: &Ref| kinds.can_clear(heap, it, clears_soft) && is_dead(kinds.referent(heap, it));
         (reached.objects.iter().copied().filter(is_clearable).collect(), reached)

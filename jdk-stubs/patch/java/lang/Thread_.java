@@ -24,6 +24,8 @@ public final class Thread_ {
     private int $stage;
     /** For a virtual thread, what Scheduler.settings gives. */
     long $scheduler;
+    /** If not zero, the status that it shows for a moment although it can run. */
+    public volatile int $passingStatus;
 
     private Thread_() { }
 
@@ -112,11 +114,16 @@ public final class Thread_ {
     }
 
     public Thread.State getState$before21() {
-        return VM_.toThreadState(VM.threadStatus((Thread) (Object) this));
+        return shownState();
     }
 
     Thread.State threadState$since21() {
-        return VM_.toThreadState(VM.threadStatus((Thread) (Object) this));
+        return shownState();
+    }
+
+    private Thread.State shownState() {
+        int passing = $passingStatus;
+        return VM_.toThreadState(passing != 0 ? passing : VM.threadStatus((Thread) (Object) this));
     }
 
     public native void exit();

@@ -9,9 +9,9 @@ use bogorvm_report::Verdict;
 use rustc_hash::FxHashSet;
 
 use crate::check::assumptions::spell;
-use crate::facts::{Fact, Facts};
+use crate::facts::{Fact, Facts, Feature};
 use crate::trace::FoundRace;
-use crate::vm::{Assumption, Assumptions, Finding, Findings, Vm};
+use crate::vm::{Assumption, Assumptions, Finding, Findings, SPINS_FREELY, Vm};
 
 /// Both sites with their callers, and the variable.
 type RaceKey = ([(Site, Option<Site>); 2], Variable);
@@ -85,12 +85,17 @@ impl Knowledge {
     /// Those that a report with this verdict lists.
     pub fn assumptions_of(&self, vm: &Vm, verdict: Verdict, finds_livelocks: bool) -> Vec<String> {
         let (mut assumptions, fails) = (self.assumptions, verdict == Verdict::Violation);
+        let mut stated = self.stated.clone();
+        // Threads that go round a loop may be virtual ones that never give up their carriers.
+        if !fails && assumptions.has(Assumption::EndlessRuns) && vm.facts.has(Feature::VirtualThreads) {
+            stated.insert(SPINS_FREELY.to_owned());
+        }
         if verdict != Verdict::Verified || finds_livelocks {
             assumptions.remove(Assumption::EndlessRuns);
         }
         // A failure without reordering is a failure with it too.
         let mut listed = spell(vm, assumptions, !fails && !self.races.is_empty());
-        listed.extend(self.stated.iter().cloned());
+        listed.extend(stated);
         listed
     }
 

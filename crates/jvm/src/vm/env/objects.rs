@@ -90,6 +90,10 @@ impl Objects<'_> {
         self.vm.holds(monitor)
     }
 
+    pub fn shows_failing_wait(&self, monitor: Ref, millis: i64) -> bool {
+        self.vm.shows_failing_wait(monitor, millis)
+    }
+
     pub fn hold_count(&self, sync: Ref, kind: HoldKind) -> u32 {
         self.vm.hold_count(sync, kind)
     }
