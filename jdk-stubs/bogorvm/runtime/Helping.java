@@ -8,6 +8,7 @@ import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.function.Predicate;
 import patch.java.lang.Thread_;
+import patch.java.util.concurrent.CompletableFuture_;
 import patch.java.util.concurrent.ForkJoinWorkerThread_;
 
 /**
@@ -202,6 +203,9 @@ public final class Helping {
             return;
         }
         while (true) {
+            if (runsOutOfTime(blocker)) {
+                return;
+            }
             Entry entry;
             synchronized (pool) {
                 entry = mayShareQueue(pool) && VM.choose(2) == 1
@@ -213,6 +217,17 @@ public final class Helping {
                 pool.queues.remove(entry);
             }
             Pool.internals(entry.task).execute();
+        }
+    }
+
+    /** A thread can be so slow that a short timeout runs out before it has looked at the next task. */
+    private static boolean runsOutOfTime(ForkJoinPool.ManagedBlocker blocker) {
+        long nanos = (Object) blocker instanceof CompletableFuture_.Signaller waiter ? waiter.nanos : 0;
+        try {
+            // The future does not know of the blocker yet, so only the timeout or an interrupt ends this wait.
+            return nanos > 0 && nanos < Quiescence.SHORT_NANOS && VM.choose(2) == 1 && blocker.block();
+        } catch (InterruptedException neverThrown) {
+            throw new AssertionError(neverThrown);
         }
     }
 }

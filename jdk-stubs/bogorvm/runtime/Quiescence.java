@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
  */
 public final class Quiescence {
     /** A shorter timeout can run out before the caller has looked at its interrupt. */
-    private static final long SHORT_NANOS = 1_000_000_000;
+    static final long SHORT_NANOS = 1_000_000_000;
 
     private final Pool pool;
     /** The pool's own workers that wait. */
