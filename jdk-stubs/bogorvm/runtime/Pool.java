@@ -118,7 +118,7 @@ public final class Pool {
     /** Queues a task from outside, unless the pool has been shut down. */
     public void submit(ForkJoinTask<?> task) {
         Objects.requireNonNull(task);
-        if (VM.release() < 22 && termination.isShutdown()) {
+        if (termination.isShutdown()) {
             throw new RejectedExecutionException();
         }
         push(task, false, true);
@@ -140,7 +140,7 @@ public final class Pool {
         }
         boolean needsWorker;
         synchronized (this) {
-            if (refusable && termination.refusesSubmissionInProgress()) {
+            if (refusable && termination.refusesSubmissionInProgress(submitter != entry.owner)) {
                 throw new RejectedExecutionException();
             }
             if (!internal) {

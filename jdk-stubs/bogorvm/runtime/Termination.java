@@ -54,10 +54,14 @@ public final class Termination {
 
     /**
      * Whether a shutdown that has overtaken a submission refuses it. On Java 17 none does, and on 21 only an orderly one
-     * takes care of it. The task may then be cancelled, or stay queued for ever.
+     * takes care of it. On 25, shutdownNow does not wait for a submitter that is adding a queue. The task may then be
+     * cancelled, or stay queued for ever.
      */
-    boolean refusesSubmissionInProgress() {
-        return VM.release() >= 19 && shutdown && (VM.release() >= 22 || !isAbrupt);
+    boolean refusesSubmissionInProgress(boolean mayAddQueue) {
+        if (VM.release() < 19 || !shutdown) {
+            return false;
+        }
+        return !isAbrupt || VM.release() >= 22 && (!mayAddQueue || VM.choose(2) == 0);
     }
 
     /** A timeout is cancelled when its task ends, so a shutdown need not know of it. */

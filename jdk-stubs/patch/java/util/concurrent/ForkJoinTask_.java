@@ -3,6 +3,7 @@ package patch.java.util.concurrent;
 import bogorvm.runtime.Helping;
 import bogorvm.runtime.Pool;
 import bogorvm.runtime.PoolCounts;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 
 public final class ForkJoinTask_ {
@@ -35,6 +36,13 @@ public final class ForkJoinTask_ {
     }
 
     void markSubmitted$since22() { }
+
+    private native void awaitPoolInvoke$original(ForkJoinPool pool, long nanos);
+
+    /** Java 17's invokeAll cancels only once the clock is past its deadline, as a JVM's always is after a timeout. */
+    void awaitPoolInvoke$model(ForkJoinPool pool, long nanos) {
+        awaitPoolInvoke$original(pool, Math.max(nanos, nanos + 1));
+    }
 
     ForkJoinTask<?> fork$model() {
         ForkJoinTask<?> self = (ForkJoinTask<?>) (Object) this;
