@@ -3,6 +3,7 @@
 // assumes: os.name is "Linux"
 // assumes: user.language is "en"
 // assumes: user.timezone is "UTC"
+// assumes: line.separator
 // assumes: no terminal
 // does not assume: user.name
 import java.time.LocalDate;
@@ -12,6 +13,6 @@ public class MachineIsListed {
         assert System.getProperty("os.name").equals("Linux") && System.getProperty("user.name").equals("ada");
         assert String.format("%.1f", 0.5).equals("0.5");
         assert LocalDate.now().getDayOfMonth() == 1;
-        assert System.console() == null;
+        assert System.console() == null && System.lineSeparator().equals("\n");
     }
 }

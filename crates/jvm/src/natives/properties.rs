@@ -58,6 +58,12 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
             }
             vm.call_original(it)
         },
+        (SYSTEM, "lineSeparator") => |vm, it| {
+            if vm.caller().class.is_own() {
+                assume_fixed(vm, "line.separator");
+            }
+            vm.call_original(it)
+        },
         ("java/util/Locale", "getDefault") => |vm, it| ask_default(vm, it, "user.language"),
         ("java/util/TimeZone", "getDefaultRef") => |vm, it| ask_default(vm, it, "user.timezone"),
         (

@@ -34,8 +34,11 @@ impl Vm {
     }
 
     pub(super) fn enter(&mut self, monitor: Ref) -> Outcome {
-        if self.state.heap.class(monitor).has_modelled_monitor {
+        let class = self.state.heap.class(monitor);
+        if class.has_modelled_monitor {
             self.observe_monitor(monitor)?;
+        } else if class == self.known.class && self.mirrored(monitor) == Some(self.known.thread) {
+            self.observe(Feature::ThreadMonitor)?;
         }
         if let Some(hold) = self.hold_of(monitor) {
             self.private_gate()?;

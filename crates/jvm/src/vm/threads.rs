@@ -168,7 +168,12 @@ impl Vm {
         if self.thread().number != 0 {
             self.observe(Feature::NestedThreads)?;
         }
-        if self.facts.has(Feature::NestedThreads) {
+        // Before Java 19 the JDK counts under the monitor of `Thread.class`.
+        let takes_monitor = self.facts.has(Feature::ThreadMonitor) && self.linker.jdk.version() < 19;
+        let monitor = if takes_monitor { Some(self.mirror(self.known.thread)?) } else { None };
+        if let Some(monitor) = monitor.filter(|&monitor| !self.holds(monitor)) {
+            self.await_monitor(monitor, Role::Blocking)?;
+        } else if self.facts.has(Feature::NestedThreads) {
             self.admit(Role::Commit)?;
         }
         self.uses(Resource::Threads.change());

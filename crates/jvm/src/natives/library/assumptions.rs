@@ -12,6 +12,13 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
                 vm.call_original(it)
             }
         }
+        // The JDK holds its loggers weakly, so a collection can take one's settings with it.
+        ("java/util/logging/Logger", "addHandler" | "setFilter" | "setLevel" | "setUseParentHandlers") => |vm, it| {
+            if vm.caller().class.is_own() {
+                vm.note_own_reference();
+            }
+            vm.call_original(it)
+        },
         _ => return None,
     })
 }
