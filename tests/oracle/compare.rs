@@ -48,10 +48,7 @@ pub fn compare(classes: &Path, scenario: &Scenario, real: &Outputs) -> Result<Co
 fn compare_under(flags: &[&str], classes: &Path, scenario: &Scenario, real: &Outputs) -> Result<Comparison, String> {
     let report = check(flags, classes, scenario, &[])?;
     match ending(&report)? {
-        Ending::Verified => {
-            let excuse = assumes_early_properties(&report).then_some(Comparison::LateProperty);
-            return missing(&report, real.iter()).map_or(Ok(Comparison::Verified), |gap| excuse.ok_or(gap));
-        }
+        Ending::Verified => return missing(&report, real.iter()).map_or(Ok(Comparison::Verified), excuse(&report)),
         Ending::Undecided(comparison) => return Ok(comparison),
         Ending::Hangs => {}
     }
@@ -62,15 +59,17 @@ fn compare_under(flags: &[&str], classes: &Path, scenario: &Scenario, real: &Out
     }
     let watched = check(flags, classes, scenario, &["watchdog"])?;
     match ending(&watched)? {
-        Ending::Verified => missing(&watched, settled()).map_or(Ok(Comparison::Hangs), Err),
+        Ending::Verified => missing(&watched, settled()).map_or(Ok(Comparison::Hangs), excuse(&watched)),
         _ if missing(&watched, settled().filter(|(output, _)| !is_hang(output))).is_none() => Ok(Comparison::Hangs),
         Ending::Hangs | Ending::Undecided(_) => Ok(Comparison::CutShort),
     }
 }
 
-fn assumes_early_properties(report: &Value) -> bool {
+/// A gap in a proof is a failure, unless the proof lists that the common pool did not see the scenario's property.
+fn excuse(report: &Value) -> impl FnOnce(String) -> Result<Comparison, String> {
     let mut assumptions = report["assumptions"].as_array().into_iter().flatten().filter_map(Value::as_str);
-    assumptions.any(|words| words.contains("before the program changes java.util.concurrent.ForkJoinPool"))
+    let is_listed = assumptions.any(|it| it.contains("before the program changes java.util.concurrent.ForkJoinPool"));
+    move |gap| if is_listed { Ok(Comparison::LateProperty) } else { Err(gap) }
 }
 
 enum Ending {

@@ -125,7 +125,7 @@ pub fn action(class: &str, name: &str, descriptor: &str) -> Option<Action> {
         (THREAD, "isTerminated") => {
             |vm, it| Ok(u64::from(matches!(vm.life(it.object(0))?, Life::Terminating | Life::Ended)))
         }
-        (VM, "isStarted") => |vm, it| Ok(u64::from(vm.is_started(it.object(0)))),
+        (VM, "isStarted") => |vm, it| Ok(u64::from(vm.has_started(it.object(0)))),
         (VM, "setListed") => |vm, it| void(vm.set_listed(it.object(0), it.boolean(1))),
         (VM, "otherForegroundThread") => |vm, _| vm.other_foreground_thread().map(Ref::word),
         (VM, "threadStatus") => thread_status,

@@ -170,7 +170,7 @@ impl<'a> Env<'a> {
     }
 
     /// The caller holds a lock that any other starter of the thread would need.
-    pub fn is_started(self, thread: Ref) -> bool {
+    pub fn has_started(self, thread: Ref) -> bool {
         self.vm.peek_thread_field(thread, "threadStatus") != 0
     }
 
