@@ -3,6 +3,7 @@
 mod bytecode;
 mod cases;
 mod command;
+mod contracts;
 mod debugger;
 mod differential;
 mod host;

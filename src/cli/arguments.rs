@@ -171,8 +171,11 @@ pub struct Check {
     /// Run the JDK's own code for fork/join scheduling and Exchanger; such a search rarely ends
     #[arg(long)]
     real_pools: bool,
-    /// Shorter timeouts may fire at any moment, longer ones only when nothing else can run
-    #[arg(long, value_name = "TIME", value_parser = duration, default_value = "1s")]
+    /// Let other threads in during a call on a concurrent collection, executor, future or barrier
+    #[arg(long)]
+    no_atomic_calls: bool,
+    /// How long threads that could run may stall in one run, while sleeps and timeouts end; or "forever"
+    #[arg(long, value_name = "TIME", value_parser = patience, default_value = "1s")]
     patience: Duration,
     /// Stop after storing this many states
     #[arg(long, value_name = "N")]
@@ -233,7 +236,7 @@ struct Models {
     /// With --search quasi-cyclic: the fun that holds in the states between regions
     #[arg(long, value_name = "FUN")]
     boundary: Option<String>,
-    /// Tell states apart that differ only in the order of threads, or of a set's elements
+    /// Tell states apart that differ only in the order of alike threads, or of a set's elements
     #[arg(long)]
     no_symmetry: bool,
 }
@@ -301,6 +304,10 @@ pub enum Format {
 /// A bare number is seconds.
 fn duration(text: &str) -> Result<Duration, humantime::DurationError> {
     text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text))
+}
+
+fn patience(text: &str) -> Result<Duration, humantime::DurationError> {
+    if text == "forever" { Ok(Duration::MAX) } else { duration(text) }
 }
 
 fn peer_timeout(text: &str) -> Result<Duration, String> {
@@ -392,6 +399,7 @@ impl Check {
         options.gc_anywhere = self.gc_anywhere;
         options.real_locks = self.real_locks;
         options.real_pools = self.real_pools;
+        options.atomic_calls = !self.no_atomic_calls;
         options.patience = self.patience;
         options.max_states = self.max_states;
         options.max_depth = self.max_depth;

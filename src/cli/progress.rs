@@ -50,7 +50,9 @@ pub fn while_running<T>(progress: &Progress, check: impl FnOnce() -> T) -> T {
 }
 
 fn describe(progress: &Progress, elapsed: Duration) -> String {
-    let [states, depth] = [&progress.states, &progress.depth].map(|figure| figure.load(Ordering::Relaxed));
+    let figures = [&progress.states, &progress.states_of_earlier_passes, &progress.depth];
+    let [present, earlier, depth] = figures.map(|figure| figure.load(Ordering::Relaxed));
+    let states = present + earlier;
     let megabytes = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem >> 20);
     let rate = states as f64 / elapsed.as_secs_f64();
     format!("{states} states, {rate:.0} a second, depth {depth}, {megabytes} MB, {} s", elapsed.as_secs())

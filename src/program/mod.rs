@@ -75,6 +75,7 @@ impl Program {
         let class_path = Arc::new(ClassPath::open(&paths, &class_path, &jdk)?.noting(reuse.resources.clone()));
         reuse.files = class_path.files();
         let mut linker = Linker::new(jdk, &class_path, embedded::CLASSES, bogorvm_jvm::has_native);
+        linker.contract_of = bogorvm_jvm::contract_of;
         linker.translations.clone_from(&reuse.translations);
         for path in &printed {
             match sources.iter().find(|source| source.path == *path) {

@@ -87,7 +87,8 @@ fn options(saved: &SavedProgram) -> Options {
     (options.properties, options.reduction) = (saved.properties.clone(), saved.reduction);
     (options.races, options.outcomes, options.spurious_wakeups) = (saved.races, saved.outcomes, saved.spurious_wakeups);
     (options.real_locks, options.real_pools) = (saved.real_locks, saved.real_pools);
-    options.gc_anywhere = saved.gc_anywhere;
+    (options.gc_anywhere, options.atomic_calls, options.symmetry) =
+        (saved.gc_anywhere, saved.atomic_calls, saved.symmetry);
     (options.processors, options.patience) = (saved.processors, saved.patience);
     options
 }
@@ -97,22 +98,20 @@ fn is_of(saved: &SavedProgram, program: &Program, now: &Options) -> bool {
     let has_main =
         saved.test.is_some() || program.main_entry(now).is_ok_and(|entry| entry.class.java_name() == saved.main);
     let settings = |it: &Options| {
-        (
-            it.arguments.clone(),
-            it.properties.clone(),
-            it.races,
-            [it.spurious_wakeups, it.gc_anywhere],
-            it.processors,
-            it.patience,
-        )
+        (it.arguments.clone(), it.properties.clone(), it.races, [it.spurious_wakeups, it.gc_anywhere], it.processors)
     };
-    has_main && settings(&options(saved)) == settings(now)
+    // A failure that needs no stall is saved with the least patience.
+    has_main && saved.patience <= now.patience && settings(&options(saved)) == settings(now)
 }
 
 /// A schedule counts steps, and another JDK or release of the checker can end them elsewhere. The program is the same,
 /// so its failure is still there unless the old one was wrong.
 fn find_again(check: &Check, saved: &SavedProgram, page: bool) -> Result<Option<Report>, Error> {
     let mut options = options(saved);
+    if saved.format == 1 {
+        // Under the rule of its time, any sleep could end at any moment.
+        options.patience = Duration::MAX;
+    }
     options.livelocks = saved.counterexample.as_ref().is_some_and(|it| matches!(it.failure, Failure::Livelock { .. }));
     options.time_limit = Some(TIME_TO_FIND_AGAIN);
     let (report, _) = check.search(&mut Request { page, ..Request::new(&options) })?;

@@ -90,6 +90,11 @@ fn fidelity() {
 }
 
 #[test]
+fn time() {
+    check_folder("tests/cases/time", &[]);
+}
+
+#[test]
 fn needles() {
     check_folder("tests/cases/needles", &[]);
 }

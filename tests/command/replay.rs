@@ -137,12 +137,30 @@ fn a_damaged_file_or_another_format_is_refused_by_name() {
     let (_folder, file) = saved_counter();
     let text = fs::read_to_string(&file).unwrap();
     let mut newer: Value = serde_json::from_str(&text).unwrap();
-    assert_eq!(newer["format"], 1);
-    newer["format"] = 2.into();
+    assert_eq!(newer["format"], 2);
+    newer["format"] = 3.into();
     for content in ["", &text[..text.len() / 2], r#"{"format": 1}"#, &newer.to_string()] {
         fs::write(&file, content).unwrap();
         let done = replay(&file);
         assert_eq!(done.code, Some(2), "{content}");
         assert!(done.stderr.contains("lost-update.json"), "{}", done.stderr);
+    }
+}
+
+#[test]
+fn a_trace_is_followed_by_the_names_of_its_operations_where_steps_end_elsewhere() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("trace.json");
+    for name in ["CartTotalBug", "BankTransferBug", "StockSignalBug", "MetricsFlushBug", "PageRendererBug"] {
+        let jar = Path::new(support::ROOT).join("tests/command/stored/programs.jar");
+        for (then, now) in [("full", "None"), ("full", "Basic"), ("basic", "Full")] {
+            let found = save(&jar, &file, &["--main", name, "--por", then]);
+            let mut saved: Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
+            (saved["reduction"], saved["counterexample"]["schedule"]) = (now.into(), Value::Array(Vec::new()));
+            fs::write(&file, saved.to_string()).unwrap();
+            let replayed = json(&replay(&file));
+            assert_eq!(replayed["violation"]["summary"], found["violation"]["summary"], "{name} from {then} to {now}");
+            assert_eq!(replayed["changes"], Value::Array(Vec::new()), "{name} from {then} to {now}");
+        }
     }
 }

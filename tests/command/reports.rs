@@ -150,7 +150,7 @@ fn a_race_inside_a_collection_is_shown_at_the_callers_line() {
 
 #[test]
 fn state_counts_are_pinned() {
-    for (program, states) in [("java-samples/DeadlockFixed", 14), ("tests/cases/soundness/PetersonSpin", 185)] {
+    for (program, states) in [("java-samples/DeadlockFixed", 7), ("tests/cases/soundness/PetersonSpin", 185)] {
         assert_eq!(json(&on("check", program, &["--format", "json"]))["stats"]["states"], states, "{program}");
     }
 }

@@ -7,7 +7,7 @@ mod compare;
 mod declarations;
 mod drivers;
 mod generate;
-mod javac;
+pub mod javac;
 mod size;
 mod source;
 mod statements;
@@ -66,6 +66,6 @@ fn compare_batch(samples: &[Sample], tally: &Mutex<Tally>) {
     });
 }
 
-fn setting(name: &str, default: u64) -> u64 {
+pub fn setting(name: &str, default: u64) -> u64 {
     env::var(name).map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{name} is not a number: {text}")))
 }

@@ -12,6 +12,7 @@ fn sorting_finds_the_races_that_trying_all_pairs_finds() {
                 let (start, site) = (random.u64(0..400), random.u32(0..20));
                 let end = start + random.u64(1..12);
                 Access {
+                    commutes_as: [0; 2],
                     start,
                     end,
                     object: ObjectId(0),

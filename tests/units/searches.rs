@@ -47,6 +47,7 @@ impl System for Graph {
             end,
             choices: Choices::Among(1),
             lock: None,
+            shares_lock: false,
             read_clock: false,
             visited: None,
             is_foreground: true,

@@ -1,6 +1,6 @@
 //! What a running check shares with whoever started it: a request to stop, and figures for a progress line.
 
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use bogorvm_base::Cancellation;
@@ -22,9 +22,22 @@ impl Deadline {
     }
 }
 
-/// How far the present pass has come.
+/// How far a check has come.
 #[derive(Default)]
 pub struct Progress {
+    /// Of the present pass.
     pub states: AtomicU64,
     pub depth: AtomicU64,
+    pub states_of_earlier_passes: AtomicU64,
+    /// Random runs that have reached the program's end.
+    pub ended_runs: AtomicU64,
+    /// No schedule with fewer preemptions than this fails.
+    pub covered_preemptions: AtomicU64,
+}
+
+impl Progress {
+    pub fn end_pass(&self, states: u64) {
+        self.states_of_earlier_passes.fetch_add(states, Ordering::Relaxed);
+        self.states.store(0, Ordering::Relaxed);
+    }
 }

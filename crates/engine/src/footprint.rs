@@ -10,6 +10,16 @@ use bogorvm_base::{ObjectId, Site, Variable};
 pub struct Footprint {
     pub accesses: Vec<Access>,
     pub resources: Vec<Use>,
+    pub nestings: Vec<Nesting>,
+}
+
+/// A step has taken one lock while it held another, and gone on as if that could not block.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Nesting {
+    pub outer: ObjectId,
+    pub inner: ObjectId,
+    /// What is learned if such steps can take their locks in a circle.
+    pub context: u64,
 }
 
 /// Something other than memory through which threads can affect each other.
@@ -58,14 +68,22 @@ impl Resource {
 impl Footprint {
     /// Whether the order of two steps of different threads can matter. Each footprint holds one step.
     pub fn conflicts_with(&self, other: &Footprint) -> bool {
-        let clash = |a: &Use, b: &Use| a.resource == b.resource && (a.changes || b.changes);
-        self.resources.iter().chain(&other.resources).any(|it| it.resource == Resource::Everything)
-            || self.resources.iter().any(|ours| other.resources.iter().any(|theirs| clash(ours, theirs)))
-            || self.accesses.iter().any(|ours| other.accesses.iter().any(|theirs| ours.conflicts_with(theirs)))
+        are_dependent((&self.accesses, &self.resources), (&other.accesses, &other.resources))
     }
 }
 
-/// A read or write of shared memory.
+/// As [`Footprint::conflicts_with`], for the parts of a longer footprint.
+#[inline]
+pub fn are_dependent(ours: (&[Access], &[Use]), theirs: (&[Access], &[Use])) -> bool {
+    let clash = |a: &Use, b: &Use| a.resource == b.resource && (a.changes || b.changes);
+    ours.1.iter().chain(theirs.1).any(|it| it.resource == Resource::Everything)
+        || ours.1.iter().any(|a| theirs.1.iter().any(|b| clash(a, b)))
+        // Comparing long steps would cost more than taking them in both orders.
+        || ours.0.len() * theirs.0.len() > FEW_PAIRS
+        || ours.0.iter().any(|a| theirs.0.iter().any(|b| a.conflicts_with(b)))
+}
+
+/// A read or write of shared memory, or of an address that stands for a lock or for a part of a library object.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Access {
     /// The bytes that it covers.
@@ -79,6 +97,8 @@ pub struct Access {
     pub caller: Option<Site>,
     /// What is learned if it conflicts: a hash of its place, and for an atomic access of its caller's too.
     pub context: u64,
+    /// Two accesses that have one of these in common do not conflict, as two additions to a counter do not. Zero is none.
+    pub commutes_as: [u64; 2],
     pub writes: bool,
     /// It is its step's commit.
     pub scheduled: bool,
@@ -99,8 +119,23 @@ impl Access {
     }
 
     #[inline]
-    fn conflicts_with(&self, other: &Access) -> bool {
+    fn overlaps_with_write(&self, other: &Access) -> bool {
         self.start < other.end && other.start < self.end && (self.writes || other.writes)
+    }
+
+    #[inline]
+    fn conflicts_with(&self, other: &Access) -> bool {
+        self.overlaps_with_write(other)
+            && !self.commutes_as.iter().any(|&it| it != 0 && other.commutes_as.contains(&it))
+    }
+
+    /// Whether the two order their threads, in a way that the search does not explore by itself.
+    #[inline]
+    pub fn orders_unseen(&self, other: &Access) -> bool {
+        self.synchronises
+            && other.synchronises
+            && !(self.scheduled && other.scheduled)
+            && self.overlaps_with_write(other)
     }
 
     #[inline]
@@ -128,8 +163,8 @@ pub fn conflicts_by_sorting(first: &[Access], second: &[Access], mut visit: impl
     // Repeats of an access say nothing new, and a loop can make thousands.
     let distinct = |accesses: &[Access]| {
         let key = |&index: &usize| {
-            let Access { start, end, site, caller, context, writes, .. } = accesses[index];
-            (start, end, site, caller, context, writes)
+            let Access { start, end, site, caller, context, commutes_as, writes, .. } = accesses[index];
+            (start, end, site, caller, context, commutes_as, writes)
         };
         let mut order: Vec<usize> = (0..accesses.len()).collect();
         order.sort_by_key(key);
@@ -140,7 +175,7 @@ pub fn conflicts_by_sorting(first: &[Access], second: &[Access], mut visit: impl
     let longest = second.iter().map(|access| access.end - access.start).max().unwrap_or(0);
     for index in distinct(first) {
         let access = &first[index];
-        let from = others.partition_point(|&other| second[other].start + longest <= access.start);
+        let from = others.partition_point(|&other| second[other].start.saturating_add(longest) <= access.start);
         let near = others[from..].iter().take_while(|&&other| second[other].start < access.end);
         near.filter(|&&other| access.races_with(&second[other])).for_each(|&other| visit(index, other));
     }

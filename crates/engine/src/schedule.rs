@@ -36,14 +36,15 @@ pub enum Prospect {
 pub struct Step {
     pub end: StepEnd,
     pub choices: Choices,
-    /// The exclusive lock that it opened with.
+    /// The lock that it opened with, and whether that was for reading, which lets other readers in.
     pub lock: Option<ObjectId>,
+    pub shares_lock: bool,
     pub read_clock: bool,
     /// The hash of an object graph. The run is not worth following if another has passed the same one.
     pub visited: Option<u128>,
     /// A thread that is not a daemon took it.
     pub is_foreground: bool,
-    /// No fair schedule has to take it: it ends a long sleep early, or is a spurious wake-up.
+    /// No fair schedule has to take it: it makes another thread stall, or is a spurious wake-up.
     pub is_optional: bool,
 }
 

@@ -16,7 +16,8 @@ pub enum Fact {
     Written(Variable),
     /// A model reads and writes this volatile variable without recording it, so every access to it commits.
     Modelled(Variable),
-    /// The accesses with this context can conflict with another thread's next step.
+    /// The accesses with this context can conflict with another thread's next step. The facts of `vm/topics.rs` are kept
+    /// in this form too, under a hash of what they say.
     Conflicting(u64),
     Uses(Feature),
     /// This JDK class is first needed after the base, and so is initialised just before it.
@@ -53,6 +54,11 @@ impl Facts {
     #[inline]
     pub fn has(&self, feature: Feature) -> bool {
         self.features >> feature as u32 & 1 != 0
+    }
+
+    #[inline]
+    pub fn has_any(&self, features: &[Feature]) -> bool {
+        self.features & features.iter().fold(0, |mask, &it| mask | 1 << it as u32) != 0
     }
 
     pub fn preinitialised(&self) -> &[&'static Class] {

@@ -12,3 +12,4 @@ mod vm;
 
 pub use check::{Check, Entry, JavaSystem, RunResult, TestResults, first_line};
 pub use natives::has_native;
+pub use vm::contract_of;

@@ -23,6 +23,7 @@ pub fn identify(options: &Options, prefix: &str, identity: &mut Identity) {
         gc_anywhere,
         real_locks,
         real_pools,
+        atomic_calls,
         processors,
         patience,
         max_depth,
@@ -68,9 +69,9 @@ pub fn identify(options: &Options, prefix: &str, identity: &mut Identity) {
         ("--no-symmetry", switch(!symmetry)),
     ];
     settings.into_iter().for_each(|(name, value)| identity.set(&format!("{prefix}{name}"), value));
-    // Checkpoints from before this option do not mention it.
-    if *gc_anywhere {
-        identity.set(&format!("{prefix}--gc-anywhere"), switch(true));
+    // Checkpoints from before these options do not mention them.
+    for (name, _) in [("--gc-anywhere", *gc_anywhere), ("--no-atomic-calls", !atomic_calls)].iter().filter(|it| it.1) {
+        identity.set(&format!("{prefix}{name}"), switch(true));
     }
     properties.iter().for_each(|(name, value)| identity.set(&format!("{prefix}-D{name}"), value.clone()));
 }

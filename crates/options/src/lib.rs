@@ -50,9 +50,11 @@ pub struct Options {
     pub real_locks: bool,
     /// Run the JDK's own code for the scheduler of a `ForkJoinPool`, and for an `Exchanger`.
     pub real_pools: bool,
+    /// Take a call on a concurrent collection, an executor, a future or a barrier as one step.
+    pub atomic_calls: bool,
     /// How many processors the program sees.
     pub processors: NonZero<u16>,
-    /// Shorter timeouts may fire at any moment; longer ones only when nothing else can run.
+    /// In one run, less time than this passes while a thread could run. `Duration::MAX` sets no bound.
     pub patience: Duration,
     /// Without one, a check stops only if a thread computes for 30 seconds without a pause.
     pub time_limit: Option<Duration>,
@@ -75,7 +77,7 @@ pub struct Options {
     pub invariants: Vec<String>,
     /// The fun of a model that holds between the regions of a quasi-cyclic search.
     pub boundary: Option<String>,
-    /// In a model, take states for equal that differ only in the order of threads, or of a set's elements.
+    /// Take states for equal that differ only in the order of alike threads, or in a model of a set's elements.
     pub symmetry: bool,
     /// Keep a clone of this to stop the check from another thread.
     pub cancellation: Cancellation,
@@ -88,6 +90,8 @@ pub enum Reduction {
     /// Only where threads can affect each other
     #[default]
     Full,
+    /// At every lock and every access that can conflict, also inside the JDK
+    Basic,
     /// Before every access that is not marked independent in the BIR
     Static,
     /// Before every heap access, and at every turn of a loop
@@ -126,6 +130,7 @@ impl Default for Options {
             gc_anywhere: false,
             real_locks: false,
             real_pools: false,
+            atomic_calls: true,
             processors: const { NonZero::new(2).unwrap() },
             patience: Duration::from_secs(1),
             time_limit: None,

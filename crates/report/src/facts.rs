@@ -42,6 +42,14 @@ pub enum Feature {
     VirtualThreads,
     /// Can pin all the carriers while another virtual thread needs one.
     Carriers,
+    /// How long threads have stalled matters, so states keep that, and timers run during a stall.
+    CountsStalls,
+    /// Reads another thread's interrupt flag, which the JDK's locks clear while they wait.
+    SeesInterrupts,
+    /// Parks with a permit that a contended lock could have used up.
+    SharesPermits,
+    /// A saved schedule is followed by the names of its operations, at which steps therefore end.
+    NamedBoundaries,
 }
 
 /// What has been learned, by names that mean the same in every process.

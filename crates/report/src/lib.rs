@@ -72,6 +72,9 @@ pub struct Report {
     pub trace: Vec<TraceLine>,
     pub races: Vec<Race>,
     pub assumptions: Vec<String>,
+    /// What else helps to read the verdict: a stall that the failure needs, what an incomplete search has covered, or advice.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outcomes: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -249,6 +252,7 @@ impl Report {
             trace: Vec::new(),
             races: Vec::new(),
             assumptions: Vec::new(),
+            notes: Vec::new(),
             outcomes: None,
             profile: None,
             branching: Vec::new(),
@@ -261,7 +265,21 @@ impl Report {
     }
 
     pub fn incomplete(limit: Limit) -> Report {
-        Report { limit: Some(limit), ..Report::unchecked(Verdict::Incomplete, limit.to_string()) }
+        let raise = |flag: &str| Some(format!("a higher {flag} may finish the proof, as may fewer threads or rounds"));
+        let advice = match limit {
+            Limit::Time => raise("--time-limit"),
+            Limit::Memory => raise("--memory-limit"),
+            Limit::States => raise("--max-states"),
+            Limit::Preemptions(most) => {
+                Some(format!("--preemptions {} covers more, and only a check without that option is a proof", most + 1))
+            }
+            _ => None,
+        };
+        Report {
+            limit: Some(limit),
+            notes: advice.into_iter().collect(),
+            ..Report::unchecked(Verdict::Incomplete, limit.to_string())
+        }
     }
 
     pub fn no_longer_fails() -> Report {

@@ -7,7 +7,7 @@ use bogorvm_base::escape::{printable, shortened};
 use bogorvm_base::wording::count;
 use bogorvm_engine::search::quasi_cyclic::Regions;
 
-use super::{Branching, Frame, Profile, Race, Report, TIME_IS_UP, ThreadReport, TraceLine, Verdict, Violation};
+use super::{Branching, Frame, Profile, Race, Report, ThreadReport, TraceLine, Verdict, Violation};
 
 /// A longer trace loses its middle; the JSON report keeps all of it.
 const MAX_TRACE_LINES: usize = 80;
@@ -52,11 +52,9 @@ impl Display for Report {
             line!(out, "assuming:")?;
             self.assumptions.iter().try_for_each(|assumption| line!(out, "  - {assumption}"))?;
         }
-        if self.trace.iter().flat_map(|line| &line.effects).any(|effect| effect == TIME_IS_UP) {
-            line!(
-                out,
-                "note: a timeout or sleep that is shorter than --patience may end before other threads get to run"
-            )?;
+        if !self.notes.is_empty() {
+            line!(out)?;
+            self.notes.iter().try_for_each(|note| line!(out, "note: {note}"))?;
         }
         if self.stats.states > 0 && matches!(self.verdict, Verdict::Verified | Verdict::Incomplete) {
             let (states, transitions) =
@@ -208,9 +206,5 @@ fn write_branching(out: &mut Formatter, lines: &[Branching]) -> fmt::Result {
             at.source.as_deref().unwrap_or_default().trim()
         )?;
     }
-    line!(out)?;
-    line!(
-        out,
-        "try fewer threads or rounds there, --preemptions 2 to cover the likeliest schedules, or --profile for more"
-    )
+    Ok(())
 }

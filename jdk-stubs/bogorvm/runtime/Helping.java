@@ -225,7 +225,7 @@ public final class Helping {
         long nanos = (Object) blocker instanceof CompletableFuture_.Signaller waiter ? waiter.nanos : 0;
         try {
             // The future does not know of the blocker yet, so only the timeout or an interrupt ends this wait.
-            return nanos > 0 && nanos < Quiescence.SHORT_NANOS && VM.choose(2) == 1 && blocker.block();
+            return nanos > 0 && nanos < VM.patience() && VM.choose(2) == 1 && blocker.block();
         } catch (InterruptedException neverThrown) {
             throw new AssertionError(neverThrown);
         }

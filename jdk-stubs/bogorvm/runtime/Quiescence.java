@@ -11,9 +11,6 @@ import java.util.concurrent.TimeUnit;
  * program could tell.
  */
 public final class Quiescence {
-    /** A shorter timeout can run out before the caller has looked at its interrupt. */
-    static final long SHORT_NANOS = 1_000_000_000;
-
     private final Pool pool;
     /** The pool's own workers that wait. */
     private int waitingWorkers;
@@ -57,7 +54,8 @@ public final class Quiescence {
         if (help(nanos, true) || !Thread.currentThread().isInterrupted()) {
             return;
         }
-        if (nanos >= SHORT_NANOS || VM.choose(2) == 0) {
+        // A short timeout can run out before the caller has looked at its interrupt.
+        if (nanos >= VM.patience() || VM.choose(2) == 0) {
             Thread.interrupted();
             throw new InterruptedException();
         }

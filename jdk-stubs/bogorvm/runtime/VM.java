@@ -80,6 +80,9 @@ public final class VM {
     /** Whether the program could notice the JDK's own work at a thread's start and end. */
     public static native boolean showsThreadExit();
 
+    /** In nanoseconds. A timeout that is shorter can run out while other threads could run. */
+    public static native long patience();
+
     /** Whether a wait on a thread's monitor can end before the thread does, or the time is up. */
     public static native boolean wakesJoinersEarly();
 

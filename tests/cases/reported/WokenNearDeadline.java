@@ -1,5 +1,5 @@
 // expect: verified
-// why: A long timeout stays long when an early wake-up leaves little of it.
+// why: An early wake-up does not use up the rest of a timeout.
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -13,6 +13,6 @@ public class WokenNearDeadline {
             return null;
         });
         new Thread(task).start();
-        task.get(2, TimeUnit.SECONDS);
+        task.get(3, TimeUnit.SECONDS);
     }
 }

@@ -8,7 +8,7 @@ use bogorvm_engine::search::Counterexample;
 use bogorvm_engine::search::follow::follow;
 use bogorvm_options::{Options, Request, Search};
 use bogorvm_report::Report;
-use bogorvm_report::saved::{FORMAT, Saved, SavedModel, absolute};
+use bogorvm_report::saved::{MODEL_FORMAT, Saved, SavedModel, absolute};
 
 use super::explorer::Explorer;
 use super::machine::Plan;
@@ -20,7 +20,7 @@ fn hash(plan: &Plan) -> String {
 
 pub(super) fn of(plan: &Plan, options: &Options, counterexample: Option<Counterexample>) -> Saved {
     Saved::Model(Box::new(SavedModel {
-        format: FORMAT,
+        format: MODEL_FORMAT,
         checker: env!("CARGO_PKG_VERSION").to_owned(),
         model: absolute(&plan.code.source.path),
         hash: hash(plan),

@@ -5,7 +5,7 @@
 //! A pass takes some facts about the program for granted, such as that a field is never written, and so makes longer steps.
 //! A step that shows a fact to be wrong is noted, the pass goes on briefly to collect more, and the next pass starts from an
 //! empty table with what has been learned. Random runs come before the first pass, since they learn most facts far more
-//! cheaply. Under `auto` they also go on between the slices of the proof, with about a tenth of the time.
+//! cheaply. Under `auto` they also go on between the slices of the proof, as do searches with few preemptions.
 //!
 //! If two threads race on a counter, for example, the first run learns that the counter is written, and the second that the
 //! two accesses conflict. The pass that follows switches threads at those accesses, learns nothing, and is the proof.
@@ -20,14 +20,14 @@
 //! A restart throws away the pass's states. Java programs and BIR models are both a [`Subject`], but only the first learn.
 
 pub mod distributed;
-mod side_runs;
+mod side_searches;
 mod subject;
 mod workers;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use side_runs::SideRuns;
-pub use subject::Subject;
+use side_searches::SideSearches;
+pub use subject::{Subject, Variant};
 use workers::{PassOrError, StartHelpers};
 
 use crate::job::{Heuristic, Job, Search, Strategy, thread_count};
@@ -42,6 +42,7 @@ const QUIET_RUNS: u32 = 4;
 /// Times the square of the number of threads that could move at once.
 const BURST_EFFORT: u64 = 20;
 const MAX_BURST_EFFORT: u64 = 400_000;
+const SHARE_OF_RUNS_AFTER_PASS: u64 = 4;
 const SECOND_FAILURE_EFFORT: u64 = 4_000;
 /// The transitions between two bursts of random runs.
 const SLICE: u64 = 20_000;
@@ -100,11 +101,12 @@ fn exhaust<S: Subject>(system: &mut S, job: &mut Job) -> PassOrError<S> {
     let (strategy, bounds) = (&*strategy, &*bounds);
     let is_auto = strategy.search == Search::Auto && bounds.preemptions.is_none();
     let (mut sampler, mut quiet_runs) = (Sampler::new(Sampling::Mixed, strategy.seed), 0);
+    let mut effort_before_next_pass = 0;
     loop {
         system.restart()?;
         let burst_effort =
             if is_auto { (BURST_EFFORT * (sampler.widest as u64).pow(2)).min(MAX_BURST_EFFORT) } else { 0 };
-        if quiet_runs < QUIET_RUNS || sampler.effort < burst_effort {
+        if quiet_runs < QUIET_RUNS || sampler.effort < burst_effort.max(effort_before_next_pass) {
             match sampler.run(system, bounds) {
                 _ if !is_auto && system.has_learned() => quiet_runs = 0,
                 PassResult::Learned => quiet_runs = 0,
@@ -136,7 +138,14 @@ fn exhaust<S: Subject>(system: &mut S, job: &mut Job) -> PassOrError<S> {
             ending = livelock::search(system, bounds, statistics);
         }
         match ending {
-            PassResult::Learned => tracing::debug!(?statistics, "starting a new pass"),
+            PassResult::Learned => {
+                tracing::debug!(?statistics, "starting a new pass");
+                bounds.progress.end_pass(statistics.states);
+                // Where one fact was missing, more often are, and runs find a batch of them for a part of what a pass costs.
+                if peer.is_none() {
+                    effort_before_next_pass = sampler.effort + statistics.transitions / SHARE_OF_RUNS_AFTER_PASS;
+                }
+            }
             last => return Ok(last),
         }
     }
@@ -234,17 +243,17 @@ fn merge_and_sample<S: Subject>(
     let merger = system.merger()?;
     // Depth-first search needs a third of the memory, so it can take over.
     let bounds = &Bounds { memory_bytes: bounds.memory_bytes.map(|bytes| bytes / 3), ..bounds.clone() };
-    let (mut pass, mut side_runs) =
-        (frontier::Search::new(system, breadth, Some(merger), false), SideRuns::new(sampler));
+    let (mut pass, mut side_searches) =
+        (frontier::Search::new(system, breadth, Some(merger), false), SideSearches::new(sampler, true));
     *statistics = Statistics::default();
     let mut ending = pass.run(bounds, statistics, DELTA_TRIAL);
     let is_gaining = ending.is_none() && pass.merger.as_ref()?.is_gaining(statistics.transitions);
     while ending.is_none() && is_gaining {
         ending = pass.run(bounds, statistics, SLICE);
         if ending.is_none()
-            && let Some(found) = side_runs.sample(pass.system, bounds)
+            && let Some(found) = side_searches.take_turn(pass.system, bounds)
         {
-            ending = Some(side_runs.conclude(pass.system, found));
+            ending = Some(side_searches.conclude(pass.system, found));
         }
     }
     match (ending, pass.met_idleness) {
@@ -269,16 +278,19 @@ fn prove_and_sample<S: Subject>(
     sampler: Option<&mut Sampler>,
     start_helpers: StartHelpers,
 ) -> PassResult {
-    let (mut pass, mut side_runs) = (dfs::Search::new(system, bounds, team, worker), sampler.map(SideRuns::new));
+    let (mut pass, mut side_searches) = (
+        dfs::Search::new(system, bounds, team, worker),
+        sampler.map(|sampler| SideSearches::new(sampler, worker == 0)),
+    );
     loop {
         if let Some(ending) = pass.run(SLICE) {
             return ending;
         }
         start_helpers(pass.statistics.transitions);
-        if let Some(side_runs) = &mut side_runs
-            && let Some(ending) = side_runs.sample(pass.system, bounds)
+        if let Some(side_searches) = &mut side_searches
+            && let Some(ending) = side_searches.take_turn(pass.system, bounds)
         {
-            return side_runs.conclude(pass.system, ending);
+            return side_searches.conclude(pass.system, ending);
         }
     }
 }

@@ -3,6 +3,15 @@
 use crate::search::distributed::Portable;
 use crate::search::frontier::Merger;
 
+/// The same program under other rules.
+#[derive(Clone, Copy)]
+pub enum Variant {
+    /// Without the reductions that could put a schedule beyond a bound on preemptions.
+    KeepsBounds,
+    /// Without taking the library's contracts on trust.
+    TrustsNothing,
+}
+
 pub trait Subject: Portable + Send + Sized {
     /// All that another one for the same pass is made from.
     type Blueprint: Sync;
@@ -13,6 +22,10 @@ pub trait Subject: Portable + Send + Sized {
     fn blueprint(&self) -> Self::Blueprint;
     /// It is in the pass's first state.
     fn build(blueprint: &Self::Blueprint) -> Self;
+    /// One that learns by itself, and has not begun a pass. None if its rules would add nothing.
+    fn variant(&self, _variant: Variant) -> Option<Self> {
+        None
+    }
 
     /// Begins a pass that assumes all that has been learned so far.
     fn restart(&mut self) -> Result<(), Self::RestartError>;

@@ -10,6 +10,11 @@
 //!    the same state. Two that conflict are a race, or something that the system has to learn.
 //! 4. It classifies the ending: the step arrives at a state, is dropped, fails or stops the check.
 //!
+//! A depth-first search may also call [`Expander::skip_commuted`], which leaves out the moves whose successors are reached
+//! in another order. This is edge-lean search (Bosnacki, Elkind, Genest and Peled, ICALP 2007): after a step `u`, it skips a
+//! step `t` that commutes with it and has a lower rank, since `t` and then `u` lead to the same state. If `u` is skipped
+//! there, that is for a step of a yet higher rank, so some order is taken. Unlike a sleep set, this needs nothing stored.
+//!
 //! A search decides only in which order states are expanded, and where the visited ones are kept.
 //!
 //! # Invariants
@@ -32,10 +37,12 @@
 use std::ops::Range;
 
 use bogorvm_base::ObjectId;
+use petgraph::algo::has_path_connecting;
+use petgraph::graphmap::DiGraphMap;
 
 use super::{Counterexample, Failure, PassResult, System};
-use crate::footprint::{Footprint, conflicts};
-use crate::schedule::{Choices, Move, Prospect, Step, StepEnd};
+use crate::footprint::{Access, Footprint, Use, are_dependent, conflicts};
+use crate::schedule::{Cause, Choices, Move, Prospect, Step, StepEnd};
 
 /// The moves and steps of all open expansions, oldest first.
 #[derive(Default)]
@@ -43,6 +50,8 @@ pub struct Expander {
     moves: Vec<Move>,
     siblings: Vec<Sibling>,
     footprint: Footprint,
+    /// It keeps all that each step has used, and not only what the race check needs.
+    is_lean: bool,
 }
 
 /// A state that is being expanded.
@@ -52,13 +61,22 @@ pub struct Expansion<M> {
     first_move: usize,
     next: usize,
     first_sibling: usize,
+    /// How long the footprint's lists were when it was opened.
+    lengths: [usize; 3],
 }
 
-/// A step that has been taken, and has accessed shared memory.
+/// A step that has been taken.
+#[derive(Clone)]
 struct Sibling {
     by: Move,
+    rank: u32,
     lock: Option<ObjectId>,
+    shares_lock: bool,
+    /// It has only one way to go, and reaches a state.
+    is_simple: bool,
     accesses: Range<usize>,
+    resources: Range<usize>,
+    nestings: Range<usize>,
 }
 
 /// A step that neither failed nor stopped the check.
@@ -93,13 +111,20 @@ impl<M> Expansion<M> {
 }
 
 impl Expander {
+    /// One on which [`Expander::skip_commuted`] may be called.
+    pub fn lean() -> Expander {
+        Expander { is_lean: true, ..Expander::default() }
+    }
+
     /// Begins to expand the present state. None if the program has finished there.
     #[inline]
     pub fn open<S: System>(&mut self, system: &mut S) -> Result<Option<Expansion<S::Mark>>, Abort> {
         let (first_move, first_sibling) = (self.moves.len(), self.siblings.len());
         let prospect = system.moves(&mut self.moves);
         if prospect == Prospect::Moves {
-            return Ok(Some(Expansion { mark: system.mark(), first_move, next: first_move, first_sibling }));
+            let Footprint { accesses, resources, nestings } = &self.footprint;
+            let lengths = [accesses.len(), resources.len(), nestings.len()];
+            return Ok(Some(Expansion { mark: system.mark(), first_move, next: first_move, first_sibling, lengths }));
         }
         self.moves.truncate(first_move);
         if prospect == Prospect::Deadlock { Err(Abort::Failed(Failure::Deadlock, None)) } else { Ok(None) }
@@ -107,20 +132,52 @@ impl Expander {
 
     /// The same for a search that expands one state at a time. It closes all earlier expansions.
     pub fn open_alone<S: System>(&mut self, system: &mut S) -> Result<Option<Expansion<S::Mark>>, Abort> {
-        self.truncate(0, 0);
+        self.truncate(0, 0, [0; 3]);
         self.open(system)
     }
 
     #[inline]
     pub fn close<M>(&mut self, state: &Expansion<M>) {
-        self.truncate(state.first_move, state.first_sibling);
+        self.truncate(state.first_move, state.first_sibling, state.lengths);
     }
 
     #[inline]
-    fn truncate(&mut self, moves: usize, siblings: usize) {
+    fn truncate(&mut self, moves: usize, siblings: usize, [accesses, resources, nestings]: [usize; 3]) {
         self.moves.truncate(moves);
         self.siblings.truncate(siblings);
-        self.footprint.accesses.truncate(self.siblings.last().map_or(0, |last| last.accesses.end));
+        self.footprint.accesses.truncate(accesses);
+        self.footprint.resources.truncate(resources);
+        self.footprint.nestings.truncate(nestings);
+    }
+
+    /// For a state that has just been opened, and that its parent's last step led to. Drops the moves that commute with
+    /// that step and rank below it, and gives how many. They stay siblings, with the footprints that they had before.
+    #[inline]
+    pub fn skip_commuted<M>(&mut self, parent: &Expansion<M>, state: &Expansion<M>) -> usize {
+        let (last, count) = (self.siblings[state.first_sibling - 1].clone(), self.moves.len());
+        for index in parent.first_sibling..state.first_sibling - 1 {
+            let elder = &self.siblings[index];
+            if last.is_simple
+                && elder.is_simple
+                && elder.rank < last.rank
+                && !are_dependent(self.footprint_of(elder), self.footprint_of(&last))
+                && let Some(at) = self.moves[state.first_move..].iter().position(|&each| each == elder.by)
+            {
+                self.moves.remove(state.first_move + at);
+                self.siblings.push(elder.clone());
+            }
+        }
+        count - self.moves.len()
+    }
+
+    /// Gives a state back the moves that were skipped, of which there were so many.
+    pub fn restore_skipped<M>(&mut self, state: &Expansion<M>, count: usize) {
+        self.moves.extend(self.siblings[state.first_sibling..][..count].iter().map(|sibling| sibling.by));
+    }
+
+    #[inline]
+    fn footprint_of(&self, step: &Sibling) -> (&[Access], &[Use]) {
+        (&self.footprint.accesses[step.accesses.clone()], &self.footprint.resources[step.resources.clone()])
     }
 
     /// All of the state's moves that are known so far.
@@ -198,11 +255,26 @@ impl Expander {
     #[inline]
     pub fn probe<S: System>(&mut self, system: &mut S, state: &Expansion<S::Mark>, by: Move) -> Step {
         system.undo(&state.mark);
-        self.footprint.resources.clear();
-        let first = self.footprint.accesses.len();
+        if !self.is_lean {
+            self.footprint.resources.clear();
+        }
+        let Footprint { accesses, resources, nestings } = &self.footprint;
+        let firsts = [accesses.len(), resources.len(), nestings.len()];
+        let rank = if self.is_lean && by.cause == Cause::Run { system.rank(by.thread) } else { 0 };
         let step = system.step(by, &mut self.footprint);
-        if first < self.footprint.accesses.len() {
-            self.siblings.push(Sibling { by, lock: step.lock, accesses: first..self.footprint.accesses.len() });
+        let Footprint { accesses, resources, nestings } = &self.footprint;
+        if self.is_lean || firsts[0] < accesses.len() {
+            self.siblings.push(Sibling {
+                by,
+                rank,
+                lock: step.lock,
+                shares_lock: step.shares_lock,
+                is_simple: (by.cause, step.end, step.choices) == (Cause::Run, StepEnd::State, Choices::Among(1))
+                    && step.visited.is_none(),
+                accesses: firsts[0]..accesses.len(),
+                resources: firsts[1]..resources.len(),
+                nestings: firsts[2]..nestings.len(),
+            });
         }
         step
     }
@@ -210,10 +282,14 @@ impl Expander {
     /// Compares the newest step with its siblings from `first` on.
     #[inline]
     fn check_races(&self, system: &mut impl System, first: usize) -> Option<Failure> {
-        let (newest, elders) = self.siblings[first..].split_last()?;
+        let (newest, elders) = self.siblings[first..].split_last().filter(|(newest, _)| !newest.accesses.is_empty())?;
         let is_rival = |elder: &&Sibling| {
-            elder.by.thread != newest.by.thread && (elder.lock.is_none() || elder.lock != newest.lock)
+            elder.by.thread != newest.by.thread
+                && (elder.lock.is_none() || elder.lock != newest.lock || elder.shares_lock && newest.shares_lock)
         };
+        if !newest.nestings.is_empty() {
+            self.check_lock_order(system, first);
+        }
         let mut failure = None;
         for elder in elders.iter().filter(is_rival) {
             let [first, second] = [elder, newest].map(|step| &self.footprint.accesses[step.accesses.clone()]);
@@ -223,12 +299,15 @@ impl Expander {
                 let pair = [&first[a], &second[b]];
                 if pair.iter().all(|access| access.synchronises) {
                     synchronise = true;
-                    system.contend(pair);
+                    pair.iter().for_each(|access| system.contend(access.context));
                 } else {
                     races.push((a, b));
                 }
             });
-            for (a, b) in races.into_iter().filter(|_| !synchronise) {
+            if races.is_empty() || synchronise || contend_where_ordered(system, first, second) {
+                continue;
+            }
+            for (a, b) in races {
                 if system.race(&first[a], &second[b]) {
                     failure.get_or_insert(Failure::Race([(elder.by, a), (newest.by, b)]));
                 }
@@ -236,6 +315,38 @@ impl Expander {
         }
         failure
     }
+
+    /// Steps that take locks in a circle could deadlock half way, so their inner locks have to begin steps of their own.
+    #[cold]
+    fn check_lock_order(&self, system: &mut impl System, first: usize) {
+        let all = || self.siblings[first..].iter().flat_map(|step| &self.footprint.nestings[step.nestings.clone()]);
+        let order: DiGraphMap<u32, ()> = all().map(|it| (it.outer.0, it.inner.0)).collect();
+        let circular = all().filter(|it| has_path_connecting(&order, it.inner.0, it.outer.0, None));
+        circular.for_each(|it| system.contend(it.context));
+    }
+}
+
+/// For two steps whose plain accesses conflict. If both pass through a lock or an atomic that was taken to commute, that
+/// may be what orders them, so it has to be scheduled before a race can be told. Gives whether there is any.
+fn contend_where_ordered(system: &mut impl System, first: &[Access], second: &[Access]) -> bool {
+    let commuting = |accesses: &[Access]| {
+        let mut distinct: Vec<Access> = Vec::new();
+        for access in accesses.iter().filter(|it| it.synchronises && it.commutes_as[0] != 0) {
+            if !distinct.iter().any(|it| (it.start, it.context) == (access.start, access.context)) {
+                distinct.push(*access);
+            }
+        }
+        distinct
+    };
+    let (ours, mut found) = (commuting(first), false);
+    let theirs = if ours.is_empty() { Vec::new() } else { commuting(second) };
+    for access in &ours {
+        for other in theirs.iter().filter(|other| access.orders_unseen(other)) {
+            [access, other].iter().for_each(|it| system.contend(it.context));
+            found = true;
+        }
+    }
+    found
 }
 
 /// Compares all the steps of the present state, and gives the first race that is a violation.

@@ -28,7 +28,7 @@ pub struct IdleStates {
 #[derive(Clone, Copy)]
 pub struct Component {
     visit: Visit,
-    has_exit: bool,
+    pub has_exit: bool,
     pub reads_clock: bool,
     has_foreground: bool,
     /// The threads that are suspects in all of its states so far.

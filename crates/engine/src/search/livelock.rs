@@ -199,8 +199,8 @@ impl<S: System> System for Mapped<'_, S> {
         self.system.lock_suspects()
     }
 
-    fn contend(&mut self, accesses: [&Access; 2]) {
-        self.system.contend(accesses);
+    fn contend(&mut self, context: u64) {
+        self.system.contend(context);
     }
 
     fn race(&mut self, first: &Access, second: &Access) -> bool {

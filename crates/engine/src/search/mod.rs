@@ -68,8 +68,17 @@ pub trait System {
     /// A run has come back to an earlier state, and so could go on for ever.
     fn note_cycle(&mut self) {}
 
-    /// Two volatile or atomic accesses of steps that leave the present state conflict, and one did not commit.
-    fn contend(&mut self, _accesses: [&Access; 2]) {}
+    /// Whether footprints are complete, so that a search may take steps that commute in one order only.
+    fn is_lean(&self) -> bool {
+        false
+    }
+    /// The place of a live thread's steps in that order. It is the same in every state.
+    fn rank(&self, _thread: u16) -> u32 {
+        0
+    }
+
+    /// An atomic access, a lock or a library call with this context conflicts with a step that leaves the same state.
+    fn contend(&mut self, _context: u64) {}
     /// Two accesses of steps that leave the present state race. Gives true if that is a violation.
     fn race(&mut self, _first: &Access, _second: &Access) -> bool {
         false

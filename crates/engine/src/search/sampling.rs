@@ -1,6 +1,8 @@
 //! Random runs. They find shallow bugs in programs that are too big to search, and they teach most of the facts that a
 //! search needs, far more cheaply than its own passes would.
 
+use std::sync::atomic::Ordering;
+
 use fastrand::Rng;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -10,7 +12,9 @@ use super::policy::Policy;
 use super::{Bounds, PassResult, System};
 use crate::schedule::Move;
 
-const MAX_STEPS_IN_RUN: usize = 4_000;
+/// A run may take twice as many steps as the longest so far, or as this. So runs soon reach the end of any program that
+/// has one.
+const ORDINARY_LENGTH: usize = 2_000;
 /// A run that keeps coming back to states that it has seen is spinning, which is slow and teaches nothing.
 const MAX_REPEATS_IN_RUN: u32 = 24;
 /// How many moves of a state are tried only to compare them for races.
@@ -91,20 +95,32 @@ impl Sampler {
         (self.effort, self.runs) = (self.effort + 1, self.runs + 1);
         let (mut schedule, mut moves, mut expander) = (Vec::<Move>::new(), Vec::new(), Expander::default());
         let (mut seen, mut graphs, mut repeats) = (FxHashSet::default(), FxHashSet::default(), 0);
-        while schedule.len() < MAX_STEPS_IN_RUN && repeats < MAX_REPEATS_IN_RUN {
+        let most_steps = 2 * self.longest.max(ORDINARY_LENGTH);
+        while schedule.len() < most_steps && repeats < MAX_REPEATS_IN_RUN {
+            if schedule.len() == 2 * ORDINARY_LENGTH {
+                // The next run will be cheaper with what this one has learned.
+                if system.has_learned() {
+                    break;
+                }
+                // Priorities could let one thread that never stops keep the others from running.
+                policy = Policy::Sticky(random.f32());
+            }
             if let Some(limit) = schedule.len().is_multiple_of(256).then(|| bounds.is_spent()).flatten() {
                 return PassResult::Bounded(limit);
             }
             let mut state = match expander.open_alone(system) {
                 Ok(Some(state)) if bounds.depth.is_none_or(|limit| schedule.len() < limit) => state,
-                Ok(_) => break,
+                Ok(state) => {
+                    bounds.progress.ended_runs.fetch_add(state.is_none().into(), Ordering::Relaxed);
+                    break;
+                }
                 Err(abort) => return abort.after(schedule),
             };
             expander.moves(&state).clone_into(&mut moves);
             self.widest = self.widest.max(moves.len());
             let is_repeat = !seen.insert(system.fingerprint());
+            repeats = if is_repeat { repeats + 1 } else { 0 };
             if is_repeat {
-                repeats += 1;
                 system.note_cycle();
             }
             let index = if is_repeat {

@@ -29,6 +29,25 @@ pub enum Target {
     Abstract,
 }
 
+/// What the checker takes on trust of a method, by its place in a table that the front end does not know.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Contract(pub u16);
+
+impl Contract {
+    pub const NONE: Contract = Contract(0);
+    /// Code that a library may have been handed, and of which its contract says nothing.
+    pub const CALLBACK: Contract = Contract(1);
+    /// It only adds to an atomic number, and gives what that was or is.
+    pub const ADDS: Contract = Contract(2);
+    pub const FIRST_IN_TABLE: u16 = 3;
+
+    /// The checker has to see each call, and the receiver stays live in its frame.
+    #[inline]
+    pub fn is_in_table(self) -> bool {
+        self.0 >= Contract::FIRST_IN_TABLE
+    }
+}
+
 pub struct Code {
     pub method: &'static Method,
     /// A hash of the method's name, the same in every process.
@@ -38,6 +57,7 @@ pub struct Code {
     pub origins: Vec<OpOrigin>,
     pub catches: Vec<Catch>,
     pub registers: u32,
+    pub contract: Contract,
     /// The register in which a handler finds its exception.
     pub thrown: Reg,
     /// Operation `pc` is site `first_site + pc` of the whole program.

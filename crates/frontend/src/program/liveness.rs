@@ -43,6 +43,11 @@ impl Live<'_> {
             }
         }
     }
+
+    pub fn has(self, reg: Reg) -> bool {
+        let (word, number) = bit(reg, false);
+        self.0[word] & (number * 3) != 0
+    }
 }
 
 fn bit(reg: Reg, is_ref: bool) -> (usize, u64) {
@@ -75,7 +80,11 @@ impl Liveness {
     }
 
     fn of(code: &Code) -> Liveness {
-        let (needed, class) = (Liveness::by_use(code), code.method.class);
+        let (mut needed, class) = (Liveness::by_use(code), code.method.class);
+        if code.contract.is_in_table() {
+            let sets = needed.before.chunks_mut(needed.width).chain(needed.across.chunks_mut(needed.width));
+            sets.for_each(|set| set[0] |= bit(0, true).1);
+        }
         if class.origin != Origin::Application || !class.def.attributes.pool.has_text("gc") {
             return needed;
         }

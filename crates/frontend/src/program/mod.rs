@@ -30,7 +30,7 @@ use bogorvm_base::wording::dotted;
 pub use bogorvm_base::{Site, Variable};
 use bumpalo::Bump;
 pub use class::{Class, Field, HEADER_WORDS, InnerClass, Layout, Method, Origin, Shape};
-use code::{Code, Place, Target};
+use code::{Code, Contract, Place, Target};
 pub use liveness::Live;
 pub use load::WARM_UP_PREFIX;
 pub use locals::Content;
@@ -52,6 +52,7 @@ pub struct Linker {
     /// A linker lives for ever, but its program's jars must not stay open.
     class_path: Weak<ClassPath>,
     pub translations: Option<Arc<Translations>>,
+    pub contract_of: fn(&Method) -> Contract,
     printed: BTreeMap<&'static str, Printed>,
     embedded: Embedded,
     has_native: HasNative,
@@ -118,6 +119,7 @@ impl Linker {
             jdk,
             class_path: Arc::downgrade(class_path),
             translations: None,
+            contract_of: |_| Contract::NONE,
             printed: BTreeMap::new(),
             embedded,
             has_native,

@@ -8,7 +8,6 @@ use crate::vm::{Assumption, Assumptions, Vm};
 pub fn spell(vm: &Vm, assumptions: Assumptions, has_races: bool) -> Vec<String> {
     let patience = humantime::format_duration(std::time::Duration::from_nanos(vm.settings.patience as u64));
     let processors = vm.settings.processors;
-    let never_fired = if assumptions.has(Assumption::LongTimerFired) { "" } else { "; none ever did" };
     let all = [
         (has_races, "sequential consistency: data races do not reorder accesses, although Java lets them".to_owned()),
         (
@@ -16,8 +15,13 @@ pub fn spell(vm: &Vm, assumptions: Assumptions, has_races: bool) -> Vec<String> 
             "no spurious wake-ups (--spurious-wakeups)".to_owned(),
         ),
         (
-            assumptions.has(Assumption::LongTimerArmed),
-            format!("timeouts of {patience} or more fire only when nothing else can run (--patience){never_fired}"),
+            assumptions.has(Assumption::Patience),
+            format!("threads that could run stall for less than {patience} in all (--patience)"),
+        ),
+        (
+            assumptions.has(Assumption::AtomicCalls),
+            "calls on concurrent collections, executors, futures and barriers are atomic (--no-atomic-calls)"
+                .to_owned(),
         ),
         (
             assumptions.has(Assumption::IdentityHashes),

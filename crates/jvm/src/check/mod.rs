@@ -2,7 +2,9 @@
 
 mod assumptions;
 mod debugging;
+mod notes;
 mod saved;
+mod stalls;
 mod system;
 
 use std::time::Duration;
@@ -15,6 +17,7 @@ use bogorvm_frontend::classpath::Sources;
 use bogorvm_frontend::program::{Class, Linker, Method};
 use bogorvm_options::{Inputs, Options, Request, Search};
 use bogorvm_report::{Frame, Report, Stats, Verdict};
+use stalls::Stall;
 pub use system::{JavaSystem, TestResults};
 
 use crate::natives;
@@ -39,6 +42,25 @@ pub struct Entry {
     pub arguments: Vec<String>,
     /// The name of the test, if `main` is its harness.
     pub test: Option<String>,
+}
+
+/// How a search with the models of locks, or without, has ended.
+enum Ending {
+    Report(Box<Report>),
+    /// With the reason, in the words of a report.
+    NeedsRealLocks(String),
+}
+
+impl Ending {
+    fn into_report(self) -> Option<Report> {
+        if let Ending::Report(report) = self { Some(*report) } else { None }
+    }
+}
+
+impl From<Report> for Ending {
+    fn from(report: Report) -> Ending {
+        Ending::Report(Box::new(report))
+    }
 }
 
 /// How a single run ended.
@@ -76,13 +98,16 @@ impl<'a> Check<'a> {
             return Err(Error::Usage("--invariant, --boundary and quasi-cyclic search are for BIR models".into()));
         }
         let (mut settings, mut results) = (self.settings(request, console(options)), TestResults::default());
+        let mut notes = Vec::new();
         let mut report = loop {
             match self.explore(&settings, request, &mut results)? {
-                Some(report) => break report,
-                None => settings.real_locks = true,
+                Ending::Report(report) => break *report,
+                Ending::NeedsRealLocks(note) => notes.push(note),
             }
+            settings.real_locks = true;
             tracing::debug!("starting again with real locks");
         };
+        report.notes.extend(notes.into_iter().filter(|_| report.violation.is_none()));
         let Statistics { states, transitions, depth } = request.job.statistics;
         let seconds = request.started.elapsed().as_secs_f64();
         report.stats = Stats { states, transitions, depth, seconds, ..Stats::default() };
@@ -96,13 +121,7 @@ impl<'a> Check<'a> {
         result.ok().map(|()| JavaSystem::new(vm, findings, request.options))
     }
 
-    /// None if the program turns out to need real locks.
-    fn explore(
-        &self,
-        settings: &Settings,
-        request: &mut Request,
-        results: &mut TestResults,
-    ) -> Result<Option<Report>, Error> {
+    fn explore(&self, settings: &Settings, request: &mut Request, results: &mut TestResults) -> Result<Ending, Error> {
         let mut vm = Vm::new(self.linker, settings.clone())?;
         match vm.run_prefix() {
             (Ok(()), findings) => {
@@ -111,13 +130,16 @@ impl<'a> Check<'a> {
                 *results = system.test_results();
                 report
             }
-            (Err(Halt::Uncaught(..) | Halt::Exit(_)), _) => self.replay_prefix(&vm, request.options).map(Some),
+            (Err(Halt::Uncaught(..) | Halt::Exit(_)), _) => self.replay_prefix(&vm, request.options).map(Ending::from),
             (Err(halt), _) => self.stopped(&vm, halt),
         }
     }
 
-    fn stopped(&self, vm: &Vm, halt: Halt) -> Result<Option<Report>, Error> {
-        if matches!(halt, Halt::NeedsRealLocks) { Ok(None) } else { explainer(self.inputs).stopped(vm, halt).map(Some) }
+    fn stopped(&self, vm: &Vm, halt: Halt) -> Result<Ending, Error> {
+        match halt {
+            Halt::NeedsRealLocks => Ok(Ending::NeedsRealLocks(notes::need_for_real_locks(vm))),
+            _ => explainer(self.inputs).stopped(vm, halt).map(Ending::from),
+        }
     }
 
     fn settings(&self, Request { options, page, job, .. }: &Request, console: Console) -> Settings {
@@ -136,6 +158,12 @@ impl<'a> Check<'a> {
             // A single run cannot start again, as it may have to with models.
             real_locks: options.real_locks || console == Console::Host,
             real_pools: options.real_pools || console == Console::Host,
+            atomic_calls: options.atomic_calls,
+            // A cycle or a bound would be judged on threads that have swapped places.
+            symmetry: options.symmetry
+                && !options.livelocks
+                && options.max_preemptions.is_none()
+                && options.max_depth.is_none(),
             processors: options.processors.get(),
             patience: i64::try_from(options.patience.as_nanos()).unwrap_or(i64::MAX),
             deadline: job.bounds.deadline.clone(),
@@ -164,32 +192,41 @@ impl<'a> Check<'a> {
         Ok(report)
     }
 
-    fn search_from_base(&self, system: &mut JavaSystem, request: &mut Request) -> Result<Option<Report>, Error> {
+    fn search_from_base(&self, system: &mut JavaSystem, request: &mut Request) -> Result<Ending, Error> {
         let ending = match passes::search(system, &mut request.job) {
             Ok(ending) => ending,
             Err(halt) => return self.stopped(&system.prefix, halt),
         };
-        let mut explainer = explainer(self.inputs);
+        let (mut explainer, mut stall) = (explainer(self.inputs), None);
         let mut report = match ending {
             PassResult::Exhausted => Report::new(Verdict::Verified),
             PassResult::Bounded(limit) => Report::incomplete(limit),
             PassResult::Stopped => {
                 let halt = system.take_halt();
-                let Some(report) = self.stopped(&system.vm, halt)? else { return Ok(None) };
-                report
+                match self.stopped(&system.vm, halt)? {
+                    Ending::Report(report) => *report,
+                    other => return Ok(other),
+                }
             }
             PassResult::Failed(found) => {
                 system.rewind();
                 let found = minimise::minimise(system, found, request.job.strategy.lets_schedules_grow());
-                system.rewind();
+                let turns = system.turns_of(&found);
                 let mut report = explainer.replay(&mut system.vm, &found)?;
-                report.saved = Some(self.save(&system.vm, request.options, Some(found)));
+                let length = Duration::from_nanos(system.state().world.ledger.stalled as u64);
+                stall = (!length.is_zero()).then(|| Stall { threads: explainer.stalled_threads(&system.vm), length });
+                report.saved = Some(self.save(&system.vm, request.options, Some((found, turns))));
                 report
             }
             PassResult::Learned => unreachable!("a pass that learns is followed by another"),
         };
         system.complete(&mut report, &explainer, request.job.strategy.livelocks);
-        Ok(Some(report))
+        let growing = (report.verdict == Verdict::Incomplete).then(|| explainer.growing_variable(&system.vm)).flatten();
+        notes::explain_incomplete(&mut report, request, growing);
+        match stall {
+            Some(stall) => self.without_needless_stall(report, stall, request).map(Ending::from),
+            None => Ok(report.into()),
+        }
     }
 
     /// Runs one schedule, with the program's output going to this process's own.

@@ -1,22 +1,22 @@
 //! Saves a Java program's counterexample, and follows a saved one through classes that may have changed.
 
 use bogorvm_base::Error;
-use bogorvm_engine::passes::Subject;
 use bogorvm_engine::search::Counterexample;
 use bogorvm_engine::search::follow::follow;
 use bogorvm_options::{Options, Request};
 use bogorvm_report::Report;
-use bogorvm_report::saved::{FORMAT, Saved, SavedProgram, absolute, spell_hash};
+use bogorvm_report::saved::{PROGRAM_FORMAT, Saved, SavedProgram, Turn, absolute, spell_hash};
 
-use super::{Check, JavaSystem, console, explainer};
+use super::{Check, Ending, JavaSystem, console, explainer};
 use crate::facts::Facts;
 use crate::vm::{Halt, Settings, Vm};
 
 impl Check<'_> {
-    pub(super) fn save(&self, vm: &Vm, options: &Options, counterexample: Option<Counterexample>) -> Saved {
+    pub(super) fn save(&self, vm: &Vm, options: &Options, found: Option<(Counterexample, Vec<Turn>)>) -> Saved {
+        let (counterexample, turns) = found.map_or((None, Vec::new()), |(found, turns)| (Some(found), turns));
         let class_path = self.inputs.class_path.iter().flat_map(std::env::split_paths);
         Saved::Program(Box::new(SavedProgram {
-            format: FORMAT,
+            format: PROGRAM_FORMAT,
             checker: env!("CARGO_PKG_VERSION").to_owned(),
             paths: self.inputs.paths.iter().map(|path| absolute(path)).collect(),
             class_path: class_path.map(|entry| absolute(&entry).to_string_lossy().into_owned()).collect(),
@@ -40,10 +40,13 @@ impl Check<'_> {
             gc_anywhere: options.gc_anywhere,
             real_locks: vm.settings.real_locks,
             real_pools: options.real_pools,
+            atomic_calls: vm.settings.atomic_calls,
+            symmetry: vm.settings.symmetry,
             processors: options.processors,
-            patience: options.patience,
+            patience: std::time::Duration::from_nanos(vm.settings.patience as u64),
             facts: vm.facts.named(self.linker),
             counterexample,
+            turns,
         }))
     }
 
@@ -56,19 +59,22 @@ impl Check<'_> {
         match result {
             Ok(()) => {}
             Err(Halt::Uncaught(..) | Halt::Exit(_)) => return self.replay_prefix(&vm, options).map(Some),
-            Err(halt) => return self.stopped(&vm, halt),
+            Err(halt) => return self.stopped(&vm, halt).map(Ending::into_report),
         }
         let mut system = JavaSystem::new(vm, findings, options);
         if let Err(halt) = system.assume(Facts::resolve(&saved.facts, self.linker)) {
-            return self.stopped(&system.prefix, halt);
+            return self.stopped(&system.prefix, halt).map(Ending::into_report);
         }
-        let Some(found) = saved.counterexample.as_ref().and_then(|it| follow(&mut system, it, is_unchanged)) else {
-            return Ok(None);
-        };
-        system.rewind();
+        let Some(steps) = &saved.counterexample else { return Ok(None) };
+        let found = follow(&mut system, steps, is_unchanged).or_else(|| {
+            let steps = system.steps_of_turns(&saved.turns, steps.failure)?;
+            follow(&mut system, &steps, is_unchanged)
+        });
+        let Some(found) = found else { return Ok(None) };
+        let turns = system.turns_of(&found);
         let mut report = explainer(self.inputs).replay(&mut system.vm, &found)?;
         report.assumptions = system.assumptions_of_violation();
-        report.saved = Some(self.save(&system.vm, options, Some(found)));
+        report.saved = Some(self.save(&system.vm, options, Some((found, turns))));
         Ok(Some(report))
     }
 }

@@ -19,7 +19,19 @@ const NANOS_IN_MILLI: i64 = 1_000_000;
 
 pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
     Some(match (class, name) {
-        (THREAD, "currentThread" | "currentCarrierThread") => |vm, _| Ok(vm.thread().word()),
+        (THREAD, "currentThread" | "currentCarrierThread") => |vm, _| {
+            // These only look at the thread's interrupt flag or its kind, or keep its scoped values alive while it runs.
+            let mut callers = vm.calling_methods().map(|it| if it.class.name == THREAD { it.def.name } else { "" });
+            let is_harmless = match (callers.next().unwrap_or(""), callers.next()) {
+                ("interrupted" | "yield", _) | ("scopedValueBindings", Some("run")) => true,
+                (name, _) => name.starts_with("sleep"),
+            };
+            drop(callers);
+            if !is_harmless {
+                vm.tell_apart();
+            }
+            Ok(vm.thread().word())
+        },
         (THREAD, "isInterrupted") => |vm, it| {
             if it.object(0) != vm.thread() && vm.caller().class.origin == Origin::Application {
                 vm.observe_parking()?;
@@ -54,6 +66,7 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
             vm.call_original(it)
         },
         (VM, "showsThreadExit") => |vm, _| Ok(u64::from(!vm.is_searching() || vm.expects(Feature::ThreadExit))),
+        (VM, "patience") => |vm, _| Ok(vm.settings().patience as u64),
         (VM, "wakesJoinersEarly") => {
             |vm, _| Ok(u64::from(vm.expects(Feature::ThreadMonitor) || vm.settings().spurious_wakeups))
         }
@@ -83,6 +96,7 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
         (VM, "joinsByMonitor") => |vm, it| Ok(u64::from(vm.joins_by_monitor(it.object(0)))),
         (VM, "handled") => |vm, _| {
             vm.assume(Assumption::Handlers);
+            vm.tell_apart();
             Ok(0)
         },
         (VM, "threadId") => |vm, it| Ok(vm.constant(it.object(0), vm.known().thread, "tid")),

@@ -516,6 +516,17 @@ impl Heap {
         8 * words as usize + size_of::<Write>() * (self.log.len() - self.step_log)
     }
 
+    /// The number that has changed most often on the current path: its object, its byte offset, and how many values it had.
+    pub fn most_changed_number(&self) -> Option<(Ref, u64, usize)> {
+        let mut values: Vec<_> =
+            self.log.iter().filter(|it| it.kind == Kind::Number).map(|it| (it.at, it.old, it.object.0)).collect();
+        values.sort_unstable();
+        values.dedup();
+        let most = values.chunk_by(|a, b| a.0 == b.0).max_by_key(|word| word.len())?;
+        let (at, _, object) = most[0];
+        Some((Ref(object), 8 * u64::from(at - object), most.len()))
+    }
+
     /// What it takes to undo the writes on the current path.
     pub fn log_bytes(&self) -> u64 {
         (size_of::<Write>() * self.log.len()) as u64

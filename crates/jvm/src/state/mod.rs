@@ -17,7 +17,7 @@ pub use heap::{Heap, Kind, Ref};
 pub use image::{CallStack, Image, Imager, Layout};
 pub use reach::{Locals, Reached};
 pub use stack::{Frame, Hold, HoldKind, Resume, Stack};
-pub use threads::{Awoken, Demand, Status, Stopwatch, Thread, ThreadId, Threads, Timer, Wait};
+pub use threads::{Awoken, Demand, Guard, Status, Stopwatch, Thread, ThreadId, Threads, Timer, Wait};
 pub use words::{Bits, Header, width};
 
 #[derive(Clone, Default)]
@@ -39,6 +39,11 @@ pub struct World {
     /// Nanoseconds since the program first read the clock. Before that, any time is as good as any other.
     pub clock: i64,
     pub clock_was_read: bool,
+    /// How many nanoseconds have passed while some thread could run, if states keep that.
+    pub stalled: i64,
+    pub ledger: Ledger,
+    /// For each group of anonymous threads: its tag, and how many have been started and not joined.
+    pub unjoined: [(u32, u32); 2],
     /// How many thread ids, and how many default thread names, have been handed out.
     pub counters: [u32; 2],
     /// A running hash of [`State::output`].
@@ -47,6 +52,22 @@ pub struct World {
     pub heuristic: i32,
     pub shutting_down: bool,
     pub exited: bool,
+}
+
+/// The time on the path that has led to a state, in nanoseconds. It only decides what is learned, so encodings leave it out.
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Ledger {
+    pub now: i64,
+    pub stalled: i64,
+    /// In how many steps some thread has stalled.
+    pub stalls: u32,
+}
+
+impl World {
+    #[inline]
+    pub fn has_unjoined(&self) -> bool {
+        self.unjoined != [(0, 0); 2]
+    }
 }
 
 /// A state to come back to.

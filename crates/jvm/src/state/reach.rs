@@ -5,7 +5,8 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::{Heap, Kind, Ref, State, ThreadId};
+use super::heap::PERMANENT_WORDS;
+use super::{Heap, Kind, Ref, State, Status, Thread, ThreadId};
 
 /// Which of a frame's locals keep an object alive.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,16 +23,23 @@ pub struct Reached {
     /// In the order in which they were found.
     pub objects: Vec<Ref>,
     marks: FixedBitSet,
+    /// How many words lie unused between the permanent objects and the others.
+    gap: u32,
 }
 
 impl Reached {
     pub fn nothing(heap: &Heap) -> Reached {
-        Reached { objects: Vec::new(), marks: FixedBitSet::with_capacity(heap.top() as usize / 2 + 1) }
+        let gap = (PERMANENT_WORDS - heap.permanent_top()) & !1;
+        Reached { objects: Vec::new(), marks: FixedBitSet::with_capacity((heap.top() - gap) as usize / 2 + 1), gap }
     }
 
     /// Objects are at least two words long, so half an address tells them apart.
+    fn index(&self, object: Ref) -> usize {
+        (if object.is_permanent() { object.0 } else { object.0 - self.gap }) as usize / 2
+    }
+
     pub fn contains(&self, object: Ref) -> bool {
-        self.marks.contains(object.0 as usize / 2)
+        self.marks.contains(self.index(object))
     }
 
     /// Adds the roots and all that they reach. `follows` is asked about each word that holds a reference.
@@ -46,8 +54,9 @@ impl Reached {
         }
     }
 
+    #[inline]
     fn mark(&mut self, object: Ref) {
-        if !object.is_null() && !self.marks.put(object.0 as usize / 2) {
+        if !object.is_null() && !self.marks.put(self.index(object)) {
             self.objects.push(object);
         }
     }
@@ -68,6 +77,39 @@ impl State {
             roots.extend(self.roots_of_stack(id, locals));
         }
         roots
+    }
+
+    /// The shared objects made since the base that any thread but this one can reach. Its stack may be out of the state.
+    pub fn reached_by_others(&mut self, thread: ThreadId) -> Reached {
+        if self.base.catch_up(&self.heap) {
+            self.encoder.forget();
+        }
+        let mut reached = Reached::nothing(&self.heap);
+        reached.objects.reserve(256);
+        self.base.warm_permanents().for_each(|root| reached.mark(root));
+        for id in (0..self.threads.slots() as u16).map(ThreadId) {
+            let Thread { object, on, status, .. } = self.threads[id];
+            [object, on].into_iter().for_each(|root| reached.mark(root));
+            if id != thread && status != Status::Ended {
+                if self.threads.stack(id).digest.is_none() {
+                    self.private_digest(id);
+                }
+                self.threads.stack(id).roots.iter().for_each(|&root| reached.mark(root));
+            }
+        }
+        let heap = &self.heap;
+        let mut scanned = 0;
+        while let Some(&object) = reached.objects.get(scanned) {
+            if object.0 >= heap.base_end {
+                heap.references(object).for_each(|offset| reached.mark(heap.load_ref(object, offset)));
+            } else if object.is_permanent() || self.base.has_warm_words(object) {
+                // A word that is not warm leads to nothing that was made since the base.
+                let slots = self.base.warm_words(heap, object).iter().filter(|slot| slot.is_reference);
+                slots.for_each(|slot| reached.mark(Ref::of(heap.words[slot.at as usize])));
+            }
+            scanned += 1;
+        }
+        reached
     }
 
     pub fn roots_of_stack(&self, thread: ThreadId, locals: Locals) -> Vec<Ref> {

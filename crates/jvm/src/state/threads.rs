@@ -25,6 +25,8 @@ pub struct Thread {
     /// What the status is about: a monitor, a thread, or the statics of a class. Always a shared object.
     pub on: Ref,
     pub timer: Timer,
+    /// When its timer runs out, by the ledger. No encoding has this.
+    pub due: i64,
     pub wait: Wait,
     /// How many of the JDK's own timed waits have run out in this thread, modulo four.
     pub laps: u8,
@@ -34,6 +36,12 @@ pub struct Thread {
     pub daemon: bool,
     /// `LockSupport`'s permit.
     pub permit: bool,
+    /// A contended lock might have used the permit up.
+    pub doubts_permit: bool,
+    /// Stands for an object on which its last operation could still be under way; zero if there is none.
+    pub mark: u32,
+    /// Zero unless it is one of a group of threads that the program cannot tell apart.
+    pub group: u32,
 }
 
 /// A thread that is not runnable is at the operation that blocked it, and will run that operation again.
@@ -84,6 +92,17 @@ pub enum Demand {
     ReadLock,
     Permits(i32),
     OpenLatch,
+    /// To begin an atomic call that would block.
+    Call(Guard),
+}
+
+/// A call would block while a field holds this number.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Guard {
+    /// The offset of a reference to the object that has the field, or zero if the receiver has it.
+    pub via: u8,
+    pub offset: u8,
+    pub blocks_at: i32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -99,10 +118,8 @@ pub enum Awoken {
 pub enum Timer {
     #[default]
     None,
-    /// May fire at any moment.
-    Short(i64),
-    /// Fires only when nothing else can make progress.
-    Long(i64),
+    /// Zero also if lengths do not matter.
+    Left(i64),
 }
 
 /// The nanoseconds that a thread has spent in one of the JDK's timed waits, which blocks again if it is woken early.

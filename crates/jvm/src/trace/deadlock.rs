@@ -113,6 +113,11 @@ impl Explainer {
             Demand::Permits(wanted) => {
                 format!("waits for {} of {on}, which has {}", bogorvm_base::wording::count(wanted, "permit"), count())
             }
+            Demand::Call(_) if vm.state().heap.class(thread.on).extends("java/util/concurrent/FutureTask") => {
+                format!("waits for {on} to complete")
+            }
+            Demand::Call(guard) if guard.blocks_at == 0 => format!("waits for an element of {on}, which is empty"),
+            Demand::Call(_) => format!("waits for room in {on}, which is full"),
             Demand::OpenLatch => format!("waits for {on} to count down from {}", count()),
         };
         match (vm.abandoner_of(thread.on), queue_head(vm, id)) {

@@ -118,7 +118,7 @@ impl Explainer {
         let state_views = self.take_state_views(vm);
         for (index, event) in (dropped..).zip(events) {
             let (Some(place), Some(effect)) = (event.place, self.effect(vm, &event)) else { continue };
-            let (object, thread, at) = (thread, self.names.of(vm, thread), self.frame(place));
+            let (object, thread, at) = (event.thread, self.names.of(vm, event.thread), self.frame(place));
             if self.stem == Some(trace.len()) || trace.last().is_none_or(|last| last.thread != thread || last.at != at)
             {
                 trace.push(TraceLine { thread, at, effects: Vec::new(), step_view: None });
@@ -170,6 +170,11 @@ impl Explainer {
             .map(|id| (id, "keeps coming back here".to_owned(), self.stack(vm.state().threads.stack(id))));
         let involved = involved.collect();
         Report::livelock(self.stem.unwrap_or(0), self.threads(vm, involved))
+    }
+
+    /// After a replay: the names of the threads that could have run while time passed.
+    pub fn stalled_threads(&mut self, vm: &Vm) -> Vec<String> {
+        vm.recorder.iter().flat_map(|recorder| &recorder.stalled).map(|&thread| self.names.of(vm, thread)).collect()
     }
 
     /// The application's lines at which most steps ended, from counts by site.

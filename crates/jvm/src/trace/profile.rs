@@ -1,6 +1,7 @@
 //! Where the states of a pass come from: the places at which steps end, and the fields that steps change.
 
 use bogorvm_base::Site;
+use bogorvm_base::wording::count;
 use bogorvm_frontend::classfile::descriptor::Type;
 use bogorvm_report::{Profile, ProfiledField, ProfiledSite};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -50,6 +51,13 @@ impl Profiler {
 }
 
 impl Explainer {
+    /// In words, if one variable has taken so many values on the way to the present state that it may have no bound.
+    pub fn growing_variable(&self, vm: &Vm) -> Option<String> {
+        const MANY_VALUES: usize = 5_000;
+        let (object, offset, values) = vm.state().heap.most_changed_number().filter(|it| it.2 >= MANY_VALUES)?;
+        Some(format!("{} took {} in one run", variable_at(vm, object, offset), count(values, "value")))
+    }
+
     pub fn profile(&self, vm: &Vm, profiler: &Profiler) -> Profile {
         let mut sites: Vec<_> = profiler.sites.iter().collect();
         sites.sort_by_key(|(key, (steps, _))| (std::cmp::Reverse(*steps), **key));

@@ -21,12 +21,15 @@
 //!
 //! # Limits
 //!
-//! The rule orders steps that do not interact as well, since every thread is expanded in every state.
+//! Every thread is expanded in every state, so threads that share nothing still make a state for each subset of them that has
+//! moved. `commuting.rs` and `contracts/` make fewer operations end a step; `--por basic` has this rule alone.
 
 use bogorvm_engine::footprint::{Access, Resource, Use};
 use bogorvm_frontend::program::Variable;
 use bogorvm_options::Reduction;
 
+use super::commuting::ADDITION;
+use super::contracts::Family;
 use super::memory::{Location, Touch};
 use super::{Halt, Outcome, Trap, Vm};
 use crate::facts::{Fact, Facts, Feature};
@@ -36,7 +39,7 @@ use crate::state::{Header, Heap, Ref, Status};
 const MAX_RESOURCES: usize = 32;
 
 /// Past this many accesses a step commits, so that its record stays small.
-const MAX_ACCESSES: usize = 1 << 14;
+const MAX_ACCESSES: u32 = 1 << 14;
 
 /// A skipped state cannot be matched, so a long stretch without one would be run again from every way into it.
 const MAX_MERGED_STEPS: u32 = 16;
@@ -80,7 +83,7 @@ pub(super) fn needs_no_gate(
 impl Vm {
     #[inline]
     pub fn reduces(&self) -> bool {
-        self.settings.reduction == Reduction::Full
+        matches!(self.settings.reduction, Reduction::Full | Reduction::Basic)
     }
 
     /// Ends the step if an operation with this role cannot be part of it. Call it once, before any effect.
@@ -113,6 +116,7 @@ impl Vm {
             Status::Initialising => return self.uses(Resource::Initialiser(on).read()),
             Status::Waiting => Resource::Monitor(on).change(),
             Status::Acquiring | Status::Awaiting => Resource::Synchroniser(on).change(),
+            Status::Joining if self.group_of(on.into()) != 0 => Resource::Threads.change(),
             Status::Joining => Resource::Life(on).read(),
             Status::Parked => Resource::Permit(me).change(),
             Status::Sleeping => Resource::Clock.read(),
@@ -125,9 +129,18 @@ impl Vm {
     /// The gate of an operation that has no resource: a choice, or an access, which is recorded by itself.
     #[inline]
     pub(super) fn admit(&mut self, role: Role) -> Outcome {
-        if !self.is_searching() {
-            return Ok(());
+        if !self.is_searching() || self.admit_in_call(role, &[])? { Ok(()) } else { self.admit_step(role) }
+    }
+
+    /// The same for an operation that is no part of an atomic call, or begins one.
+    #[inline]
+    pub(super) fn admit_step(&mut self, role: Role) -> Outcome {
+        if self.step.is_prologue {
+            return Err(Trap::Pause);
+        } else if role != Role::Plain {
+            self.end_run_of_joins();
         }
+        self.leave_section();
         let role = match role {
             _ if self.thread().atomic > 0 => Role::Release,
             _ if self.reduces() && !self.facts.has(Feature::WaitsInAtomicBlock) => role,
@@ -138,17 +151,22 @@ impl Vm {
             Role::Plain | Role::Commit => !self.step.committed,
             Role::Release => true,
         };
-        if !fits {
+        if !fits || self.step.has_left_mark && self.thread().atomic == 0 {
             let has_company =
                 if self.reduces() { self.others_can_move() } else { self.state.threads.live().nth(1).is_some() };
             if has_company || self.step.merged >= MAX_MERGED_STEPS {
                 return Err(Trap::Pause);
             }
             // The state here would have this one successor, so there is no need to stop and store it.
+            self.cut_sections();
             self.step.merged += 1;
+            self.step.has_left_mark = false;
             self.step.committed = false;
             self.step.has_rivals = false;
             self.uses(Resource::Everything.change());
+        }
+        if self.thread().mark != 0 {
+            self.state.threads.change(self.current).mark = 0;
         }
         self.step.begun = true;
         self.step.committed |= !matches!(role, Role::Opener | Role::Plain);
@@ -187,6 +205,7 @@ impl Vm {
         self.is_searching()
             && !self.step.is_alone
             && touches.iter().any(|touch| !self.is_free(touch) && self.is_scheduled(touch))
+            && !self.is_in_atomic_call()
     }
 
     /// Passes the gate for one operation's accesses, and records them.
@@ -196,10 +215,12 @@ impl Vm {
             return Ok(());
         } else if touches.iter().all(|touch| self.is_free(touch)) {
             return self.private_gate();
+        } else if self.admit_in_call(Role::Commit, touches)? {
+            return Ok(());
         }
         let commits = self.may_interleave(touches);
         if !self.step.is_alone {
-            self.admit(if commits { Role::Commit } else { Role::Plain })?;
+            self.admit_step(if commits { Role::Commit } else { Role::Plain })?;
         }
         for touch in touches {
             if !self.is_free(touch) {
@@ -211,7 +232,7 @@ impl Vm {
 
     /// Whether a shared access has to commit, because it may conflict with another thread's next step.
     #[inline]
-    fn is_scheduled(&self, touch: &Touch) -> bool {
+    pub(super) fn is_scheduled(&self, touch: &Touch) -> bool {
         match touch.synchronises() {
             _ if !self.reduces() || self.thread().atomic > 0 => true,
             true if self.facts.is_modelled(touch.at.variable) => true,
@@ -227,7 +248,7 @@ impl Vm {
     }
 
     #[inline]
-    fn note(&mut self, touch: &Touch, scheduled: bool) -> Outcome {
+    pub(super) fn note(&mut self, touch: &Touch, scheduled: bool) -> Outcome {
         let (Location { object, offset, length, variable, .. }, writes) = (touch.at, touch.writes);
         if writes && self.state.heap.has(object, Heap::IMMUTABLE) {
             return Err(self.unsupported("the program writes to the characters of a shared String"));
@@ -239,30 +260,42 @@ impl Vm {
             let resource = if is_flag { Resource::Interrupt(object.id()) } else { Resource::Synchroniser(object.id()) };
             self.uses(Use { resource, changes: writes });
         }
-        // No other step from the same state can reach an object that this one made.
-        if self.step.has_rivals && !self.step.is_alone && self.state.heap.predates_step(object) {
-            let count = self.footprint.accesses.len() - self.step.first_access;
-            if self.step.stop_at_access == Some(count) {
-                return Err(Trap::Pause);
-            }
+        if self.step.others_have_marks && (scheduled || touch.commutes_as != ADDITION) {
+            self.look_for_marks(self.tag(Family::Other, object), true);
+        }
+        if self.state.world.has_unjoined() {
+            self.review_access_beside_joins(touch);
+        }
+        if self.can_have_rival(object) {
             let start = object.word() * 8 + offset;
-            let caller = self.blameable_caller(touch);
-            let (site, context) = (self.stack.top().place().site(), self.context(touch));
-            let synchronises = touch.synchronises() || self.thread().atomic > 0;
-            self.footprint.accesses.push(Access {
-                context,
+            let access = Access {
+                context: self.context(touch),
                 scheduled,
                 start,
                 end: start + length,
                 object: object.id(),
                 variable,
-                site,
-                caller,
+                site: self.stack.top().place().site(),
+                caller: self.blameable_caller(touch),
+                commutes_as: if scheduled { [0, self.lock_of_key()] } else { self.ways_of_commuting(touch) },
                 writes,
-                synchronises,
-            });
-            self.step.committed |= count >= MAX_ACCESSES;
+                synchronises: touch.synchronises() || self.thread().atomic > 0,
+            };
+            let count = self.footprint.accesses.len() - self.step.first_access;
+            if self.step.stop_at_access == Some(count) && !self.is_recent(&access) {
+                return Err(Trap::Pause);
+            }
+            self.push_access(access);
         }
         Ok(())
+    }
+
+    #[inline]
+    pub(super) fn push_access(&mut self, access: Access) {
+        if !self.is_recent(&access) {
+            self.footprint.accesses.push(access);
+        }
+        self.step.accesses += 1;
+        self.step.committed |= self.step.accesses > MAX_ACCESSES;
     }
 }

@@ -8,8 +8,9 @@ pub enum Assumption {
     VisitedGraphs,
     DroppedRuns,
     RandomSeeds,
-    LongTimerArmed,
-    LongTimerFired,
+    /// A timeout could not fire, because that would have needed too long a stall.
+    Patience,
+    AtomicCalls,
     WeakReferences,
     /// A task waited for a worker of the common pool.
     FewProcessors,

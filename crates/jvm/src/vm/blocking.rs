@@ -49,15 +49,18 @@ impl Vm {
         if self.thread().atomic > 0 {
             self.observe(Feature::WaitsInAtomicBlock)?;
         }
+        if status == Status::Acquiring && self.thread().status != Status::Runnable {
+            self.settle_permit()?;
+        }
         if !woken {
-            let timer = self.timer(nanos, status)?;
+            let timer = self.timer(nanos)?;
             self.review_hidden_wait(status);
             let arrival_shows = arrival_shows
                 || self.needs_carriers(self.thread().object)
                 || self.facts.has(Feature::ThreadState)
-                || nanos.is_some() && self.facts.has(Feature::ReadsClock)
-                // Others' sleeps count towards a long timer from the moment that it is armed.
-                || matches!(timer, Timer::Long(_)) && self.facts.has(Feature::LongTimers);
+                // Others' stalls count towards a timer from the moment that it is armed.
+                || timer != Timer::None && self.is_searching() && self.counts_stalls()
+                || status == Status::Acquiring && self.parks_itself();
             if arrival_shows {
                 self.admit(Role::Commit)?;
             }

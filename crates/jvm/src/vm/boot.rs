@@ -24,6 +24,7 @@ impl Vm {
             facts: Facts::default(),
             recorder: None,
             watcher: None,
+            arrivals: None,
             handles: Default::default(),
             current: MAIN,
             stack: Box::default(),

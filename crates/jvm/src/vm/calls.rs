@@ -130,12 +130,18 @@ impl Vm {
             return Err(self.raise("java/lang/StackOverflowError", None));
         }
         self.check_stack()?;
+        let is_watched = code.contract.is_in_table() && self.step.is_optimistic && self.is_searching();
+        let is_overdue = is_watched && self.enter_contract(site, code)?;
         let caller = self.stack.top().base as usize;
         self.stack.push(code, Resume::After, &[]);
         let callee = self.stack.top().base as usize;
         for argument in &site.arguments {
             self.stack.slots[callee + usize::from(argument.slot)] =
                 self.stack.slots[caller + usize::from(argument.from)];
+        }
+        if is_overdue {
+            let timeout = site.arguments[site.arguments.len() - 2];
+            self.stack.slots[callee + usize::from(timeout.slot)] = 0;
         }
         if self.budget.spend() {
             self.safepoint(false)?;

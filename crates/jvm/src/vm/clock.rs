@@ -2,19 +2,20 @@
 //!
 //! # Algorithm
 //!
-//! A blocked thread holds the time that is left on its timeout. A *short* one, below `--patience`, may fire at any moment. A
-//! *long* one fires only when nothing else can make progress, the earliest first, and its firing takes that time off all
-//! other timers. A sleep may end at any moment, however long it is.
+//! A blocked thread holds the time that is left on its timeout or sleep. Time passes when one of them ends. As far as the first
+//! deadline that is free, if no thread can run. The rest is a *stall* of the threads that could have run, among them any whose
+//! own deadline has passed. A timer may fire if the run's stalls stay below `--patience`; `stalls.rs` keeps count.
 //!
 //! So with `latch.await(5, SECONDS)` in one thread and work in another, the wait times out only in the runs where the other
-//! thread ends or blocks without opening the latch. With 5 milliseconds it can time out anywhere.
+//! thread ends or blocks without opening the latch. With 5 milliseconds it can time out anywhere. Where the threads that can run
+//! only loop, which the search finds out, a *tick* passes time without a stall.
 //!
 //! The JDK's own timed waits read `nanoTime` to see how much is left. Until the program reads the clock itself, each gets a
 //! stopwatch instead, which starts at zero and jumps when its timeout fires.
 //!
 //! # Invariants
 //!
-//! The state holds no more of time than the program could observe: the lengths of short timeouts only once a fact says that
+//! The state holds no more of time than the program could observe: the lengths of timeouts only once a fact says that
 //! they matter, and the clock only after its first reading. Otherwise a loop that sleeps would never repeat a state.
 //!
 //! # Limits
@@ -26,9 +27,11 @@ use bogorvm_engine::schedule::{Cause, Move};
 use bogorvm_frontend::classfile::op::LSUB;
 use bogorvm_frontend::program::code::Op;
 
-use super::{Assumption, Outcome, Phase, Role, Vm};
-use crate::facts::Feature;
-use crate::state::{Awoken, Frame, Stack, Status, Stopwatch, Thread, ThreadId, Timer};
+use super::contracts::Family;
+use super::topics::Topic;
+use super::{Halt, Outcome, Phase, Role, Trap, Vm};
+use crate::facts::{Fact, Feature};
+use crate::state::{Awoken, Demand, Frame, Stack, Status, Stopwatch, Thread, ThreadId, Timer};
 
 /// A timeout of ten years is a way of writing "for ever".
 const FOR_EVER: i64 = 10 * 365 * 24 * 3600 * 1_000_000_000;
@@ -113,6 +116,7 @@ impl Vm {
     pub fn read_clock(&mut self) -> Outcome<i64> {
         if self.is_searching() {
             self.observe(Feature::ReadsClock)?;
+            self.end_run_of_joins();
             if self.facts.has(Feature::MovesClock) || !self.reduces() {
                 self.admit(Role::Commit)?;
             }
@@ -126,7 +130,7 @@ impl Vm {
         Ok(self.state.world.clock)
     }
 
-    fn clock_matters(&self) -> bool {
+    pub(super) fn clock_matters(&self) -> bool {
         !self.is_searching() || self.facts.has(Feature::ReadsClock)
     }
 
@@ -134,38 +138,30 @@ impl Vm {
         self.clock_matters() && self.state.world.clock_was_read
     }
 
-    /// Whether it matters how long a short timeout or sleep is.
+    /// Whether it matters how long a timeout or sleep is. If not, all are shorter than `--patience`.
+    #[inline]
     pub(super) fn lengths_matter(&self) -> bool {
-        self.clock_matters() || self.facts.has(Feature::LongTimers)
+        self.counts_stalls() || self.facts.has(Feature::LongTimers)
     }
 
-    /// The timer for a thread that is about to block with this status.
+    /// The timer for a thread that may be about to block.
     #[inline]
-    pub(super) fn timer(&mut self, nanos: Option<i64>, status: Status) -> Outcome<Timer> {
+    pub(super) fn timer(&mut self, nanos: Option<i64>) -> Outcome<Timer> {
         let Some(nanos) = nanos.filter(|&nanos| nanos < FOR_EVER) else { return Ok(Timer::None) };
-        // What is left after an early wake-up is still part of the timeout that the program asked for.
-        let spent = Some(self.thread().stopwatch.elapsed).filter(|&it| it > 0 && blocks_on_stopwatch(&self.stack));
-        let is_short = nanos + spent.unwrap_or(0) < self.settings.patience && self.phase != Phase::Run;
-        if self.is_searching() && self.clock_matters() && (is_short || status == Status::Sleeping) {
+        if nanos >= self.settings.patience {
+            self.observe(Feature::LongTimers)?;
+        } else if self.is_searching() && self.clock_matters() {
             self.observe(Feature::MovesClock)?;
         }
-        if !is_short && status != Status::Sleeping {
-            self.findings.assumptions.insert_if(self.is_searching(), Assumption::LongTimerArmed);
-            self.observe(Feature::LongTimers)?;
+        if self.thread().timer == Timer::None {
+            self.state.threads.change(self.current).due = self.state.world.ledger.now.saturating_add(nanos);
         }
-        Ok(match is_short {
-            true => Timer::Short(if self.lengths_matter() { nanos } else { 0 }),
-            false => Timer::Long(nanos),
-        })
+        Ok(Timer::Left(if self.lengths_matter() { nanos } else { 0 }))
     }
 
     /// None if there is no timer, or the state does not keep how much is left of it.
     pub(super) fn time_left(&self, timer: Timer) -> Option<i64> {
-        match timer {
-            Timer::Short(left) if self.lengths_matter() => Some(left),
-            Timer::Long(left) => Some(left),
-            Timer::Short(_) | Timer::None => None,
-        }
+        if let Timer::Left(left) = timer { self.lengths_matter().then_some(left) } else { None }
     }
 
     pub(super) fn pass_time(&mut self, nanos: i64) {
@@ -176,7 +172,7 @@ impl Vm {
         let timed: Vec<ThreadId> = self.state.threads.live().filter(|(_, it)| is_timed(it)).map(|(id, _)| id).collect();
         for id in timed {
             let Thread { timer, wait, stopwatch, .. } = self.state.threads.change(id);
-            if let Timer::Short(left) | Timer::Long(left) = timer {
+            if let Timer::Left(left) = timer {
                 *left = (*left - nanos).max(0);
             }
             // `awaitNanos` tells what is left once it has the lock back.
@@ -189,57 +185,86 @@ impl Vm {
     }
 
     /// Lets the time pass that a thread's timeout stands for.
-    pub(super) fn time_out(&mut self, thread: &Thread) {
+    pub(super) fn time_out(&mut self, thread: &Thread) -> Outcome {
         if !self.facts.has(Feature::ReadsClock) && blocks_on_stopwatch(self.state.threads.stack(self.current)) {
             self.state.threads.change(self.current).laps = (thread.laps + 1) % 4;
             self.set_stopwatch(Stopwatch::default());
         }
-        let (Timer::Short(left) | Timer::Long(left)) = thread.timer else { return };
-        if self.time_left(thread.timer).is_some() {
-            // Whether time passes depends on whether any other thread can run.
+        let Timer::Left(left) = thread.timer else { return Ok(()) };
+        if !self.is_searching() {
+            self.pass_time(left);
+            return Ok(());
+        } else if self.lengths_matter() {
+            // How much of the time is a stall depends on all other threads.
             self.uses(Resource::Everything.change());
         }
-        let is_patient = matches!(thread.timer, Timer::Long(_)) && thread.status != Status::Sleeping;
-        self.findings.assumptions.insert_if(is_patient && self.is_searching(), Assumption::LongTimerFired);
-        // A timeout that fires while others can run says nothing about how long they have waited.
-        let is_due = self.is_quiet() && self.timers().all(|(_, other)| left <= other);
-        self.step.is_early = matches!(thread.timer, Timer::Long(1..)) && !is_patient && !is_due;
-        if left > 0 && (is_patient || is_due || self.clock_runs()) {
-            self.pass_time(left);
+        let stall = left - self.free_time();
+        self.stall_until(thread.due)?;
+        if stall > 0 {
+            self.step.is_early = true;
+            self.learn_from_stall(thread)?;
         }
+        if self.counts_stalls() && self.settings.patience < i64::MAX {
+            self.state.world.stalled += stall;
+        }
+        self.pass_time(if self.counts_stalls() { left } else { left - stall });
+        Ok(())
     }
 
-    /// No thread can run until a timeout fires.
-    fn is_quiet(&self) -> bool {
-        self.state.threads.live().all(|(_, thread)| !self.can_run(thread))
+    /// A timeout that fires while others can run sees what they have not done yet, even if it was a long one at first.
+    fn learn_from_stall(&mut self, thread: &Thread) -> Outcome {
+        if self.clock_matters() {
+            self.observe(Feature::MovesClock)?;
+        }
+        match (thread.status, thread.wait.demand) {
+            (Status::Joining, _) => self.observe(Feature::Liveness)?,
+            (Status::Acquiring, Demand::Lock | Demand::ReadLock | Demand::WriteLock) => {
+                self.learn(Fact::Uses(Feature::ProbesLocks));
+            }
+            (Status::Acquiring, Demand::Call(_)) => self.learn_about(Topic::Probed, self.tag(Family::Task, thread.on)),
+            (Status::Acquiring, _) => self.learn_about(Topic::Probed, self.tag(Family::Other, thread.on)),
+            _ => self.probe_what_call_awaits(self.current),
+        }
+        Ok(())
     }
 
     /// The blocked threads that have a timer, with the time left on each.
     pub(super) fn timers(&self) -> impl Iterator<Item = (ThreadId, i64)> {
         self.state.threads.live().filter_map(|(id, thread)| match thread.timer {
-            Timer::Short(left) | Timer::Long(left) if !self.is_ready_to_run(thread) && !self.lacks_carrier(thread) => {
-                Some((id, left))
-            }
+            Timer::Left(left) if !self.is_ready_to_run(thread) && !self.lacks_carrier(thread) => Some((id, left)),
             _ => None,
         })
     }
 
-    /// Those of them with a long timeout, or else with a long sleep.
-    fn long_timers(&self, sleeps: bool) -> impl Iterator<Item = (ThreadId, i64)> {
-        let is_wanted = move |thread: &Thread| {
-            matches!(thread.timer, Timer::Long(_)) && (thread.status == Status::Sleeping) == sleeps
-        };
-        self.timers().filter(move |&(id, _)| is_wanted(&self.state.threads[id]))
+    /// How much time can pass before any thread could run.
+    fn free_time(&self) -> i64 {
+        let is_busy = self.state.threads.live().any(|(_, thread)| self.can_run(thread));
+        if is_busy { 0 } else { self.timers().map(|(_, left)| left).min().unwrap_or(0) }
     }
 
-    fn offer_timeouts(&self, at: i64, moves: &mut Vec<Move>) {
-        let due = self.long_timers(false).filter(|&(_, left)| left == at);
-        moves.extend(due.map(|(id, _)| Move { thread: id.0, cause: Cause::Timeout, choice: 0 }));
+    #[inline]
+    pub(super) fn can_stall_for(&self, nanos: i64) -> bool {
+        nanos == 0 || self.state.world.stalled.saturating_add(nanos) < self.settings.patience
     }
 
-    /// For a quiet state: adds the long timeouts that no other timer comes before, and says if any timer is armed.
-    pub(super) fn earliest_timeouts(&self, moves: &mut Vec<Move>) -> bool {
-        self.timers().map(|(_, left)| left).min().map(|earliest| self.offer_timeouts(earliest, moves)).is_some()
+    /// Adds the timeouts that may fire, and gives whether any timer is armed.
+    pub(super) fn offer_timeouts(&self, moves: &mut Vec<Move>) -> bool {
+        let (free, mut is_armed) = (self.free_time(), false);
+        for (id, left) in self.timers() {
+            is_armed = true;
+            if self.can_stall_for(left - free) {
+                moves.push(Move { thread: id.0, cause: Cause::Timeout, choice: 0 });
+            }
+        }
+        is_armed
+    }
+
+    /// Whether `--patience` keeps a timer from firing in this state.
+    pub fn withholds_timeout(&self) -> bool {
+        self.lengths_matter() && {
+            let latest = self.timers().map(|(_, left)| left).max();
+            latest.is_some_and(|left| !self.can_stall_for(left - self.free_time()))
+        }
     }
 
     /// Whether anything would happen if the threads that can run turned out only to loop.
@@ -247,26 +272,36 @@ impl Vm {
     pub fn awaits_idleness(&self) -> bool {
         let is_stuck = |thread: &Thread| thread.timer == Timer::None && !self.can_run(thread);
         self.facts.has(Feature::ReadsClock)
-            || self.facts.has(Feature::LongTimers) && self.long_timers(false).next().is_some()
+            || self.lengths_matter() && self.timers().any(|(_, left)| left > 0)
             || self.state.threads.live().all(|(_, thread)| thread.daemon || is_stuck(thread))
+            || self.state.world.has_unjoined() && self.doubt_about_joins().is_some()
+    }
+
+    fn doubt_about_idleness(&self) -> Option<Fact> {
+        self.doubt_about_stalls().or_else(|| self.doubt_about_loop())
     }
 
     /// What happens then: time passes. `watch_clock` says that they read the clock on their way round.
     pub fn idle_moves(&self, watch_clock: bool, moves: &mut Vec<Move>) {
-        let tick = self.tick_length(watch_clock);
-        match self.long_timers(false).map(|(_, left)| left).min() {
-            Some(earliest) if tick.is_none_or(|tick| earliest <= tick) => self.offer_timeouts(earliest, moves),
-            _ => moves.extend(tick.map(|_| Move { thread: 0, cause: Cause::Tick, choice: u32::from(watch_clock) })),
+        if self.tick_length(watch_clock).is_some() || self.doubt_about_idleness().is_some() {
+            moves.push(Move { thread: 0, cause: Cause::Tick, choice: u32::from(watch_clock) });
         }
     }
 
-    /// Until the next long sleep ends, or until the time that has passed doubles, which reaches any deadline soon.
+    /// Until the next deadline, or until the time that has passed doubles, which reaches any deadline of the program's soon.
     fn tick_length(&self, watch_clock: bool) -> Option<i64> {
         let doubling = Some(self.state.world.clock.max(FIRST_TICK)).filter(|&length| watch_clock && length < FOR_EVER);
-        self.long_timers(true).map(|(_, left)| left).filter(|&left| left > 0).chain(doubling).min()
+        self.timers().map(|(_, left)| left).filter(|&left| left > 0).chain(doubling).min()
     }
 
-    pub(super) fn tick(&mut self, watch_clock: bool) {
-        self.pass_time(self.tick_length(watch_clock).unwrap_or(0));
+    pub(super) fn tick(&mut self, watch_clock: bool) -> Trap {
+        if let Some(fact) = self.doubt_about_idleness() {
+            self.learn(fact);
+            return Trap::halt(Halt::Unforeseen);
+        }
+        let length = self.tick_length(watch_clock).unwrap_or(0);
+        self.state.world.ledger.now = self.state.world.ledger.now.saturating_add(length);
+        self.pass_time(length);
+        Trap::Pause
     }
 }

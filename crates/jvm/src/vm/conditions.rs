@@ -3,6 +3,7 @@
 use bogorvm_engine::footprint::Resource;
 use bogorvm_engine::schedule::Cause;
 use bogorvm_frontend::program::Origin;
+use bogorvm_frontend::program::code::Op;
 
 use super::{Effect, Halt, Outcome, Request, Role, Synchroniser, Trap, Vm};
 use crate::state::{Awoken, HoldKind, Ref, Status, Thread, Timer};
@@ -32,9 +33,14 @@ impl Vm {
         }
         // A JVM is on time or late. The JDK's own callers treat both alike.
         let expired: &[i64] = if self.stack.top().code.method.class.origin == Origin::Jdk { &[0] } else { &[0, -1] };
+        // A choice whose ways are all alike would only cost steps.
+        let top = self.stack.top();
+        if matches!(top.code.ops[top.pc as usize], Op::Call { to, .. } if !top.code.needed(top.pc + 1, false).has(to)) {
+            return Ok(left);
+        }
         let results = match left {
             ..=0 => expired.to_vec(),
-            _ if left < self.settings.patience => [&[left], expired].concat(),
+            _ if self.can_stall_for(left) => [&[left], expired].concat(),
             _ => vec![left],
         };
         Ok(results[self.choose(results.len() as u32, None)? as usize])
@@ -47,7 +53,7 @@ impl Vm {
         if in_pool || self.lock_hold(sync, HoldKind::ReadLock).is_some() {
             return Err(Trap::halt(Halt::NeedsRealLocks));
         }
-        let timer = self.timer(request.nanos.map(|nanos| nanos.max(0)), Status::Awaiting)?;
+        let timer = self.timer(request.nanos.map(|nanos| nanos.max(0)))?;
         self.gate(Role::Commit, Resource::Synchroniser(sync.id()).change())?;
         if request.interruptible {
             self.throw_if_interrupted(None)?;

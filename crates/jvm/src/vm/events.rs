@@ -21,10 +21,13 @@ pub struct Recorder {
     pub dropped: usize,
     /// Recent exceptions, each with the thread and stack of its first throw.
     throws: VecDeque<(Ref, Ref, Vec<Place>)>,
+    /// The threads that could have run while time passed.
+    pub stalled: Vec<Ref>,
 }
 
 #[derive(Clone)]
 pub struct Event {
+    pub thread: Ref,
     /// The application's line; none if the thread is running library code alone.
     pub place: Option<Place>,
     /// The outermost object that library code was working on for that line, if library code did it.
@@ -80,6 +83,14 @@ impl Recorder {
         self.events.push(event);
     }
 
+    pub(super) fn note_stalled(&mut self, threads: &[Ref]) {
+        for thread in threads {
+            if !self.stalled.contains(thread) {
+                self.stalled.push(*thread);
+            }
+        }
+    }
+
     pub(super) fn keep_last(&mut self, count: usize) {
         self.dropped += self.events.drain(..self.events.len().saturating_sub(count)).count();
     }
@@ -91,9 +102,12 @@ impl Recorder {
 
     pub(super) fn references(&mut self) -> impl Iterator<Item = &mut Ref> {
         let events = self.events.iter_mut();
-        let named =
-            events.flat_map(|event| event.references.iter_mut().chain(&mut event.via).chain([&mut event.object]));
-        named.chain(self.throws.iter_mut().flat_map(|(exception, thread, _)| [exception, thread]))
+        let named = events.flat_map(|event| {
+            event.references.iter_mut().chain(&mut event.via).chain([&mut event.object, &mut event.thread])
+        });
+        named
+            .chain(self.throws.iter_mut().flat_map(|(exception, thread, _)| [exception, thread]))
+            .chain(&mut self.stalled)
     }
 
     pub fn first_throw(&self, exception: Ref) -> Option<(Ref, &[Place])> {
@@ -117,7 +131,8 @@ impl Vm {
         };
         let via = self.stack.library_receiver();
         let inside = self.visible_places().next().filter(|place| !place.class().is_own());
-        let event = Event { place: self.application_place(), via, inside, object, references, effect };
+        let thread = self.thread().object;
+        let event = Event { thread, place: self.application_place(), via, inside, object, references, effect };
         self.recorder.iter_mut().for_each(|recorder| recorder.push(event.clone()));
     }
 

@@ -130,7 +130,13 @@ impl Vm {
             }
         }
         self.uses(Resource::Life(object.id()).change());
-        self.uses(if is_last { Resource::Everything } else { Resource::Threads }.change());
+        // Two ends commute, unless one of them makes the other the last.
+        let is_one_of_many = self.state.threads.live().filter(|(_, it)| !it.daemon).nth(2).is_some();
+        self.uses(match is_last {
+            true => Resource::Everything.change(),
+            false if is_one_of_many && !self.facts.has(Feature::Liveness) => Resource::Threads.read(),
+            false => Resource::Threads.change(),
+        });
         self.give_up_locks();
         self.drop_references(object);
         self.stack.frames.clear();

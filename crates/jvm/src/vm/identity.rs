@@ -32,6 +32,7 @@ impl Vm {
         }
         // The hash depends on who asks first, and on which objects the other threads keep alive.
         self.uses(Resource::Everything.change());
+        self.tell_apart(self.thread().object);
         let hash = self.unused_hash();
         self.state.heap.set_identity_hash(object, hash);
         hash

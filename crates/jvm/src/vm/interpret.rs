@@ -42,7 +42,7 @@ enum Exit {
 impl Vm {
     /// Runs the current thread until its step ends.
     pub(super) fn interpret(&mut self) -> Trap {
-        if self.watcher.is_some() {
+        if self.is_watched() {
             return self.interpret_watched();
         }
         loop {
@@ -236,6 +236,7 @@ impl Vm {
                         }
                     };
                     let Some(Target::Code(entered)) = method.bound_target() else { break Exit::Slow };
+                    require!(FAST == Fast::Everything as u8 || !entered.contract.is_in_table());
                     let offset = code.registers as usize;
                     require!(frames.len() < MAX_DEPTH && offset + entered.registers as usize <= regs.len());
                     for argument in &site.arguments {

@@ -14,6 +14,7 @@ pub struct Known {
     /// The references that a `Thread` drops when it ends.
     pub thread_leftovers: [Option<&'static Field>; 3],
     pub stage: &'static Field,
+    pub alike: &'static Field,
     pub scheduler: &'static Field,
     pub group: &'static Class,
     /// `Thread.group` and `ThreadGroup.threads`, in a JDK whose groups list their threads.
@@ -40,6 +41,7 @@ impl Known {
             thread,
             interrupted: field(thread, "interrupted")?,
             thread_leftovers: ["target", "threadLocals", "inheritableThreadLocals"].map(|name| thread.field(name)),
+            alike: field(thread, "$alike")?,
             stage: field(thread, "$stage")?,
             scheduler: field(thread, "$scheduler")?,
             group,

@@ -12,18 +12,22 @@
 //! writer, several permits), arriving is a step of its own, and only the head of the queue may go on. Signalled threads
 //! always queue.
 //!
+//! Nobody ever waits for a lock that each step releases again, so a lock has no queue until it is seen held between steps.
+//!
 //! With a fair lock, for example, a thread that finds it taken needs two steps to wait: the failed try, and joining the
 //! queue. Another thread can come between them and be ahead of it, as in the JDK.
 //!
 //! # Limits
 //!
-//! A modelled wait does not park. A program that could tell, by looking at a queue, a thread's state or a permit, makes the
-//! check start again with the real locks.
+//! A modelled wait does not park, though it treats permits as if it did. A program that looks at a queue, at a thread's state
+//! or at its interrupt flag makes the check start again with the real locks.
 
 use bogorvm_engine::footprint::{Resource, Use};
 use bogorvm_frontend::program::Field;
 
 use super::blocking::Blocked;
+use super::contracts::Family;
+use super::topics::Topic;
 use super::{Effect, Halt, Location, Mode, Outcome, Role, Trap, Vm};
 use crate::facts::Feature;
 use crate::state::{Demand, HoldKind, Ref, Status, Thread, ThreadId, Timer, Wait};
@@ -64,17 +68,23 @@ fn hold_kind(demand: Demand) -> Option<HoldKind> {
     match demand {
         Demand::Lock | Demand::WriteLock => Some(HoldKind::Lock),
         Demand::ReadLock => Some(HoldKind::ReadLock),
-        Demand::Permits(_) | Demand::OpenLatch => None,
+        Demand::Permits(_) | Demand::OpenLatch | Demand::Call(_) => None,
     }
 }
 
 impl Vm {
-    /// Call before using a model. Real locks park, which a program that parks or watches threads could notice.
+    /// Call before using a model. Real locks park, which a program that watches threads could notice.
     pub fn use_lock_model(&mut self) -> Outcome {
         // In a search, the facts are constant: either the first use of a model stops the pass, or none does.
         self.prefix_models_locks |= self.has_booted && !self.is_searching();
-        let notices = self.facts.has(Feature::ThreadState) || self.facts.has(Feature::Parks);
+        let notices = self.facts.has_any(&[Feature::ThreadState, Feature::SeesInterrupts, Feature::Carriers]);
         if notices && self.has_booted { Err(Trap::halt(Halt::NeedsRealLocks)) } else { Ok(()) }
+    }
+
+    /// The program looks at another thread's interrupt flag or blocker, which the real locks change while they wait.
+    pub fn observe_parking(&mut self) -> Outcome {
+        self.observe(Feature::SeesInterrupts)?;
+        self.require_real_locks_if_any_are_modelled()
     }
 
     /// Call where the program first shows that it could notice.
@@ -96,9 +106,17 @@ impl Vm {
 
     /// Changes a semaphore's or a latch's count in one operation.
     pub fn change_count(&mut self, sync: Ref, change: impl FnOnce(i32) -> Option<i32>) -> Outcome<bool> {
-        self.shared_gate(sync, Role::Commit, Resource::Synchroniser(sync.id()).change())?;
-        let old = self.count_of(sync);
-        let Some(new) = change(old) else { return Ok(false) };
+        let (old, class, tag) = (self.count_of(sync), self.state.heap.class(sync).name, self.tag(Family::Other, sync));
+        let new = change(old);
+        let adds_permits = old >= 0 && new.is_some_and(|new| new > old);
+        let is_unordered = !class.ends_with("$FairSync") && !self.facts.has(Feature::ManyPermits);
+        let releases = class.contains("CountDownLatch") || adds_permits && is_unordered;
+        if !releases {
+            self.learn_about(Topic::Probed, tag);
+        }
+        let role = if releases { self.role_of_release(tag) } else { Role::Commit };
+        self.shared_gate(sync, role, Resource::Synchroniser(sync.id()).change())?;
+        let Some(new) = new else { return Ok(false) };
         self.set_count(sync, new);
         self.record(sync, Effect::Counts(old, new));
         Ok(true)
@@ -129,6 +147,7 @@ impl Vm {
             // The JDK's subtraction can wrap round too.
             Demand::Permits(wanted) => self.count_of(sync).wrapping_sub(wanted) >= 0,
             Demand::OpenLatch => self.count_of(sync) == 0,
+            Demand::Call(guard) => self.passes_guard(sync, guard),
         }
     }
 
@@ -140,10 +159,31 @@ impl Vm {
     /// Whether the order in which threads arrive can show.
     fn is_ordered(&self, sync: Synchroniser, demand: Demand) -> bool {
         match demand {
-            Demand::Lock => sync.is_fair,
-            Demand::WriteLock | Demand::ReadLock => true,
+            Demand::Lock if !sync.is_fair => false,
+            Demand::Lock | Demand::WriteLock | Demand::ReadLock => !self.is_unqueued(sync.object),
             Demand::Permits(_) => sync.is_fair || self.facts.has(Feature::ManyPermits),
-            Demand::OpenLatch => false,
+            Demand::OpenLatch | Demand::Call(_) => false,
+        }
+    }
+
+    /// For a fair lock or a read/write lock.
+    fn is_unqueued(&self, sync: Ref) -> bool {
+        self.step.is_optimistic
+            && !self.facts.has(Feature::ProbesLocks)
+            && !self.knows(Topic::Queued, self.tag(Family::Other, sync))
+    }
+
+    /// At the end of a step that has taken such a lock without its queue.
+    #[cold]
+    pub(super) fn review_unqueued_locks(&mut self) {
+        let heap = &self.state.heap;
+        let has_order = |lock: &Ref| {
+            let name = heap.class(*lock).name;
+            name.ends_with("$FairSync") || name.contains("ReadWrite")
+        };
+        let holds = self.state.threads.stack(self.current).held.iter().filter(|hold| hold.kind != HoldKind::Monitor);
+        for lock in holds.map(|hold| hold.monitor).filter(has_order).collect::<Vec<_>>() {
+            self.learn_about(Topic::Queued, self.tag(Family::Other, lock));
         }
     }
 
@@ -165,11 +205,12 @@ impl Vm {
         let holds = match demand {
             Demand::ReadLock => self.count_of(object) as u32,
             Demand::WriteLock => self.hold_count(object, HoldKind::Lock),
-            Demand::Lock | Demand::Permits(_) | Demand::OpenLatch => 0,
+            Demand::Lock | Demand::Permits(_) | Demand::OpenLatch | Demand::Call(_) => 0,
         };
         if holds >= MAX_READ_WRITE_HOLDS {
             return Err(Trap::halt(Halt::NeedsRealLocks));
         }
+        self.note_chance_to_lose_permit();
         let kind = hold_kind(demand);
         let is_reentry =
             kind.is_some_and(|kind| self.lock_hold(object, kind).or(self.lock_hold(object, HoldKind::Lock)).is_some());
@@ -199,7 +240,7 @@ impl Vm {
                 self.set_count(object, new);
                 self.record(object, Effect::Counts(old, new));
             }
-            Demand::OpenLatch => {}
+            Demand::OpenLatch | Demand::Call(_) => {}
         }
         if let Some(kind) = kind {
             match self.lock_hold(object, kind) {
@@ -219,6 +260,16 @@ impl Vm {
         let (me, is_ordered, opens) = (*self.thread(), self.is_ordered(sync, demand), !self.step.begun);
         if demand == Demand::Lock && nanos.is_some_and(|nanos| nanos < self.settings.patience.max(1)) {
             self.observe(Feature::ProbesLocks)?;
+        }
+        let (is_lock, tag) = (hold_kind(demand).is_some(), self.tag(Family::Other, sync.object));
+        let may_give_up = nanos.is_some_and(|nanos| nanos < self.settings.patience.max(1));
+        if is_lock && (sync.is_fair || demand != Demand::Lock) && !is_ordered {
+            self.step.has_unqueued_lock = true;
+            if may_give_up || !self.is_available(sync.object, demand) {
+                self.learn_about(Topic::Queued, tag);
+            }
+        } else if !is_lock && may_give_up {
+            self.learn_about(Topic::Probed, tag);
         }
         if interruptible && me.status == Status::Runnable && !me.wait.interruptible {
             self.check_flag_on_entry(sync, request)?;
@@ -240,23 +291,36 @@ impl Vm {
             self.gate(Role::Commit, sync.resource())?;
             self.throw_if_interrupted(None)?;
         }
+        let is_exclusive = demand == Demand::Lock && !is_ordered && !self.facts.has(Feature::ProbesLocks);
+        let is_plain = is_exclusive && !interruptible && me.wait.awoken.is_none() && !self.parks_itself();
         let granted = if !has_arrived && me.status != Status::Woken && nanos.is_some_and(|nanos| nanos <= 0) {
             self.gate(Role::Commit, sync.resource()).map(|()| available)
         } else if available && !self.is_contested(sync.object) {
             self.private_gate().map(|()| true)
+        } else if available && is_plain && self.take_plainly(sync.object) {
+            self.uses(sync.resource());
+            Ok(true)
         } else if is_ordered && !available && me.status == Status::Runnable && !me.wait.refused {
             // Others can come and go between a thread's last try and its joining the queue, and then be ahead of it.
             self.gate(Role::Commit, sync.resource())?;
             self.state.threads.change(self.current).wait = Wait { refused: true, interruptible, ..me.wait };
             Err(Trap::Pause)
         } else {
-            let commutes = demand == Demand::Lock && !is_ordered && !self.facts.has(Feature::ProbesLocks);
+            let is_patient = !may_give_up && !(interruptible && self.interrupts_happen());
+            let is_shared = matches!(demand, Demand::ReadLock | Demand::WriteLock | Demand::OpenLatch);
+            let commutes = is_exclusive || self.step.is_optimistic && is_shared && is_patient && !is_ordered;
             let blocked = Blocked { status: Status::Acquiring, on: sync.object, nanos, arrival_shows: is_ordered };
             let outcome = self.block_unless(available, if commutes { Role::Opener } else { Role::Commit }, blocked);
             if self.thread().status == Status::Acquiring {
                 self.describe_wait(self.current, demand, interruptible, is_ordered);
             }
-            self.note_opening_lock(opens && commutes && matches!(outcome, Ok(true)), sync.object);
+            if is_lock && matches!(outcome, Ok(true)) {
+                self.note_opening_lock(opens && commutes, sync.object);
+                self.step.shares_lock |= opens && demand == Demand::ReadLock;
+                if demand == Demand::Lock {
+                    self.note_lock(sync.object);
+                }
+            }
             outcome
         }?;
         if self.thread().wait.interruptible {
@@ -272,10 +336,14 @@ impl Vm {
     fn check_flag_on_entry(&mut self, sync: Synchroniser, request: Request) -> Outcome {
         let Request { demand, nanos, .. } = request;
         self.uses(Resource::Interrupt(self.thread().object.id()).read());
-        if self.is_interrupted(self.thread().object) {
+        if self.is_interrupted(self.thread().object) && !self.section_ignores_interrupt() {
             self.gate(Role::Commit, sync.resource())?;
             self.throw_if_interrupted(None)?;
-        } else if self.is_searching() && (self.interrupts_happen() || !self.reduces()) && self.others_can_move() {
+        } else if self.is_searching()
+            && (self.interrupts_happen() || !self.reduces())
+            && !self.is_in_atomic_call()
+            && self.others_can_move()
+        {
             let arrival_shows = self.is_ordered(sync, demand) || nanos.is_some();
             if arrival_shows {
                 self.gate(Role::Commit, sync.resource())?;
@@ -323,7 +391,9 @@ impl Vm {
         let (object, kind) = (sync.object, hold_kind(demand).expect("only locks are unlocked"));
         let hold = self.require_lock(object, kind)?;
         let is_last = self.stack.held[hold].count == 1;
-        if is_last || kind == HoldKind::ReadLock {
+        if is_last && self.release_plainly(object) {
+            // The whole section commutes.
+        } else if is_last || kind == HoldKind::ReadLock {
             self.shared_gate(
                 object,
                 if self.is_ordered(sync, demand) { Role::Commit } else { self.release_role(Feature::ProbesLocks) },

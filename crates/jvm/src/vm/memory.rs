@@ -11,6 +11,7 @@
 use bogorvm_frontend::classfile::descriptor::Type;
 use bogorvm_frontend::program::{Field, Shape, Variable};
 
+use super::commuting::ADDITION;
 use super::{Effect, Outcome, Vm};
 use crate::state::{Bits, Heap, Ref, width};
 
@@ -61,6 +62,8 @@ pub(super) struct Touch {
     pub writes: bool,
     /// It reads and writes in one, if it writes at all.
     pub is_update: bool,
+    /// Unless it commits, it commutes with other accesses that have this number too. Zero for none.
+    pub commutes_as: u64,
 }
 
 impl Mode {
@@ -135,7 +138,7 @@ impl Location {
 
     #[inline]
     pub(super) fn touch(self, mode: Mode, writes: bool) -> Touch {
-        Touch { at: self, mode, writes, is_update: false }
+        Touch { at: self, mode, writes, is_update: false, commutes_as: 0 }
     }
 }
 
@@ -182,7 +185,8 @@ pub(super) fn write(heap: &mut Heap, at: Location, _: Mode, value: u64, tracks_s
 impl Vm {
     #[inline(always)]
     pub(super) fn load(&mut self, at: Location, mode: Mode) -> Outcome<u64> {
-        let touch = at.touch(mode, false);
+        let mut touch = at.touch(mode, false);
+        touch.commutes_as = self.commutes_by_value(&touch, || read(&self.state.heap, at, mode));
         self.touch(&[touch])?;
         self.record_access(&touch, None);
         Ok(read(&self.state.heap, at, mode))
@@ -190,7 +194,8 @@ impl Vm {
 
     #[inline(always)]
     pub(super) fn store(&mut self, at: Location, mode: Mode, value: u64) -> Outcome {
-        let touch = at.touch(mode, true);
+        let mut touch = at.touch(mode, true);
+        touch.commutes_as = self.commutes_by_value(&touch, || value);
         self.touch(&[touch])?;
         self.record_access(&touch, Some(value));
         self.write(at, mode, value);
@@ -207,8 +212,10 @@ impl Vm {
     ) -> Outcome<(u64, bool)> {
         let old = read(&self.state.heap, touch.at, touch.mode);
         let new = change(old);
-        let touch = Touch { writes: new.is_some(), ..touch };
+        let adds = touch.is_update && self.adds_blindly();
+        let touch = Touch { writes: new.is_some(), commutes_as: if adds { ADDITION } else { 0 }, ..touch };
         match earlier {
+            _ if adds && earlier.is_none_or(|it| self.is_free(&it)) && self.add_after_commit(&touch)? => {}
             Some(earlier) => self.touch(&[earlier, touch])?,
             None => self.touch(&[touch])?,
         }
@@ -223,6 +230,9 @@ impl Vm {
     #[inline(always)]
     pub(super) fn write(&mut self, at: Location, mode: Mode, value: u64) {
         let tracks_sharing = self.is_searching();
+        if at.value == Type::Reference {
+            self.forget_reach_through(at.object);
+        }
         write(&mut self.state.heap, at, mode, value, tracks_sharing);
     }
 
@@ -245,6 +255,7 @@ impl Vm {
 
     /// Copies the first bytes of an admitted range, as if through a buffer.
     pub(super) fn copy(&mut self, from: Location, to: Location, length: u64) {
+        self.forget_reach_through(to.object);
         if self.is_searching() && to.value == Type::Reference && self.state.heap.has(to.object, Heap::SHARED) {
             for word in from.offset / 8..(from.offset + length) / 8 {
                 self.state.heap.publish(self.state.heap.load_ref(from.object, word as u32));

@@ -14,7 +14,9 @@ mod calls;
 mod carriers;
 mod classes;
 mod clock;
+mod commuting;
 mod conditions;
+mod contracts;
 mod delta;
 mod drivers;
 mod env;
@@ -33,13 +35,17 @@ mod locks;
 mod memory;
 mod monitors;
 mod objects;
+mod permits;
 mod references;
 mod round_robin;
 mod safepoint;
 mod sandbox;
+mod stalls;
 mod step;
 mod string_pool;
+mod symmetry;
 mod threads;
+mod topics;
 mod watching;
 
 use std::time::Duration;
@@ -55,6 +61,7 @@ use bogorvm_frontend::program::{Class, Linker, Method};
 use bogorvm_options::Reduction;
 pub use calls::{Action, Arguments, Native, Query};
 pub use carriers::SPINS_FREELY;
+pub use contracts::contract_of;
 pub use delta::Delta;
 pub use env::{EarlyRead, Env, Objects, ThreadView};
 pub use events::{Effect, Event, Recorder};
@@ -64,7 +71,7 @@ pub use known::Known;
 pub use locks::{Request, Synchroniser};
 pub use memory::{Fence, Location, Mode};
 pub use threads::Life;
-pub use watching::{SharedWatcher, Watcher};
+pub use watching::{Instruction, SharedWatcher, Watcher};
 
 use crate::facts::Facts;
 use crate::state::{Codec, Mark, Ref, Stack, State, ThreadId};
@@ -79,6 +86,8 @@ pub struct Vm {
     /// Set while a counterexample is replayed.
     pub recorder: Option<Recorder>,
     pub watcher: Option<SharedWatcher>,
+    /// Set while a schedule's operations are named, or followed by their names.
+    pub arrivals: Option<watching::Arrivals>,
     pub handles: Handles,
     pub current: ThreadId,
     /// States go to other processes, so steps report the code that stack traces name.
@@ -121,8 +130,10 @@ pub struct Settings {
     pub gc_anywhere: bool,
     pub real_locks: bool,
     pub real_pools: bool,
+    pub atomic_calls: bool,
+    pub symmetry: bool,
     pub processors: u16,
-    /// In nanoseconds: shorter timeouts may fire at any moment.
+    /// In nanoseconds: threads stall for less than this in one run.
     pub patience: i64,
     pub deadline: Deadline,
     pub longest_stretch: Option<Duration>,

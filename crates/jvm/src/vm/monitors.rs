@@ -46,7 +46,11 @@ impl Vm {
             return Ok(());
         }
         if self.is_contested(monitor) {
-            self.await_monitor(monitor, Role::Opener)?;
+            if self.state.heap.owner(monitor).is_none() && self.take_plainly(monitor) {
+                self.uses(Resource::Monitor(monitor.id()).change());
+            } else {
+                self.await_monitor(monitor, Role::Opener)?;
+            }
             self.record(monitor, Effect::Takes);
         } else {
             self.private_gate()?;
@@ -87,11 +91,13 @@ impl Vm {
             Blocked::new(Status::Entering, monitor, None),
         )?;
         self.note_opening_lock(opens, monitor);
+        self.note_lock(monitor);
         Ok(())
     }
 
     pub(super) fn note_opening_lock(&mut self, opens: bool, lock: Ref) {
-        if opens && self.state.heap.predates_step(lock) {
+        // The release of a lock inside an atomic call need not commit.
+        if opens && self.state.heap.predates_step(lock) && !self.is_in_atomic_call() {
             self.step.lock = Some(lock);
         }
     }
@@ -99,7 +105,11 @@ impl Vm {
     /// A release commutes to the left unless another thread can see that it has not happened yet. A virtual thread
     /// that finds so gives up its carrier.
     pub(super) fn release_role(&self, visible_with: Feature) -> Role {
-        if self.facts.has(visible_with) || self.facts.has(Feature::Carriers) { Role::Commit } else { Role::Release }
+        if self.facts.has_any(&[visible_with, Feature::Carriers, Feature::SharesPermits]) {
+            Role::Commit
+        } else {
+            Role::Release
+        }
     }
 
     pub(super) fn exit(&mut self, monitor: Ref) -> Outcome {
@@ -110,7 +120,9 @@ impl Vm {
             return Ok(());
         }
         if self.is_contested(monitor) {
-            self.gate(self.release_role(Feature::ThreadState), Resource::Monitor(monitor.id()).change())?;
+            if !self.release_plainly(monitor) {
+                self.gate(self.release_role(Feature::ThreadState), Resource::Monitor(monitor.id()).change())?;
+            }
             self.record(monitor, Effect::Releases);
         } else {
             self.private_gate()?;
@@ -132,7 +144,7 @@ impl Vm {
             return if status == Status::Leaving { self.throw_if_interrupted(None) } else { Ok(()) };
         }
         self.require_hold(monitor)?;
-        let timer = self.timer(nanos, Status::Waiting)?;
+        let timer = self.timer(nanos)?;
         self.gate(Role::Commit, Resource::Monitor(monitor.id()).change())?;
         self.throw_if_interrupted(None)?;
         self.record(monitor, Effect::Waits);

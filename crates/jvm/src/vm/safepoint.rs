@@ -195,6 +195,7 @@ impl Vm {
 
     /// Runs something that moves objects, keeping the VM's own references valid.
     pub(super) fn with_pins(&mut self, work: fn(&mut State, &mut [Ref], &mut [Ref])) {
+        self.forget_reach_through(self.thread().object);
         let recorded = self.recorder.iter_mut().flat_map(|recorder| recorder.references());
         let mut holders: Vec<&mut Ref> =
             [&mut self.permanents.pinned].into_iter().chain(recorded).chain(self.handles.references()).collect();

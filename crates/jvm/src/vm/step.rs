@@ -2,11 +2,21 @@
 
 use bogorvm_engine::footprint::{Footprint, Resource};
 use bogorvm_engine::schedule::{Cause, Choices, Move, Prospect, Step, StepEnd};
+use bogorvm_options::Reduction;
 
 use super::interpret::Fast;
 use super::{Halt, Outcome, Role, StepResult, Trap, Vm};
 use crate::facts::Feature;
 use crate::state::{Ref, Status, Thread, ThreadId, Timer, Wait};
+
+/// With any of these, the program can tell where another thread is inside a critical section or a library call.
+const SEES_INSIDE_STEPS: &[Feature] = &[
+    Feature::WaitsInAtomicBlock,
+    Feature::ThreadState,
+    Feature::Carriers,
+    Feature::SharesPermits,
+    Feature::SeesInterrupts,
+];
 
 /// How far the running step has come.
 #[derive(Clone, Default)]
@@ -23,11 +33,30 @@ pub(super) struct Progress {
     pub lock: Option<Ref>,
     pub read_clock: bool,
     pub visited: Option<u128>,
-    /// It ends a long sleep before its time has come.
+    pub shares_lock: bool,
+    /// It is a timeout that makes other threads stall.
     pub is_early: bool,
+    pub has_stalled: bool,
+    /// Locks, additions and releases are taken to commute, and with that perhaps the library's calls to be atomic.
+    pub is_optimistic: bool,
+    pub trusts_calls: bool,
+    pub calls: super::contracts::Calls,
+    pub sections: super::commuting::Sections,
+    pub has_left_mark: bool,
+    pub others_have_marks: bool,
+    /// It has taken a lock whose waiters have an order, and left that order out.
+    pub has_unqueued_lock: bool,
+    /// It has started anonymous threads, or is running those up to their first gates.
+    pub has_enrolled: bool,
+    pub is_prologue: bool,
+    /// The group whose threads it is in the middle of joining, or zero.
+    pub joined_group: u32,
+    /// How many accesses it has recorded, repeats included.
+    pub accesses: u32,
     /// Where its parts of the footprint begin.
     pub first_access: usize,
     pub first_resource: usize,
+    pub first_nesting: usize,
     /// Ends the step just before this access, to show a race.
     pub stop_at_access: Option<usize>,
     /// Identity hashes that are taken, once the step has needed to know.
@@ -45,7 +74,7 @@ impl Vm {
             moves.push(Move { thread: id.0, cause: Cause::Run, choice: 0 });
             return Prospect::Moves;
         }
-        let (mut busy, mut waiting) = (false, 0);
+        let (mut busy, mut has_timer, mut waiting) = (false, false, 0);
         for (id, thread) in self.state.threads.live() {
             let mut offer = |cause| moves.push(Move { thread: id.0, cause, choice: 0 });
             if self.can_run(thread) {
@@ -54,14 +83,12 @@ impl Vm {
                 continue;
             }
             waiting += usize::from(thread.timer == Timer::None && thread.status != Status::Waiting);
-            if self.may_time_out_now(thread) {
-                offer(Cause::Timeout);
-            }
+            has_timer |= thread.timer != Timer::None;
             if self.may_wake_spuriously(thread) {
                 offer(Cause::Spurious);
             }
         }
-        let can_move = busy || self.earliest_timeouts(moves);
+        let can_move = has_timer && self.offer_timeouts(moves) || busy;
         if can_move && (waiting < 2 || !self.has_lock_cycle()) { Prospect::Moves } else { Prospect::Deadlock }
     }
 
@@ -104,6 +131,7 @@ impl Vm {
                 self.state.heap.owner(thread.on).is_none()
             }
             Status::Waiting | Status::Sleeping => self.is_interrupted(thread.object),
+            Status::Joining if self.group_of(thread.on) != 0 => !self.has_members(self.group_of(thread.on)),
             Status::Joining => self.state.threads.find(thread.on).is_none() || self.is_interrupted(thread.object),
             Status::Acquiring => self.can_acquire(thread),
             Status::Awaiting => thread.wait.interruptible && self.is_interrupted(thread.object),
@@ -111,14 +139,9 @@ impl Vm {
         }
     }
 
-    /// A sleep orders nothing, however long it is.
+    /// While another thread runs.
     fn may_time_out_now(&self, thread: &Thread) -> bool {
-        match thread.timer {
-            Timer::None => false,
-            _ if self.lacks_carrier(thread) => false,
-            Timer::Short(_) => true,
-            Timer::Long(_) => thread.status == Status::Sleeping,
-        }
+        matches!(thread.timer, Timer::Left(left) if self.can_stall_for(left)) && !self.lacks_carrier(thread)
     }
 
     fn may_wake_spuriously(&self, thread: &Thread) -> bool {
@@ -150,7 +173,15 @@ impl Vm {
         std::mem::swap(footprint, &mut self.footprint);
         let is_foreground = next.cause != Cause::Tick && !self.state.threads[ThreadId(next.thread)].daemon;
         self.begin_step(next, stop_at_access);
-        let trap = self.make_move(next);
+        let mut trap = self.make_move(next);
+        self.cut_sections();
+        self.end_run_of_joins();
+        if self.step.has_unqueued_lock {
+            self.review_unqueued_locks();
+        }
+        if self.step.has_enrolled && matches!(trap, Trap::Pause) {
+            trap = self.run_prologues();
+        }
         if self.facts.has(Feature::VirtualThreads) && matches!(trap, Trap::Pause) {
             self.review_carriers();
             if self.facts.has(Feature::Carriers) {
@@ -170,13 +201,24 @@ impl Vm {
         let trap = self.make_move(next);
         self.footprint.accesses.clear();
         self.footprint.resources.clear();
+        self.footprint.nestings.clear();
         self.end_step(next, trap, true)
     }
 
     #[inline(always)]
     fn begin_step(&mut self, next: Move, stop_at_access: Option<usize>) {
         let (first_access, first_resource) = (self.footprint.accesses.len(), self.footprint.resources.len());
+        let is_optimistic = self.settings.reduction == Reduction::Full && !self.facts.has_any(SEES_INSIDE_STEPS);
+        let (mut live, mut others_have_marks) = (0, false);
+        for (id, thread) in self.state.threads.live() {
+            live += 1;
+            others_have_marks |= thread.mark != 0 && id.0 != next.thread;
+        }
         self.step = Progress {
+            is_optimistic,
+            trusts_calls: is_optimistic && self.settings.atomic_calls,
+            others_have_marks,
+            first_nesting: self.footprint.nestings.len(),
             has_rivals: true,
             choice: next.choice,
             first_access,
@@ -184,12 +226,14 @@ impl Vm {
             stop_at_access,
             ..Progress::default()
         };
-        self.set_alone(self.reduces() && self.state.threads.live().nth(1).is_none());
+        // What it does between the joins of a group has to be seen, although all of that group have ended.
+        let joins_group = self.state.world.has_unjoined() && self.doubt_about_joins().is_some();
+        self.set_alone(self.reduces() && live < 2 && !joins_group);
     }
 
     #[inline(always)]
     fn end_step(&mut self, next: Move, trap: Trap, is_foreground: bool) -> StepResult {
-        let halt = trap.into_halt();
+        let halt = trap.into_halt().map(|halt| self.confirm(halt));
         let end = match halt.as_deref() {
             None => StepEnd::State,
             Some(Halt::Unforeseen | Halt::Discarded) => StepEnd::Abandoned,
@@ -202,12 +246,26 @@ impl Vm {
             end,
             choices: Choices::Among(self.step.choices.unwrap_or(1)),
             lock: self.step.lock.map(Ref::id),
+            shares_lock: self.step.shares_lock,
             read_clock: self.step.read_clock,
             is_foreground,
             visited: self.step.visited,
             is_optional: self.step.is_early || next.cause == Cause::Spurious,
         };
         StepResult { step, halt, findings: std::mem::take(&mut self.findings) }
+    }
+
+    /// A run that has stalled for too long is none of the program's, and one that is dropped may hide what a joiner would do.
+    #[cold]
+    fn confirm(&mut self, halt: Box<Halt>) -> Box<Halt> {
+        let doubt = match *halt {
+            Halt::Uncaught(..) | Halt::Exit(_) | Halt::Unsupported(_) => self.doubt_about_stalls(),
+            Halt::Discarded => self.doubt_about_joins(),
+            _ => None,
+        };
+        let Some(fact) = doubt else { return halt };
+        self.learn(fact);
+        Box::new(Halt::Unforeseen)
     }
 
     /// Also decides which accesses the inner loop may run.
@@ -231,10 +289,13 @@ impl Vm {
         match next.cause {
             Cause::Tick => {
                 self.uses(Resource::Everything.change());
-                self.tick(next.choice != 0);
-                return Trap::Pause;
+                return self.tick(next.choice != 0);
             }
-            Cause::Timeout => self.time_out(&thread),
+            Cause::Timeout => {
+                if let Err(trap) = self.time_out(&thread) {
+                    return trap;
+                }
+            }
             Cause::Run | Cause::Spurious => {}
         }
         if thread.status == Status::Waiting {
@@ -256,6 +317,11 @@ impl Vm {
             // Neither a wait for an initialiser nor one for a first carrier has an operation that would end it.
             self.set_status(self.current, Status::Runnable, Ref::NULL, Timer::None);
         }
+        self.run_current()
+    }
+
+    #[inline(always)]
+    pub(super) fn run_current(&mut self) -> Trap {
         self.state.threads.change_stack(self.current);
         self.state.threads.swap_stack(self.current, &mut self.stack);
         self.refuel();

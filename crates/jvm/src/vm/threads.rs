@@ -1,4 +1,4 @@
-//! A thread's life: start, join, sleep, park and interrupt. Its end is in `exit.rs`.
+//! A thread's life: start, join, sleep and interrupt. Its end is in `exit.rs`.
 //!
 //! The state's table of threads is the truth about who is alive; the `Thread` object only learns that it has started.
 
@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 
 use bogorvm_engine::footprint::Resource;
 use bogorvm_engine::limit::{Limit, MAX_THREADS};
-use bogorvm_frontend::program::{Field, Origin};
+use bogorvm_frontend::program::Field;
 use rustc_hash::FxHasher;
 
 use super::blocking::Blocked;
@@ -18,16 +18,7 @@ use crate::state::{Heap, Ref, Status, Thread, ThreadId};
 /// The JVM TI bits of `threadStatus` for a runnable thread.
 const ALIVE_AND_RUNNABLE: u64 = 5;
 
-const VIRTUAL_THREAD: &str = "java/lang/ThreadBuilders$BoundVirtualThread";
-
-/// How the names of the classes begin that only pass a call of `park` on.
-const PARKING: [&str; 5] = [
-    "java/util/concurrent/locks/LockSupport",
-    "sun/misc/Unsafe",
-    "jdk/internal/misc/VirtualThreads",
-    "java/lang/System$",
-    VIRTUAL_THREAD,
-];
+pub(super) const VIRTUAL_THREAD: &str = "java/lang/ThreadBuilders$BoundVirtualThread";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Life {
@@ -56,15 +47,20 @@ impl Vm {
         self.thread_field(thread, name).map_or(0, |(object, field)| self.state.heap.load(object, field.offset))
     }
 
+    /// Null if it has none but its own `run`.
+    pub(super) fn task_of(&self, thread: Ref) -> Ref {
+        Ref::of(
+            self.peek_thread_field(thread, if self.known.thread.field("target").is_some() { "target" } else { "task" }),
+        )
+    }
+
     /// A hash of what a thread runs, and of its innermost frames' places.
     pub fn position_of(&self, id: ThreadId) -> u64 {
         const FRAMES: usize = 6;
         let (object, frames, mut hasher) =
             (self.state.threads[id].object, &self.state.threads.stack(id).frames, FxHasher::default());
         if frames.len() == 1 && id.0 != 0 {
-            let task = Ref::of(
-                self.peek_thread_field(object, if self.linker.jdk.version() >= 21 { "task" } else { "target" }),
-            );
+            let task = self.task_of(object);
             self.state.heap.class(if task.is_null() { object } else { task }).key.hash(&mut hasher);
         }
         frames.iter().rev().take(FRAMES).for_each(|frame| (frame.code.key, frame.pc).hash(&mut hasher));
@@ -135,7 +131,9 @@ impl Vm {
         }
         let number = self.peek(object, self.known.thread, "tid") as u32;
         let status = if self.needs_carriers(object) { Status::Woken } else { Status::Runnable };
-        let id = self.state.threads.add(Thread { object, number, daemon, status, ..Thread::default() });
+        let group = self.enrol(object);
+        self.forget_reach_through(self.thread().object);
+        let id = self.state.threads.add(Thread { object, number, daemon, status, group, ..Thread::default() });
         self.record(object, Effect::Starts);
         self.push_stub(id, "Threads", "run", object)
     }
@@ -205,7 +203,12 @@ impl Vm {
 
     pub(super) fn clear_interrupt(&mut self) {
         self.uses(Resource::Interrupt(self.thread().object.id()).change());
-        self.write_committed(self.thread().object, self.known.interrupted, 0);
+        if self.is_idle_worker() {
+            // Whoever has set the flag has made that known, unless it was a pool that woke its idle worker.
+            self.write(Location::field(self.thread().object, self.known.interrupted), Mode::Volatile, 0);
+        } else {
+            self.write_committed(self.thread().object, self.known.interrupted, 0);
+        }
     }
 
     /// Writes a volatile number as part of an operation that has passed a committing gate.
@@ -218,8 +221,19 @@ impl Vm {
 
     pub fn interrupt(&mut self, thread: Ref) -> Outcome {
         let flag = self.known.interrupted;
-        self.shared_gate(thread, Role::Commit, Resource::Interrupt(thread.id()).change())?;
-        self.write_committed(thread, flag, 1);
+        let resource = Resource::Interrupt(thread.id()).change();
+        self.tell_apart(thread);
+        if self.wakes_idle_worker(thread) {
+            self.gate(Role::Commit, resource)?;
+            self.write(Location::field(thread, flag), Mode::Volatile, 1);
+        } else {
+            if self.is_contested(thread) {
+                self.gate_outside_calls(Role::Commit, resource)
+            } else {
+                self.private_gate()
+            }?;
+            self.write_committed(thread, flag, 1);
+        }
         self.record(thread, Effect::Interrupts);
         // As on HotSpot, the permit stays even if the flag is cleared before the next park.
         self.grant_permit(thread);
@@ -237,6 +251,9 @@ impl Vm {
             self.observe(Feature::Liveness)?;
         }
         self.watch_end_of(thread)?;
+        if let group @ 1.. = self.group_of(thread) {
+            return self.join_group(thread, group, nanos);
+        }
         let life = self.life(thread);
         if life == Life::Ended && self.thread().status == Status::Runnable && self.reduces() {
             // It stays ended, so seeing that commutes with everything that follows.
@@ -284,47 +301,12 @@ impl Vm {
             // Any number of other steps can come before this look at the flag, which is all that a sleep adds.
             self.admit(Role::Commit)?;
         }
+        if !shows && self.is_searching() && !self.is_interrupted(me) {
+            self.stall_until(self.state.world.ledger.now.saturating_add(nanos))?;
+        }
         if leaves_permit {
             self.grant_permit(me);
         }
         if is_cut_short { self.throw_if_interrupted((!is_virtual).then_some("sleep interrupted")) } else { Ok(()) }
-    }
-
-    pub fn park(&mut self, nanos: Option<i64>) -> Outcome {
-        let caller = self
-            .stack
-            .frames
-            .iter()
-            .rev()
-            .map(|frame| frame.code.method.class)
-            .find(|class| !PARKING.iter().any(|start| class.name.starts_with(start)));
-        if caller.is_some_and(|class| class.origin == Origin::Application) {
-            self.observe_parking()?;
-        }
-        let ready = self.thread().permit || self.is_interrupted(self.thread().object);
-        if self.block_unless(ready, Role::Commit, Blocked::new(Status::Parked, Ref::NULL, nanos))? {
-            self.state.threads.change(self.current).permit = false;
-        }
-        Ok(())
-    }
-
-    pub fn observe_parking(&mut self) -> Outcome {
-        self.observe(Feature::Parks)?;
-        self.require_real_locks_if_any_are_modelled()
-    }
-
-    pub fn unpark(&mut self, thread: Ref) -> Outcome {
-        self.gate(Role::Commit, Resource::Permit(thread.id()).change())?;
-        self.record(thread, Effect::Unparks);
-        self.grant_permit(thread);
-        Ok(())
-    }
-
-    fn grant_permit(&mut self, thread: Ref) {
-        self.uses(Resource::Permit(thread.id()).change());
-        self.uses(Resource::Life(thread.id()).read());
-        if let Some(id) = self.state.threads.find(thread) {
-            self.state.threads.change(id).permit = true;
-        }
     }
 }

@@ -51,6 +51,7 @@
  * @property {{field: string, accesses: {place: number, writes: boolean}[]}[]} races
  * @property {{place: number, share: number}[]} branching
  * @property {string[]} assumptions
+ * @property {string[]} notes
  * @property {?string[]} outcomes
  * @property {?Profile} profile
  * @property {?string[]} changes

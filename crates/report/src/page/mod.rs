@@ -104,6 +104,7 @@ impl Page<'_> {
             "races": races,
             "branching": branching,
             "assumptions": report.assumptions,
+            "notes": report.notes,
             "outcomes": report.outcomes,
             "profile": report.profile,
             "changes": report.changes,

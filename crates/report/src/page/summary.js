@@ -109,7 +109,7 @@ function stackOf(stack, isOpen) {
 
 /** @param {Check} check */
 function details(check) {
-    const { races, assumptions, outcomes, branching, profile, violation } = check;
+    const { races, assumptions, notes, outcomes, branching, profile, violation } = check;
     /** @param {string} id @param {string} title @param {string} lead @param {Child[]} contents */
     const part = (id, title, lead, ...contents) =>
         panel(id, title, el("div", "body", el("p", "muted", lead), ...contents));
@@ -117,6 +117,8 @@ function details(check) {
         "div",
         "details",
         !violation && check.stats.states > 0 && figures(check.stats),
+        notes.length > 0 &&
+            part("notes", "Notes", "More about this verdict.", el("ul", "", ...notes.map((text) => el("li", "", text)))),
         races.length > 0 &&
             part(
                 "races",

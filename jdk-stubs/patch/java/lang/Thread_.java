@@ -22,6 +22,8 @@ public final class Thread_ {
     private long $draws;
     /** How far it has come in starting or ending. Only the VM uses this. */
     private int $stage;
+    /** Its group of anonymous threads, until it is joined. Only the VM uses this too. */
+    private int $alike;
     /** For a virtual thread, what Scheduler.settings gives. */
     long $scheduler;
     /** If not zero, the status that it shows for a moment although it can run. */

@@ -153,7 +153,7 @@ pub fn mark_unobservable(code: &mut Code, reduction: Reduction, is_watched: bool
         !hides_state
             && !goes_further
             && match reduction {
-                Reduction::Full => is_local || is_promised,
+                Reduction::Full | Reduction::Basic => is_local || is_promised,
                 Reduction::Static => is_promised,
                 _ => false,
             }

@@ -117,7 +117,16 @@ impl<'m> Machine<'m> {
             Err(_) => StepEnd::Abandoned,
         };
         let choices = Choices::Before(self.chooser.next_way);
-        Step { end, choices, lock: None, read_clock: false, visited: None, is_foreground: true, is_optional: false }
+        Step {
+            end,
+            choices,
+            lock: None,
+            shares_lock: false,
+            read_clock: false,
+            visited: None,
+            is_foreground: true,
+            is_optional: false,
+        }
     }
 
     #[inline]

@@ -23,6 +23,8 @@ struct Node<M> {
     preemptions: usize,
     running: Option<u16>,
     component: Option<Component>,
+    /// How many of its moves were left out, because they commute with the step that led here.
+    skipped: usize,
 }
 
 /// One worker's part of a pass, which can be run a slice at a time.
@@ -36,6 +38,9 @@ pub struct Search<'a, S: System> {
     path: Vec<Node<S::Mark>>,
     on_path: OnPath,
     expander: Expander,
+    is_lean: bool,
+    /// The transitions that it has skipped. A report counts them, so that all searches give one size for a graph.
+    skipped: u64,
     visited: Visited,
     idle: IdleStates,
     graphs: FxHashSet<u128>,
@@ -54,7 +59,11 @@ pub fn search<S: System>(system: &mut S, bounds: &Bounds, statistics: &mut Stati
 impl<'a, S: System> Search<'a, S> {
     /// Every worker's system must be in the pass's first state. Under a bound on depth or preemptions, there is one.
     pub fn new(system: &'a mut S, bounds: &'a Bounds, team: &'a Team, worker: usize) -> Self {
+        // The other order of two steps may lie beyond a bound.
+        let is_lean = system.is_lean() && bounds.depth.or(bounds.preemptions).is_none();
         Search {
+            is_lean,
+            skipped: 0,
             share: Share::new(system, worker),
             system,
             bounds,
@@ -62,7 +71,7 @@ impl<'a, S: System> Search<'a, S> {
             statistics: Statistics::default(),
             path: Vec::new(),
             on_path: OnPath::default(),
-            expander: Expander::default(),
+            expander: if is_lean { Expander::lean() } else { Expander::default() },
             visited: Visited::new(bounds.depth.or(bounds.preemptions).is_some(), team.table.clone()),
             idle: IdleStates::default(),
             graphs: FxHashSet::default(),
@@ -106,6 +115,9 @@ impl<'a, S: System> Search<'a, S> {
             };
             if !self.expander.remaining(&node.expansion).is_empty() {
                 self.advance()?;
+            } else if node.skipped > 0 && node.component.is_some_and(|component| !component.has_exit) {
+                // Only all of a state's steps can tell whether any leaves its component.
+                self.expander.restore_skipped(&node.expansion, std::mem::take(&mut node.skipped));
             } else if let Some(component) = &mut node.component
                 // A pass that has learned something may have missed the way out.
                 && let Some(idleness) = component.idleness().filter(|_| !self.system.has_learned() && !self.team.has(Sign::Learned))
@@ -233,15 +245,25 @@ impl<'a, S: System> Search<'a, S> {
             self.visited.cut_off(state);
             return self.link(None);
         }
-        // Going on with the same thread first finds the schedules with few preemptions first.
-        let moves = self.expander.remaining(&expansion);
-        if let Some(same) = moves.iter().position(|each| Some(each.thread) == last_thread) {
-            moves[..=same].rotate_right(1);
+        let (moves, system) = (self.expander.remaining(&expansion), &*self.system);
+        let (mut running, mut skipped) = (None, 0);
+        if self.is_lean {
+            // A step can be skipped only if it was taken before its sibling of a higher rank.
+            moves.sort_by_key(|each| if each.cause == Cause::Run { system.rank(each.thread) } else { u32::MAX });
+            // A step runs on where no other thread can move, so with two the orders would differ in the states on their way.
+            if let Some(parent) = self.path.last().filter(|_| moves.len() > 2) {
+                skipped = self.expander.skip_commuted(&parent.expansion, &expansion);
+            }
+        } else {
+            // Going on with the same thread first finds the schedules with few preemptions first.
+            if let Some(same) = moves.iter().position(|each| Some(each.thread) == last_thread) {
+                moves[..=same].rotate_right(1);
+            }
+            running = last_thread.filter(|&thread| moves[0] == Move { thread, cause: Cause::Run, choice: 0 });
         }
-        let running = last_thread.filter(|&thread| moves[0] == Move { thread, cause: Cause::Run, choice: 0 });
         let component = self.system.awaits_idleness().then(|| self.idle.enter(state, self.system.lock_suspects()));
         self.on_path.push(state);
-        self.path.push(Node { expansion, preemptions, running, component });
+        self.path.push(Node { expansion, preemptions, running, component, skipped });
         Ok(())
     }
 
@@ -258,6 +280,7 @@ impl<'a, S: System> Search<'a, S> {
     fn retreat(&mut self) {
         let node = self.path.pop().expect("the path is not empty");
         self.on_path.pop();
+        self.skipped += node.skipped as u64;
         self.expander.close(&node.expansion);
         self.share.given = self.share.given.min(self.path.len());
         let parent = self.path.last_mut().and_then(|parent| parent.component.as_mut());

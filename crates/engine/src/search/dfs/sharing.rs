@@ -56,7 +56,8 @@ impl<S: System> Search<'_, S> {
             (Sign::DroppedRuns, self.idle.has_dropped_runs),
         ];
         signs.into_iter().filter(|sign| sign.1).for_each(|(sign, _)| self.team.signal(sign));
-        self.team.report(self.statistics, &mut self.share.reported);
+        let covered = Statistics { transitions: self.statistics.transitions + self.skipped, ..self.statistics };
+        self.team.report(covered, &mut self.share.reported);
         self.share.states_of_others = self.team.statistics().states.saturating_sub(self.statistics.states);
     }
 

@@ -120,6 +120,7 @@ pub fn lower(function: &Function, method: &'static Method, linker: &Linker) -> R
         origins,
         catches: catches.collect(),
         registers,
+        contract: (linker.contract_of)(method),
         thrown: function.max_locals,
         liveness: OnceLock::new(),
         contents: OnceLock::new(),

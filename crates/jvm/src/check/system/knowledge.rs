@@ -56,6 +56,11 @@ impl Knowledge {
         }
     }
 
+    pub fn assume(&mut self, assumption: Assumption) {
+        self.has_news |= !self.assumptions.has(assumption);
+        self.assumptions.insert(assumption);
+    }
+
     fn add_one(&mut self, finding: Finding) {
         self.has_news |= match finding {
             Finding::Fact(fact) => return self.learn(fact),
@@ -92,6 +97,10 @@ impl Knowledge {
         }
         if verdict != Verdict::Verified || finds_livelocks {
             assumptions.remove(Assumption::EndlessRuns);
+        }
+        if fails {
+            // These only leave runs out, and so cannot be why one fails.
+            [Assumption::Patience, Assumption::AtomicCalls].into_iter().for_each(|it| assumptions.remove(it));
         }
         // A failure without reordering is a failure with it too.
         let mut listed = spell(vm, assumptions, !fails && !self.races.is_empty());

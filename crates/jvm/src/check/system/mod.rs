@@ -2,6 +2,7 @@
 
 mod knowledge;
 mod portable;
+mod turns;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -10,11 +11,11 @@ use bogorvm_base::Site;
 use bogorvm_engine::Fingerprint;
 use bogorvm_engine::footprint::{Access, Footprint};
 use bogorvm_engine::limit::Limit;
-use bogorvm_engine::passes::Subject;
+use bogorvm_engine::passes::{Subject, Variant};
 use bogorvm_engine::schedule::{Expansions, Move, Prospect, Step, StepEnd};
 use bogorvm_engine::search::System;
 use bogorvm_engine::search::frontier::Merger;
-use bogorvm_options::{Options, Races};
+use bogorvm_options::{Options, Races, Reduction};
 use bogorvm_report::{Report, Verdict};
 pub(super) use knowledge::Knowledge;
 pub use knowledge::TestResults;
@@ -220,6 +221,19 @@ impl Subject for JavaSystem {
         }
     }
 
+    fn variant(&self, variant: Variant) -> Option<JavaSystem> {
+        let mut blueprint = self.blueprint();
+        let settings = &mut Arc::make_mut(&mut blueprint.prefix).settings;
+        match variant {
+            Variant::KeepsBounds => settings.symmetry = false,
+            Variant::TrustsNothing if self.knowledge.assumptions.has(Assumption::AtomicCalls) => {
+                settings.atomic_calls = false
+            }
+            Variant::TrustsNothing => return None,
+        }
+        Some(JavaSystem::build(&blueprint))
+    }
+
     fn learn_from(&mut self, other: &JavaSystem) {
         other.knowledge.next_facts.iter().for_each(|fact| self.learn(fact));
     }
@@ -270,6 +284,17 @@ impl System for JavaSystem {
     #[inline]
     fn moves(&mut self, moves: &mut Vec<Move>) -> Prospect {
         let prospect = self.vm.moves(moves);
+        if prospect == Prospect::Moves {
+            if !self.knowledge.assumptions.has(Assumption::Patience) && self.vm.withholds_timeout() {
+                self.knowledge.assume(Assumption::Patience);
+            }
+            return prospect;
+        }
+        let shows = prospect == Prospect::Deadlock || self.lists_outcomes;
+        if let Some(fact) = self.vm.doubt_about_joins().or(self.vm.doubt_about_stalls().filter(|_| shows)) {
+            self.learn(fact);
+            return Prospect::Finished;
+        }
         if prospect == Prospect::Finished {
             self.knowledge.has_news |= !std::mem::replace(&mut self.knowledge.has_ended_run, true);
         }
@@ -303,9 +328,7 @@ impl System for JavaSystem {
     }
 
     fn note_cycle(&mut self) {
-        let mut findings = Findings::default();
-        findings.assumptions.insert(Assumption::EndlessRuns);
-        self.knowledge.add(findings);
+        self.knowledge.assume(Assumption::EndlessRuns);
     }
 
     fn idle_moves(&self, watch_clock: bool, moves: &mut Vec<Move>) {
@@ -331,15 +354,28 @@ impl System for JavaSystem {
         owed.filter(|&(id, _)| exclusive.is_none_or(|only| only == id)).map(|(_, thread)| thread.number).collect()
     }
 
-    fn contend(&mut self, accesses: [&Access; 2]) {
-        accesses.into_iter().for_each(|access| self.learn(Fact::Conflicting(access.context)));
+    fn is_lean(&self) -> bool {
+        self.vm.settings.reduction == Reduction::Full && self.profiler.is_none()
+    }
+
+    #[inline]
+    fn rank(&self, thread: u16) -> u32 {
+        let thread = &self.vm.state().threads[ThreadId(thread)];
+        if thread.group == 0 { thread.number } else { u32::MAX - 1 }
+    }
+
+    fn contend(&mut self, context: u64) {
+        self.learn(Fact::Conflicting(context));
     }
 
     fn race(&mut self, first: &Access, second: &Access) -> bool {
         for access in [first, second].into_iter().filter(|access| !access.scheduled) {
             self.learn(Fact::Conflicting(access.context));
         }
-        if self.policy != Races::Error && !self.knowledge.see_race(first, second) {
+        if let Some(fact) = self.vm.doubt_about_stalls().filter(|_| self.policy == Races::Error) {
+            self.learn(fact);
+            return false;
+        } else if self.policy != Races::Error && !self.knowledge.see_race(first, second) {
             return false;
         }
         let Some(race) = FoundRace::if_worth_listing(&self.vm, first, second) else { return false };

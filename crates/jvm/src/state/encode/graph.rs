@@ -163,6 +163,17 @@ impl Graph {
         if is_dynamic { SHARED | u64::from(self.nodes[place as usize].number) } else { object.word() }
     }
 
+    /// As [`Graph::name`], but the same for all objects that this walk has not found yet.
+    pub fn known_name(&self, heap: &Heap, object: Ref) -> u64 {
+        if object.is_null() {
+            return 0;
+        }
+        heap.lasting_name(object).unwrap_or_else(|| match self.places[base::index(object)] {
+            place if place < self.found => SHARED | u64::from(self.nodes[place as usize].number),
+            _ => SHARED,
+        })
+    }
+
     /// Finds an object where the last walk found another, or none.
     fn diverge(&mut self, object: Ref, is_dynamic: bool) -> u32 {
         let place = self.found;

@@ -15,8 +15,8 @@
 //!
 //! # Limits
 //!
-//! Only the 128-bit hash is stored, so a collision would hide a state. Threads that are alike but have different ids give
-//! different states. A checkpoint holds these hashes, so a change here needs a new format.
+//! Only the 128-bit hash is stored, so a collision would hide a state. Anonymous threads come last, sorted by how they look,
+//! and a tie between two that differ further on only costs a state. A checkpoint holds these hashes, so a change here needs a new format.
 
 mod from_scratch;
 mod graph;
@@ -28,7 +28,7 @@ use bogorvm_frontend::program::HEADER_WORDS;
 use graph::{Graph, Lasting};
 pub use portable::Codec;
 use private::Walk;
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::{Awoken, Demand, Heap, Ref, State, Stopwatch, Thread, ThreadId, Threads, Timer, Wait, World};
 
@@ -40,6 +40,8 @@ const SHARED: u64 = 2 << 32;
 pub(super) struct Encoder {
     words: Vec<u64>,
     order: Vec<ThreadId>,
+    /// The anonymous threads, each after the key by which it is sorted.
+    anonymous: Vec<(u128, u64, ThreadId)>,
     private: Walk,
     shared: Graph,
 }
@@ -50,6 +52,7 @@ fn encode_wait(Wait { demand, place, interruptible, refused, awoken }: Wait) -> 
         Demand::WriteLock => 1,
         Demand::ReadLock => 2,
         Demand::OpenLatch => 3,
+        Demand::Call(_) => 5,
         Demand::Permits(count) => u64::from(count as u32) << 32 | 4,
     };
     let awoken: i64 = match awoken {
@@ -84,27 +87,45 @@ fn append_object(words: &mut Vec<u64>, heap: &Heap, object: Ref, mut name: impl 
 
 #[inline]
 fn append_thread(words: &mut Vec<u64>, thread: &Thread, on: u64) {
-    let Thread { object: _, number, status, on: _, timer, wait, laps, stopwatch, atomic, daemon, permit } = *thread;
-    let (timer, left) = match timer {
-        Timer::None => (0, None),
-        Timer::Short(left) => (1, Some(left as u64)),
-        Timer::Long(left) => (2, Some(left as u64)),
-    };
+    let Thread {
+        object: _,
+        number,
+        status,
+        on: _,
+        timer,
+        due: _,
+        wait,
+        laps,
+        stopwatch,
+        atomic,
+        daemon,
+        permit,
+        doubts_permit,
+        mark,
+        group,
+    } = *thread;
+    let left = if let Timer::Left(left) = timer { Some(left as u64) } else { None };
     let (has_wait, has_stopwatch) = (wait != Wait::default(), stopwatch != Stopwatch::default());
     words.push(
-        u64::from(number) << 32
+        u64::from(if group == 0 { number } else { group }) << 32
             | u64::from(atomic) << 24
             | u64::from(laps) << 20
             | u64::from(has_stopwatch) << 18
             | u64::from(on != 0) << 17
             | u64::from(has_wait) << 16
             | (status as u64) << 8
-            | timer << 2
+            | u64::from(group != 0) << 5
+            | u64::from(mark != 0) << 4
+            | u64::from(doubts_permit) << 3
+            | u64::from(left.is_some()) << 2
             | u64::from(daemon) << 1
             | u64::from(permit),
     );
     if let Some(left) = left {
         words.push(left);
+    }
+    if mark != 0 {
+        words.push(mark.into());
     }
     if on != 0 {
         words.push(on);
@@ -130,7 +151,8 @@ impl State {
 
     /// A hash of what only this thread can see. It is equal twice if the thread has made no progress of its own.
     pub fn private_digest(&mut self, thread: ThreadId) -> u128 {
-        self.encoder.private.stack(&self.heap, &mut self.threads.stacks[usize::from(thread.0)])
+        let is_anonymous = self.threads[thread].group != 0;
+        self.encoder.private.stack(&self.heap, &mut self.threads.stacks[usize::from(thread.0)], is_anonymous)
     }
 
     /// A hash that is equal for object graphs of the same shape and values, wherever and however shared they are.
@@ -158,26 +180,43 @@ impl Encoder {
 
     /// What changes least is walked first, so that most of the last walk still holds.
     fn state(&mut self, heap: &Heap, threads: &mut Threads, world: &World, lasting: &impl Lasting) -> Fingerprint {
-        let Encoder { words, order, private, shared } = self;
+        let Encoder { words, order, anonymous, private, shared } = self;
         order.clear();
-        threads.live().for_each(|(id, _)| order.push(id));
+        anonymous.clear();
+        for (id, thread) in threads.live() {
+            if thread.group == 0 { order.push(id) } else { anonymous.push((0, 0, id)) }
+        }
         if !order.is_sorted_by_key(|&id| threads[id].number) {
             order.sort_unstable_by_key(|&id| threads[id].number);
         }
-        let World { clock, clock_was_read, heuristic: _, counters: [ids, names], output_digest, shutting_down, exited } =
-            *world;
-        let has_time_or_output = clock != 0 || output_digest != 0;
+        let World {
+            clock,
+            clock_was_read,
+            stalled,
+            ledger: _,
+            unjoined,
+            heuristic: _,
+            counters: [ids, names],
+            output_digest,
+            shutting_down,
+            exited,
+        } = *world;
+        let has_time_or_output = clock != 0 || stalled != 0 || output_digest != 0;
         words.clear();
         words.extend([
             u64::from(ids) << 32 | u64::from(names),
-            (order.len() as u64) << 4
+            ((order.len() + anonymous.len()) as u64) << 5
+                | u64::from(world.has_unjoined()) << 4
                 | u64::from(has_time_or_output) << 3
                 | u64::from(clock_was_read) << 2
                 | u64::from(shutting_down) << 1
                 | u64::from(exited),
         ]);
         if has_time_or_output {
-            words.extend([clock as u64, output_digest as u64, (output_digest >> 64) as u64]);
+            words.extend([clock as u64, stalled as u64, output_digest as u64, (output_digest >> 64) as u64]);
+        }
+        if world.has_unjoined() {
+            words.extend(unjoined.map(|(group, count)| u64::from(group) << 32 | u64::from(count)));
         }
 
         shared.begin(heap, lasting);
@@ -187,18 +226,46 @@ impl Encoder {
         }
         shared.drain(heap, lasting);
         for &id in &*order {
-            append_thread(words, &threads[id], shared.name(heap, threads[id].on, lasting));
-            let stack = &mut threads.stacks[usize::from(id.0)];
-            let digest = stack.digest.unwrap_or_else(|| private.stack(heap, stack));
-            words.extend([digest as u64, (digest >> 64) as u64]);
-            for &root in &stack.roots {
-                let name = shared.name(heap, root, lasting);
-                if root.0 >= heap.base_end {
-                    words.push(name);
-                }
-            }
+            append_stack(words, (heap, threads, lasting), id, private, shared);
         }
         shared.drain(heap, lasting);
+        if !anonymous.is_empty() {
+            for (digest, look, id) in &mut *anonymous {
+                let stack = &mut threads.stacks[usize::from(id.0)];
+                *digest = stack.digest.unwrap_or_else(|| private.stack(heap, stack, true));
+                let (start, thread) = (words.len(), &threads[*id]);
+                append_thread(words, thread, shared.known_name(heap, thread.on));
+                words.extend(threads.stack(*id).roots.iter().map(|&root| shared.known_name(heap, root)));
+                *look = xxh3_64(bytemuck::cast_slice(&words[start..]));
+                words.truncate(start);
+            }
+            anonymous.sort_unstable_by_key(|&(digest, look, id)| (digest, look, threads[id].number));
+            for &(_, _, id) in &*anonymous {
+                append_stack(words, (heap, threads, lasting), id, private, shared);
+            }
+            shared.drain(heap, lasting);
+        }
         hash(words).wrapping_add(shared.finish())
+    }
+}
+
+#[inline(always)]
+fn append_stack(
+    words: &mut Vec<u64>,
+    (heap, threads, lasting): (&Heap, &mut Threads, &impl Lasting),
+    id: ThreadId,
+    private: &mut Walk,
+    shared: &mut Graph,
+) {
+    append_thread(words, &threads[id], shared.name(heap, threads[id].on, lasting));
+    let is_anonymous = threads[id].group != 0;
+    let stack = &mut threads.stacks[usize::from(id.0)];
+    let digest = stack.digest.unwrap_or_else(|| private.stack(heap, stack, is_anonymous));
+    words.extend([digest as u64, (digest >> 64) as u64]);
+    for &root in &stack.roots {
+        let name = shared.name(heap, root, lasting);
+        if root.0 >= heap.base_end {
+            words.push(name);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Hashes of graphs that are walked whole: a thread's frames with its private objects, or all that one object reaches.
 
 use super::{PRIVATE, SHARED, append_object, hash};
-use crate::state::{Heap, Ref, Resume, Stack, base};
+use crate::state::{Frame, Heap, Ref, Resume, Stack, base};
 
 #[derive(Clone, Default)]
 pub(super) struct Walk {
@@ -40,8 +40,16 @@ impl Queue {
 }
 
 impl Walk {
-    /// Sets the stack's digest and roots.
-    pub fn stack(&mut self, heap: &Heap, stack: &mut Stack) -> u128 {
+    /// Sets the stack's digest and roots. The frames below an anonymous thread's task hold only its `Thread`, and are left out.
+    pub fn stack(&mut self, heap: &Heap, stack: &mut Stack, is_anonymous: bool) -> u128 {
+        let task =
+            is_anonymous.then(|| stack.frames.iter().position(|frame| frame.code.method.class.is_own())).flatten();
+        let is_launcher =
+            |frame: &Frame| matches!(frame.code.method.class.name, "bogorvm/runtime/Threads" | "java/lang/Thread");
+        // A handler of its uncaught exception is no task.
+        let skipped = task.filter(|&task| {
+            stack.frames[..task].iter().all(|it| is_launcher(it) && it.code.method.def.name.starts_with("run"))
+        });
         let (Walk { words, queue }, mut roots) = (self, std::mem::take(&mut stack.roots));
         roots.clear();
         let mut name = |queue: &mut Queue, object: Ref| match object {
@@ -63,7 +71,7 @@ impl Walk {
         queue.begin(heap);
         words.clear();
         words.push((stack.frames.len() as u64) << 32 | stack.held.len() as u64);
-        for (depth, frame) in stack.frames.iter().enumerate() {
+        for (depth, frame) in stack.frames.iter().enumerate().skip(skipped.unwrap_or(0)) {
             let position = u64::from(frame.pc) << 1 | u64::from(frame.resume == Resume::Again);
             words.push(frame.code.key.wrapping_add(position));
             let registers = &stack.slots[frame.base as usize..];

@@ -44,7 +44,7 @@ impl<'a> Env<'a> {
         earlier: Option<EarlyRead>,
         change: impl FnOnce(u64) -> Option<u64>,
     ) -> Outcome<(Objects<'a>, u64, bool)> {
-        let touch = Touch { at, mode, writes: false, is_update };
+        let touch = Touch { at, mode, writes: false, is_update, commutes_as: 0 };
         let (old, has_written) = self.0.vm.update(touch, earlier.map(|read| read.0), change)?;
         Ok((self.0, old, has_written))
     }
@@ -296,6 +296,7 @@ impl<'a> Env<'a> {
     pub fn draw(mut self) -> (Objects<'a>, u64) {
         self.assume(Assumption::RandomSeeds);
         let Thread { object, number, .. } = *self.vm.thread();
+        self.vm.tell_apart(object);
         let draws = self.known().thread.field("$draws").expect("the patch of Thread adds this field");
         let count = self.vm.read_own_field(object, draws);
         self.vm.write(Location::field(object, draws), Mode::Plain, count + 1);

@@ -106,6 +106,11 @@ impl Objects<'_> {
         self.vm.observe(feature)
     }
 
+    /// What the running thread does goes by which `Thread` it is.
+    pub fn tell_apart(&mut self) {
+        self.vm.tell_apart(self.vm.thread().object);
+    }
+
     pub fn observe_parking(&mut self) -> Outcome {
         self.vm.observe_parking()
     }

@@ -1,0 +1,477 @@
+//! Atomic calls: the JDK's own code for a call on a concurrent collection, executor, future or barrier, run as one step.
+//!
+//! # Algorithm
+//!
+//! A call that `table.rs` lists passes the gate once, on entry, and opens a *section*. Until that frame returns, blocks or
+//! calls back into the program, its operations pass no gate and are not recorded. The step's footprint has one access in
+//! their place, to an address that stands for the object, or for one key of a map. So calls are compared between siblings
+//! as volatile accesses are, and commit only once they have been seen to conflict. What is left of a call after it has
+//! blocked or called back is a section of its own.
+//!
+//! For example, `map.put(1, "a")` beside `map.put(2, "b")` needs no ordering, and beside `map.get(1)` needs two steps,
+//! where the JDK's code has dozens of accesses that conflict.
+//!
+//! A pool's worker has these sections: beginning, which commutes until `shutdownNow` is seen beside it; taking a task, which
+//! commits; and all from a task's end until it waits for the next or leaves, which commutes to the left unless the program
+//! asks whether the pool has terminated. The sections of a `CompletableFuture` are in `stages.rs`, calls that wait in
+//! `waiting.rs`, and the check that nothing sees the middle of a call in `observers.rs`.
+//!
+//! # Invariants
+//!
+//! Every run is one of the JDK's real code, so a violation is real. Which call a thread is in follows from its frames and
+//! the pass's facts. A call that can wake another thread never counts as plain, since a blocked thread is nobody's sibling.
+//!
+//! # Limits
+//!
+//! That the methods are atomic as their documentation says is assumed, and the report lists it. `tests/contracts` compares
+//! each with the unreduced library.
+
+mod observers;
+mod stages;
+mod table;
+mod waiting;
+
+use bogorvm_base::ObjectId;
+use bogorvm_engine::footprint::Resource;
+use bogorvm_frontend::program::Class;
+use bogorvm_frontend::program::code::{CallSite, Code, Contract};
+use table::{Entry, Kind};
+pub use table::{Family, contract_of};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::commuting::ADDITION;
+use super::memory::Touch;
+use super::topics::{Tag, Topic};
+use super::{Assumption, Location, Mode, Outcome, Role, Vm};
+use crate::facts::Feature;
+use crate::state::{Frame, Ref, Stack};
+
+/// All executors count as one resource, since their sections also reach queues, tasks and threads.
+const EXECUTORS: Resource = Resource::Synchroniser(ObjectId(0));
+const KEY_BITS: u32 = 24;
+
+/// One activation of a method. Another at the same depth can begin only through [`Vm::enter_contract`].
+#[derive(Clone, Copy, PartialEq)]
+struct Activation {
+    depth: usize,
+    code: u64,
+}
+
+/// What the running step knows of the calls that it is in.
+#[derive(Clone, Default)]
+pub(super) struct Calls {
+    open: Option<Section>,
+    /// A `compute` that has taken its key's lock in this step.
+    computing: Option<Computing>,
+    /// What other threads can reach, until a reference in one of those objects changes.
+    reached: Option<Box<crate::state::Reached>>,
+}
+
+#[derive(Clone, Copy)]
+struct Section {
+    of: Activation,
+    family: Family,
+    has_commit: bool,
+    /// It follows a stage's completion, so it only reads what is settled until it takes a dependent.
+    is_draining: bool,
+    /// It had got past its look at the interrupt flag before the flag was set.
+    ignores_interrupt: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Computing {
+    of: Activation,
+    /// It commits where it stores its result.
+    commits: bool,
+    /// Stands for its map and key.
+    lock: u64,
+}
+
+/// A call that is about to begin.
+#[derive(Clone, Copy)]
+struct Call<'a> {
+    site: &'a CallSite,
+    code: &'static Code,
+    entry: Entry,
+    /// The object that it works on, which for a view is its collection. Null if that is not known.
+    subject: Ref,
+    tag: Tag,
+}
+
+enum Position {
+    Outside,
+    InSection,
+    /// In an atomic call, at this depth, whose section has ended.
+    BetweenSections(usize),
+}
+
+impl Activation {
+    #[inline]
+    fn is_on(self, stack: &Stack) -> bool {
+        stack.frames.get(self.depth).is_some_and(|frame| frame.code.key == self.code)
+    }
+}
+
+impl Section {
+    fn new(of: Activation, family: Family, has_commit: bool) -> Section {
+        Section { of, family, has_commit, is_draining: false, ignores_interrupt: false }
+    }
+}
+
+/// Whether a thread is in this method of `ThreadPoolExecutor`.
+fn is_in(stack: &Stack, name: &str) -> bool {
+    let mut methods = stack.frames.iter().rev().map(|frame| frame.code.method);
+    methods.any(|it| it.def.name == name && it.class.name == "java/util/concurrent/ThreadPoolExecutor")
+}
+
+/// The addresses that stand for one key of an object, for all of it, or for all objects of a family.
+fn addresses(family: Family, object: Ref, key: Option<u64>) -> std::ops::Range<u64> {
+    let start = 1 << 62 | (family as u64) << 56 | object.word() << KEY_BITS;
+    match key.map(|hash| hash % (1 << KEY_BITS)) {
+        Some(slot) => start + slot..start + slot + 1,
+        None => start..start + (1 << if object.is_null() { 56 } else { KEY_BITS }),
+    }
+}
+
+impl Vm {
+    fn argument(&self, call: &Call, index: usize) -> u64 {
+        self.register(call.site.arguments[index].from)
+    }
+
+    fn subject(&self, class: &'static Class, entry: Entry, receiver: Ref) -> Ref {
+        let is_part = match entry.family {
+            Family::Other => true,
+            Family::Map | Family::List | Family::Queue => class.name.contains('$') && !class.name.ends_with("Queue"),
+            _ => false,
+        };
+        if !is_part {
+            return receiver;
+        }
+        let owner = ["map", "this$0", "sync"].into_iter().find_map(|name| class.field(name));
+        let owner = owner.map_or(Ref::NULL, |field| Ref::of(self.read_own_field(receiver, field)));
+        let is_view =
+            |it: &Class| entry.family != Family::Other && it.name.contains('$') && !it.name.ends_with("Queue");
+        if owner.is_null() || is_view(self.state.heap.class(owner)) { Ref::NULL } else { owner }
+    }
+
+    /// The entry, subject and tag of a frame whose method is in the table.
+    fn call_in(&self, stack: &Stack, frame: &Frame) -> (Entry, Ref, Tag) {
+        let entry = Entry::of(frame.code.contract);
+        let subject = self.subject(frame.code.method.class, entry, Ref::of(stack.slots[frame.base as usize]));
+        (entry, subject, self.tag(entry.family, subject))
+    }
+
+    fn is_trusted(&self, family: Family, tag: Tag) -> bool {
+        // The JDK's lists of threads would be changed inside a section, and looked at outside.
+        !(self.knows(Topic::Overlapped, tag) || family == Family::Executor && self.facts.has(Feature::ThreadExit))
+    }
+
+    #[inline]
+    fn position_in_calls(&self) -> Position {
+        if !self.step.trusts_calls || self.stack.frames.last().is_none_or(|top| top.code.contract == Contract::CALLBACK)
+        {
+            return Position::Outside;
+        }
+        let (open, mut innermost) = (self.step.calls.open.map(|it| it.of), None);
+        for (depth, frame) in self.stack.frames.iter().enumerate().rev() {
+            let contract = frame.code.contract;
+            if contract == Contract::CALLBACK {
+                break;
+            } else if !contract.is_in_table() {
+                continue;
+            } else if open == Some(Activation { depth, code: frame.code.key }) {
+                return Position::InSection;
+            }
+            let (entry, _, tag) = self.call_in(&self.stack, frame);
+            if entry.is_atomic() {
+                if !self.is_trusted(entry.family, tag) {
+                    break;
+                }
+                innermost.get_or_insert(depth);
+                if open.is_none_or(|open| open.depth > depth) {
+                    break;
+                }
+            }
+        }
+        innermost.map_or(Position::Outside, Position::BetweenSections)
+    }
+
+    #[inline]
+    pub(super) fn is_in_atomic_call(&self) -> bool {
+        !matches!(self.position_in_calls(), Position::Outside)
+    }
+
+    pub(super) fn section_ignores_interrupt(&self) -> bool {
+        self.step.calls.open.is_some_and(|it| it.ignores_interrupt && it.of.is_on(&self.stack))
+    }
+
+    /// Runs something whose gates count, although the thread is in an atomic call.
+    fn outside_calls<T>(&mut self, work: impl FnOnce(&mut Vm) -> T) -> T {
+        let trusts = std::mem::take(&mut self.step.trusts_calls);
+        let result = work(self);
+        self.step.trusts_calls = trusts;
+        result
+    }
+
+    /// Gives whether the operation is part of an atomic call, and has passed whatever gate it needs as that.
+    #[inline]
+    pub(super) fn admit_in_call(&mut self, role: Role, touches: &[Touch]) -> Outcome<bool> {
+        match self.position_in_calls() {
+            Position::Outside => return Ok(false),
+            Position::InSection => {}
+            Position::BetweenSections(depth) => self.resume_call(depth)?,
+        }
+        if self.step.calls.open.is_some_and(|it| it.family == Family::Stage) {
+            self.admit_in_stage(role, touches)?;
+        }
+        Ok(true)
+    }
+
+    /// An operation outside any section is at the gate.
+    #[inline]
+    pub(super) fn leave_section(&mut self) {
+        let calls = &mut self.step.calls;
+        calls.open = None;
+        if let Some(computing) = calls.computing.take_if(|it| !it.of.is_on(&self.stack)) {
+            self.step.committed |= computing.commits;
+        }
+    }
+
+    /// Accesses that are made under one key's lock do not conflict with each other. Zero if there is no such lock.
+    #[inline]
+    pub(super) fn lock_of_key(&self) -> u64 {
+        self.step.calls.computing.filter(|it| it.of.is_on(&self.stack)).map_or(0, |it| it.lock)
+    }
+
+    fn resume_call(&mut self, depth: usize) -> Outcome {
+        let frame = self.stack.frames[depth];
+        let (of, (Entry { family, kind }, subject, tag)) =
+            (Activation { depth, code: frame.code.key }, self.call_in(&self.stack, &frame));
+        if family == Family::Stage {
+            self.step.calls.open = Some(Section { is_draining: true, ..Section::new(of, family, false) });
+            return Ok(());
+        }
+        let computing = self.step.calls.computing.filter(|it| it.of == of);
+        let role = match (kind, computing) {
+            (_, Some(computing)) if !computing.commits => Role::Plain,
+            (Kind::Begins | Kind::Fetches | Kind::Leaves | Kind::Runs | Kind::Releases, _) => self.role_of_release(tag),
+            _ => Role::Commit,
+        };
+        self.admit_step(role)?;
+        if computing.is_none() {
+            // A worker that goes on to its next task changes nothing of its pool.
+            self.note_call(family, subject, None, kind != Kind::Begins, role, 0);
+        }
+        // A release leaves the commit to any call that it makes.
+        let has_commit = role == Role::Commit && kind != Kind::Begins;
+        self.step.calls.open = Some(Section::new(of, family, has_commit));
+        self.mark_call(family, tag, true, role);
+        Ok(())
+    }
+
+    /// Call before a frame is pushed for a method of the table. Gives whether the call's timeout has run out already.
+    pub(super) fn enter_contract(&mut self, site: &CallSite, code: &'static Code) -> Outcome<bool> {
+        let entry = Entry::of(code.contract);
+        let subject = self.subject(code.method.class, entry, Ref::of(self.register(site.arguments[0].from)));
+        let call = Call { site, code, entry, subject, tag: self.tag(entry.family, subject) };
+        let of = Activation { depth: self.stack.frames.len(), code: code.key };
+        // A section of an earlier call from this place has ended.
+        self.step.calls.open.take_if(|it| it.of.depth >= of.depth);
+        if let Some(earlier) = self.step.calls.computing.take_if(|it| it.of.depth >= of.depth) {
+            self.step.committed |= earlier.commits;
+        }
+        if entry.kind == Kind::Counts {
+            self.learn_about(Topic::Probed, call.tag);
+        }
+        if !self.step.trusts_calls || entry.kind == Kind::Counts {
+            return Ok(false);
+        }
+        let position = self.position_in_calls();
+        if !self.is_trusted(entry.family, call.tag) {
+            self.distrust_caller_of(&call, &position);
+            return Ok(false);
+        } else if let Kind::Observes { writes, sees_order } = entry.kind {
+            let is_nested = entry.family == Family::Queue && !matches!(position, Position::Outside);
+            return if is_nested { Ok(false) } else { self.observe_object(&call, writes, sees_order).map(|()| false) };
+        }
+        self.findings.assumptions.insert_if(!self.step.is_alone, Assumption::AtomicCalls);
+        // A worker looks at its queue, and a pool that terminates leaves a registry, as part of the pool's own sections.
+        let is_errand = entry.kind == Kind::Reads || entry.family == Family::Map;
+        let mut is_in_section = matches!(position, Position::InSection);
+        if let Position::BetweenSections(depth) = position
+            && is_errand
+        {
+            self.resume_call(depth)?;
+            is_in_section = true;
+        }
+        let outer = self.step.calls.open.filter(|_| is_in_section);
+        if entry.family == Family::Stage {
+            self.enter_stage(&call, of, outer);
+            return Ok(false);
+        }
+        self.look_for_observers(&call);
+        self.learn_from_call(&call)?;
+        let is_part_of_outer = outer.is_some_and(|outer| match entry.kind {
+            Kind::Runs => outer.family == Family::Task && outer.has_commit,
+            Kind::Fetches | Kind::RunsScheduled | Kind::Releases => false,
+            // Its guard has to be passed outside.
+            Kind::Waits(_) => false,
+            Kind::Leaves => true,
+            _ => outer.has_commit && outer.family != Family::Stage || outer.family == Family::Executor && is_errand,
+        });
+        if !self.state.heap.has(subject, crate::state::Heap::SHARED)
+            && outer.is_none()
+            && entry.family != Family::Executor
+        {
+            // Nobody else can see it, but what it does may still reach others, such as a task that it runs.
+            self.step.calls.open = Some(Section::new(of, entry.family, false));
+            return Ok(false);
+        } else if is_part_of_outer {
+            let writes = !matches!(entry.kind, Kind::Reads | Kind::ReadsKey);
+            self.note_call(entry.family, subject, None, writes, Role::Commit, 0);
+            self.mark_call(entry.family, call.tag, writes, Role::Commit);
+            return Ok(false);
+        } else if let Kind::Waits(need) = entry.kind {
+            return self.enter_when_ready(&call, of, need);
+        }
+        self.open_section(&call, of).map(|()| false)
+    }
+
+    fn open_section(&mut self, call: &Call, of: Activation) -> Outcome {
+        let Call { entry: Entry { family, kind }, subject, tag, .. } = *call;
+        let context = self.stack.top().place().key().rotate_left(29) ^ call.code.key;
+        let optimistic = if self.facts.is_conflicting(context) { Role::Commit } else { Role::Plain };
+        let is_keyed = matches!(kind, Kind::ReadsKey | Kind::WritesKey | Kind::Computes);
+        let role = match kind {
+            // Two threads could each hold the lock of a bin that the other needs.
+            Kind::WritesKey | Kind::Computes if self.holds_bin() => Role::Blocking,
+            Kind::Begins if self.interrupts_happen() => Role::Commit,
+            Kind::Reads | Kind::Writes | Kind::Adds | Kind::Begins | Kind::Runs => optimistic,
+            _ if is_keyed => optimistic,
+            Kind::Fetches | Kind::Leaves | Kind::Releases => self.role_of_release(tag),
+            _ => Role::Commit,
+        };
+        let key = (is_keyed && !self.knows_of_any(Topic::Ordered, tag)).then(|| self.hash_of_key(call)).flatten();
+        // Up to its function a `compute` only takes a lock, which commutes to the right unless others are held.
+        let commits_later = kind == Kind::Computes && role == Role::Commit && self.stack.held.is_empty();
+        self.end_run_of_joins();
+        self.admit_step(if commits_later { Role::Plain } else { role })?;
+        let writes = !matches!(kind, Kind::Reads | Kind::ReadsKey | Kind::Begins | Kind::Fetches);
+        if kind == Kind::Adds && role == Role::Plain {
+            self.note_stand_in(addresses(family, subject, None), subject, context, writes, false, ADDITION);
+        } else {
+            self.note_call(family, subject, key, writes, role, context);
+        }
+        if matches!(kind, Kind::Begins | Kind::Stops) {
+            self.note_stand_in(addresses(family, subject, None), subject, context, writes, role != Role::Plain, 0);
+        } else if kind == Kind::RunsScheduled {
+            self.uses(EXECUTORS.change());
+        }
+        if kind == Kind::Computes && (commits_later || role == Role::Plain) {
+            let lock = self.hash_of_key(call).map_or(0, |key| xxh3_64_with_seed(&key.to_le_bytes(), subject.word()));
+            self.step.calls.computing = Some(Computing { of, commits: commits_later, lock });
+        }
+        let has_commit = matches!(role, Role::Commit | Role::Blocking) && kind != Kind::Fetches || is_keyed;
+        self.step.calls.open = Some(Section::new(of, family, has_commit));
+        self.mark_call(family, tag, writes, role);
+        Ok(())
+    }
+
+    /// Puts a section into the step's footprint.
+    fn note_call(&mut self, family: Family, subject: Ref, key: Option<u64>, writes: bool, role: Role, context: u64) {
+        let resource = match family {
+            // A worker's beginning depends only on `shutdownNow`, for which it has an access.
+            Family::Executor if role == Role::Plain => return,
+            Family::Executor => return self.uses(if writes { EXECUTORS.change() } else { EXECUTORS.read() }),
+            _ => Resource::Synchroniser(subject.id()),
+        };
+        if matches!(family, Family::Queue | Family::Task | Family::Barrier) {
+            self.uses(if writes { resource.change() } else { resource.read() });
+        }
+        if role != Role::Plain && self.interrupts_happen() {
+            self.uses(Resource::Interrupt(self.thread().object.id()).change());
+        }
+        self.note_stand_in(addresses(family, subject, key), subject, context, writes, role != Role::Plain, 0);
+    }
+
+    fn holds_bin(&self) -> bool {
+        let is_bin = |class: &Class| class.name.starts_with("java/util/concurrent/ConcurrentHashMap$");
+        self.stack.held.iter().any(|hold| is_bin(self.state.heap.class(hold.monitor)))
+    }
+
+    /// Equal for equal keys. None unless the key is a string or a boxed integer, whose `equals` is known.
+    fn hash_of_key(&self, call: &Call) -> Option<u64> {
+        let (heap, key) = (&self.state.heap, Some(Ref::of(self.argument(call, 1))).filter(|key| !key.is_null())?);
+        let class = heap.class(key);
+        match class.name.strip_prefix("java/lang/")? {
+            "String" => Some(xxh3_64(heap.bytes(heap.load_ref(key, self.known.string_value)))),
+            "Integer" | "Long" | "Short" | "Byte" | "Character" => {
+                // The value is the only field of these.
+                Some(xxh3_64(&heap.load(key, heap.size(key) - 1).to_le_bytes()))
+            }
+            _ => None,
+        }
+    }
+
+    /// What a call on an executor or a future shows of the program.
+    fn learn_from_call(&mut self, call: &Call) -> Outcome {
+        if !matches!(call.entry.family, Family::Map | Family::List | Family::Adder) {
+            self.note_chance_to_lose_permit();
+        }
+        let is_short = self.timeout_of(call).is_some_and(|nanos| nanos < self.settings.patience);
+        match call.entry.kind {
+            Kind::Probes => self.learn_about(Topic::Probed, call.tag),
+            _ if is_short => self.learn_about(Topic::Probed, call.tag),
+            // A worker that an exception has ended leaves a gap in which another task can jump the queue.
+            Kind::Leaves if self.argument(call, 2) != 0 => self.learn_about(Topic::Overlapped, call.tag),
+            Kind::Rejects if self.control_of_pool(call.subject) < 0 => self.learn_about(Topic::Overlapped, call.tag),
+            Kind::Fetches if !self.knows(Topic::Observed, call.tag) => {
+                // Nothing reads how many tasks each worker has run, which would tell equal states apart.
+                let worker = Ref::of(self.register(1));
+                let count = self.state.heap.class(worker).field("completedTasks").expect("every supported JDK has it");
+                self.write(Location::field(worker, count), Mode::Plain, 0);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A pool's run state and its number of workers, which is negative until it is shut down.
+    fn control_of_pool(&self, pool: Ref) -> i32 {
+        let class =
+            self.state.heap.class(pool).ancestry().find(|it| it.name == "java/util/concurrent/ThreadPoolExecutor");
+        let control = Ref::of(self.peek(pool, class.expect("only such pools have contracts"), "ctl"));
+        self.peek(control, self.state.heap.class(control), "value") as i32
+    }
+
+    /// Whether the running thread's pool interrupts a worker that runs no task, which no task will ever notice.
+    pub(super) fn wakes_idle_worker(&self, thread: Ref) -> bool {
+        self.is_in_atomic_call()
+            && (is_in(&self.stack, "interruptIdleWorkers")
+                || is_in(&self.stack, "interruptWorkers")
+                    && self.state.threads.find(thread).is_some_and(|id| is_in(self.state.threads.stack(id), "getTask")))
+    }
+
+    /// Whether the running thread is a worker that waits for a task. Its stack may be in the state.
+    pub(super) fn is_idle_worker(&self) -> bool {
+        self.step.trusts_calls
+            && [&self.stack, self.state.threads.stack(self.current)].iter().any(|it| is_in(it, "getTask"))
+    }
+
+    /// The gate of an operation that its section cannot hide, such as the interrupt of a running task.
+    pub(super) fn gate_outside_calls(&mut self, role: Role, resource: bogorvm_engine::footprint::Use) -> Outcome {
+        self.outside_calls(|vm| vm.gate(role, resource))
+    }
+
+    /// A timeout has fired in a thread while others could run, so it may have missed a release that was under way.
+    pub(super) fn probe_what_call_awaits(&mut self, stack_of: crate::state::ThreadId) {
+        let stack = self.state.threads.stack(stack_of);
+        let calls = stack.frames.iter().rev().take_while(|frame| frame.code.contract != Contract::CALLBACK);
+        let frame = calls.into_iter().find(|frame| frame.code.contract.is_in_table());
+        if let Some((Entry { family: Family::Executor, kind: Kind::Commits }, _, tag)) =
+            frame.map(|it| self.call_in(stack, it))
+        {
+            self.learn_about(Topic::Probed, tag);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Parking, and what a modelled wait does to a thread's permit.
+//!
+//! The JDK's locks park while they wait. That uses up a permit which the program has granted, and a wake-up that comes just
+//! before the thread parks leaves one behind. So for a thread that the program itself parks, a modelled wait that has really
+//! blocked ends with the permit set or not, by choice.
+//!
+//! A step can hide that a lock was contended. So a thread that takes a lock or makes an atomic call with its permit set is
+//! *in doubt* of it. Only if it then parks on that permit is the feature `SharesPermits` learned, under which every release
+//! commits and no call is atomic.
+
+use bogorvm_engine::footprint::Resource;
+use bogorvm_frontend::program::Origin;
+
+use super::blocking::Blocked;
+use super::contracts::Family;
+use super::threads::VIRTUAL_THREAD;
+use super::topics::{Tag, Topic, fact_about};
+use super::{Effect, Outcome, Role, Vm};
+use crate::facts::Feature;
+use crate::state::{Ref, Status};
+
+/// How the names of the classes begin that only pass a call of `park` on.
+const PARKING: [&str; 5] = [
+    "java/util/concurrent/locks/LockSupport",
+    "sun/misc/Unsafe",
+    "jdk/internal/misc/VirtualThreads",
+    "java/lang/System$",
+    VIRTUAL_THREAD,
+];
+
+impl Vm {
+    fn tag_of_thread(&self) -> Tag {
+        Tag::of_name(Family::Other, self.thread().number.into())
+    }
+
+    /// Whether the program's own code parks the running thread.
+    #[inline]
+    pub(super) fn parks_itself(&self) -> bool {
+        self.facts.has(Feature::Parks) && self.is_searching() && self.knows(Topic::Parks, self.tag_of_thread())
+    }
+
+    pub fn park(&mut self, nanos: Option<i64>) -> Outcome {
+        let mut callers = self.stack.frames.iter().rev().map(|frame| frame.code.method.class);
+        let caller = callers.find(|class| !PARKING.iter().any(|start| class.name.starts_with(start)));
+        if caller.is_some_and(|class| class.origin == Origin::Application) {
+            self.observe(Feature::Parks)?;
+            if self.is_searching() {
+                self.learn(fact_about(Topic::Parks, self.tag_of_thread()));
+                if self.thread().doubts_permit {
+                    self.observe(Feature::SharesPermits)?;
+                }
+            }
+        }
+        let ready = self.thread().permit || self.is_interrupted(self.thread().object);
+        if self.block_unless(ready, Role::Commit, Blocked::new(Status::Parked, Ref::NULL, nanos))? {
+            self.set_permit(false);
+        }
+        Ok(())
+    }
+
+    pub fn unpark(&mut self, thread: Ref) -> Outcome {
+        self.tell_apart(thread);
+        self.gate(Role::Commit, Resource::Permit(thread.id()).change())?;
+        self.record(thread, Effect::Unparks);
+        self.grant_permit(thread);
+        Ok(())
+    }
+
+    pub(super) fn grant_permit(&mut self, thread: Ref) {
+        self.uses(Resource::Permit(thread.id()).change());
+        self.uses(Resource::Life(thread.id()).read());
+        if let Some(id) = self.state.threads.find(thread) {
+            let thread = self.state.threads.change(id);
+            (thread.permit, thread.doubts_permit) = (true, false);
+        }
+    }
+
+    fn set_permit(&mut self, permit: bool) {
+        self.uses(Resource::Permit(self.thread().object.id()).change());
+        let thread = self.state.threads.change(self.current);
+        (thread.permit, thread.doubts_permit) = (permit, false);
+    }
+
+    /// The running thread does something that could park if another thread were in the way.
+    #[inline]
+    pub(super) fn note_chance_to_lose_permit(&mut self) {
+        if self.parks_itself() && !self.facts.has(Feature::SharesPermits) {
+            self.uses(Resource::Permit(self.thread().object.id()).read());
+            if self.thread().permit && self.state.threads.live().nth(1).is_some() {
+                self.state.threads.change(self.current).doubts_permit = true;
+            }
+        }
+    }
+
+    /// A modelled wait that has blocked is about to end. Call it before any other effect.
+    pub(super) fn settle_permit(&mut self) -> Outcome {
+        if self.parks_itself() {
+            let permit = self.choose(2, None)? == 1;
+            self.set_permit(permit);
+        }
+        Ok(())
+    }
+}

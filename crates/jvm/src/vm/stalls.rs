@@ -1,0 +1,59 @@
+//! How long threads stall: the time that passes in a run while some thread could run.
+//!
+//! # Algorithm
+//!
+//! `--patience` bounds that time. Keeping it in the state would multiply the states of a program that polls by the number of
+//! polls that fit, so a pass first leaves it out. Timers then stand still during a stall, and each may fire if the stall that it
+//! needs by itself is short enough. That allows every run that the bound allows, and some more.
+//!
+//! A *ledger* beside the state, which no fingerprint sees, adds up what the path has really needed. If the program fails on a
+//! path that is over the bound, or the stalls go on and on as a ticker's do, the feature `CountsStalls` is learned. From then on
+//! the total is in the state and timers run during a stall, as they also do in a program that reads the clock.
+//!
+//! # Invariants
+//!
+//! Without the feature, a timer's true deadline lies after the one in the state by no more than the total stall so far. So a
+//! timer that is withheld would need more than `--patience` on every path to that state.
+
+use super::{Outcome, Vm};
+use crate::facts::{Fact, Feature};
+use crate::state::{Ledger, Thread, Timer};
+
+/// A path that is over the bound, and has stalled in so many steps, is taken to go on for ever.
+const ENDLESS_STALLS: u32 = 256;
+
+impl Vm {
+    /// Whether timers run during a stall.
+    #[inline]
+    pub(super) fn counts_stalls(&self) -> bool {
+        self.clock_matters() || self.facts.has(Feature::CountsStalls)
+    }
+
+    /// What is learned if the path that has led here matters, although it needs more patience than there is.
+    #[inline]
+    pub fn doubt_about_stalls(&self) -> Option<Fact> {
+        (self.state.world.ledger.stalled >= self.settings.patience.max(1) && !self.counts_stalls())
+            .then_some(Fact::Uses(Feature::CountsStalls))
+    }
+
+    /// Moves the ledger on to a deadline of the running thread's.
+    pub(super) fn stall_until(&mut self, due: i64) -> Outcome {
+        let Ledger { now, stalled, stalls } = self.state.world.ledger;
+        let is_ready_at = |thread: &Thread| match thread.timer {
+            _ if self.can_run(thread) => now,
+            Timer::None => i64::MAX,
+            Timer::Left(_) => thread.due.max(now),
+        };
+        let others = || self.state.threads.live().filter(|(id, _)| *id != self.current);
+        let stall = others().map(|(_, other)| due.saturating_sub(is_ready_at(other))).max().unwrap_or(0).max(0);
+        if self.recorder.is_some() && stall > 0 {
+            let late = others().filter(|(_, other)| is_ready_at(other) < due).map(|(_, other)| other.object);
+            let late: Vec<_> = late.collect();
+            self.recorder.iter_mut().for_each(|recorder| recorder.note_stalled(&late));
+        }
+        let stalls = stalls + u32::from(stall > 0 && !std::mem::replace(&mut self.step.has_stalled, true));
+        self.state.world.ledger = Ledger { now: now.max(due), stalled: stalled.saturating_add(stall), stalls };
+        let is_endless = stalls >= ENDLESS_STALLS && self.doubt_about_stalls().is_some();
+        if is_endless { self.observe(Feature::CountsStalls) } else { Ok(()) }
+    }
+}
