@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** System.out and System.err. The JDK's streams keep buffers, whose stale content would tell equal states apart. */
 public final class Console extends PrintStream {
@@ -14,6 +15,8 @@ public final class Console extends PrintStream {
 
     private int descriptor;
     private Console lock;
+    /** Stands for the waiting at a lock that parks, or is null where the stream has a monitor. */
+    private ReentrantLock turnstile;
     private boolean closed;
     private boolean failed;
 
@@ -27,6 +30,7 @@ public final class Console extends PrintStream {
         console.descriptor = ++opened;
         // From Java 19 to 23 the JDK's streams have a lock of their own, which the program cannot take.
         console.lock = VM.release() >= 19 && VM.release() <= 23 ? VM.allocate(Console.class) : console;
+        console.turnstile = console.lock == console ? null : new ReentrantLock();
         return console;
     }
 
@@ -35,7 +39,16 @@ public final class Console extends PrintStream {
         return lock;
     }
 
+    /** Waiting for the stream can use up a permit that the program has granted, or leave one behind. */
+    private void passTurnstile() {
+        if (turnstile != null && PoolSupport.parks()) {
+            turnstile.lock();
+            turnstile.unlock();
+        }
+    }
+
     private void emit(Object textOrBytes) {
+        passTurnstile();
         if (VM.locksConsole()) {
             synchronized (lock) {
                 send(textOrBytes);
@@ -103,6 +116,7 @@ public final class Console extends PrintStream {
 
     @Override
     public void flush() {
+        passTurnstile();
         if (VM.locksConsole()) {
             synchronized (lock) {
                 // Nothing is buffered, but the wait for the lock can be part of a deadlock.
@@ -195,7 +209,8 @@ public final class Console extends PrintStream {
 
     @Override
     public void print(Object value) {
-        emit("" + value);
+        // Unlike println, the JDK's print fails if toString gives null.
+        emit(Objects.requireNonNull(String.valueOf(value)));
     }
 
     @Override

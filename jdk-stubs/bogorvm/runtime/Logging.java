@@ -19,6 +19,7 @@ public final class Logging {
     /** The log manager's shutdown hook, until some handler has anything to close. */
     private static Thread idleCleaner;
     private static boolean hasDeferred;
+    private static boolean hasWarmHandler;
 
     private Logging() { }
 
@@ -100,6 +101,14 @@ public final class Logging {
                 && "java.util.logging.SimpleFormatter".equals(manager.getProperty(CONSOLE_HANDLER + ".formatter"))
                 && manager.getProperty(CONSOLE_HANDLER + ".filter") == null) {
             manager.getLogger("").getHandlers();
+            hasWarmHandler = true;
+        }
+    }
+
+    /** The root's handler keeps the System.err of the moment when it is made, which on a JVM could come after this. */
+    public static void noteNewErrorStream() {
+        if (hasWarmHandler) {
+            Library.assume("the default log handler is made before the program calls System.setErr");
         }
     }
 

@@ -3,6 +3,7 @@ package bogorvm.runtime;
 import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
 import java.lang.invoke.VarHandle.AccessMode;
@@ -33,6 +34,7 @@ public final class Lookups {
                 return variableInvoker(AccessMode.valueFromMethodName(name), type, false);
             }
         }
+        checkCaller(lookup, member);
         return direct(lookup, kind, holder, member);
     }
 
@@ -57,6 +59,7 @@ public final class Lookups {
                 && (declarer == MethodHandle.class || declarer == VarHandle.class)) {
             throw Reflect.refuse("unreflecting a signature-polymorphic method has no model");
         }
+        checkCaller(lookup, member);
         int use = member instanceof Method ? kind : Reflect.NEW_INVOKE_SPECIAL;
         return direct(forMember(lookup, member), use, declarer, member);
     }
@@ -97,6 +100,14 @@ public final class Lookups {
             }
             return Reflect.accessVariable(name, type.toMethodDescriptorString(), operands);
         });
+    }
+
+    /** A method that looks at its caller takes the lookup's class for it, so only that class's own lookup may find it. */
+    private static void checkCaller(Lookup lookup, Executable member) throws IllegalAccessException {
+        if ((lookup.allowedModes & MethodHandles.Lookup.ORIGINAL) == 0 && member instanceof Method
+                && Reflect.isCallerSensitive(member.getDeclaringClass(), ((Method_) (Object) member).slot)) {
+            throw new IllegalAccessException(member + " is caller-sensitive, and the lookup is restricted");
+        }
     }
 
     /** A member that was made accessible is open to any lookup. */

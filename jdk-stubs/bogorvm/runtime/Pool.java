@@ -346,14 +346,19 @@ public final class Pool {
         if (PoolSupport.parks()) {
             LockSupport.setCurrentBlocker(owner);
         }
+        boolean hadInterrupt = false;
         // The last worker to become idle waits with a timeout.
         for (long millis = running == 0 && PoolSupport.watchesStates() ? DEFAULT_KEEP_ALIVE_MILLIS : 0;
                 wakeups == 0 && !termination.isStopping(); millis = 0) {
             try {
                 wait(millis);
-            } catch (InterruptedException ignored) {
-                // An idle worker drops interrupts, as the JDK's does.
+            } catch (InterruptedException dropped) {
+                hadInterrupt = true;
             }
+        }
+        // An idle worker drops an interrupt. Since Java 19 it spins first, and keeps the flag if it is signalled meanwhile.
+        if (hadInterrupt && wakeups > 0 && VM.release() >= 19 && VM.choose(2) == 1) {
+            VM.interrupt(Thread.currentThread());
         }
         if (PoolSupport.parks()) {
             LockSupport.setCurrentBlocker(null);

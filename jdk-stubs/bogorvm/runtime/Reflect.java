@@ -32,6 +32,8 @@ public final class Reflect {
 
     static native Field resolveField(Class<?> holder, String name, Class<?> type);
 
+    static native boolean isCallerSensitive(Class<?> declarer, int slot);
+
     /** Calls an access mode of the VarHandle that is the first operand, as a call with that descriptor would. */
     static native Object accessVariable(String mode, String descriptor, Object[] operands);
 

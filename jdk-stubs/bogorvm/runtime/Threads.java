@@ -44,6 +44,14 @@ public final class Threads {
         monitor.wait(millis);
     }
 
+    /** It also does so before it looks at the permit. */
+    static void showPassingPark(boolean isAbsolute, long time) {
+        Thread_ thread = (Thread_) (Object) Thread.currentThread();
+        thread.$passingStatus = time == 0 ? WAITING : TIMED_WAITING;
+        thread.$passingStatus = 0;
+        VM.park(isAbsolute, time);
+    }
+
     /** The errors of assertion libraries put their messages together only when they are asked. */
     public static void fail(Throwable exception) {
         VM.uncaught(exception, exception instanceof AssertionError ? exception.getMessage() : null);

@@ -42,6 +42,9 @@ public final class VM {
     /** The bytes must be private to the caller. */
     static native void write(int descriptor, byte[] bytes);
 
+    /** Unsafe.park, for a thread that has shown its status already. */
+    static native void park(boolean isAbsolute, long time);
+
     /** Whether the program ever locks System.out or System.err itself. */
     static native boolean locksConsole();
 

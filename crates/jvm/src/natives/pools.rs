@@ -55,7 +55,17 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
         },
         // A modelled wait does not park, and so has no blocker.
         ("java/util/concurrent/locks/LockSupport", "getBlocker") => |vm, it| {
-            if it.object(0) != vm.thread() && vm.caller().class.origin == Origin::Application {
+            if it.object(0) != vm.thread() && vm.is_called_from_class_path() {
+                vm.observe_parking()?;
+                if vm.expects(Feature::VirtualThreads) {
+                    vm.assume_that("a thread that joins a virtual thread has no blocker");
+                }
+            }
+            vm.call_original(it)
+        },
+        // Nor does it clear the one that the thread had.
+        ("java/util/concurrent/locks/LockSupport", "setCurrentBlocker") => |vm, it| {
+            if vm.caller().class.origin == Origin::Application {
                 vm.observe_parking()?;
             }
             vm.call_original(it)

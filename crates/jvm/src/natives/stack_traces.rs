@@ -9,6 +9,7 @@ use crate::vm::arithmetic::int;
 use crate::vm::{Action, Arguments, Env, Objects, Outcome, Query, ThreadView};
 
 const ELEMENT: &str = "java/lang/StackTraceElement";
+const NULL_POINTER: &str = "java/lang/NullPointerException";
 const REFLECT: &str = "bogorvm/runtime/Reflect";
 
 /// As on HotSpot.
@@ -19,8 +20,14 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
         (REFLECT, "frames") => frames,
         ("java/lang/Thread", "dumpThreads") => |vm, it| Err(vm.call_stub("Frame", "stacksOf", &[it.word(0)])),
         // These only add detail that a JVM is free to leave out: loader names, and which expression was null.
-        ("java/lang/StackTraceElement", "computeFormat")
-        | ("java/lang/NullPointerException", "getExtendedNPEMessage") => NOTHING,
+        ("java/lang/StackTraceElement", "computeFormat") => NOTHING,
+        (NULL_POINTER, "getExtendedNPEMessage") => |vm, _| {
+            let reader = vm.askers().find(|class| ![NULL_POINTER, "java/lang/Throwable"].contains(&class.name));
+            if reader.is_some_and(|class| class.is_own()) {
+                vm.assume_that("a NullPointerException does not say which expression was null");
+            }
+            Ok(0)
+        },
         _ => return None,
     })
 }

@@ -1,7 +1,6 @@
 //! `Thread`, parking, and the beginning and end of the program.
 
 use bogorvm_base::wording::count;
-use bogorvm_frontend::program::{Class, Origin};
 
 use super::{NOTHING, UNSAFE, VM, void};
 use crate::facts::Feature;
@@ -33,12 +32,19 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
             Ok(vm.thread().word())
         },
         (THREAD, "isInterrupted") => |vm, it| {
-            if it.object(0) != vm.thread() && vm.caller().class.origin == Origin::Application {
+            if it.object(0) != vm.thread() && vm.is_called_from_class_path() {
                 vm.observe_parking()?;
             }
             vm.call_original(it)
         },
         ("java/util/concurrent/ForkJoinPool", "<init>") if descriptor.contains("Predicate") => new_pool,
+        // Before Java 19 a thread drops its task when it ends, and then has nothing to run.
+        (THREAD, "run") => |vm, it| {
+            if vm.known().membership.is_some() {
+                vm.observe_exit_of(it.object(0))?;
+            }
+            vm.call_original(it)
+        },
         (THREAD, "getThreadGroup" | "getUncaughtExceptionHandler") => {
             |vm, it| vm.observe_exit_of(it.object(0)).and_then(|()| vm.call_original(it))
         }
@@ -152,7 +158,11 @@ pub fn action(class: &str, name: &str, descriptor: &str) -> Option<Action> {
         (VM, "choose") => |vm, it| vm.choose(it.int(0) as u32).map(u64::from),
         (VM, "endThread") => |vm, _| void(vm.end()),
         (VM, "endTest") => end_test,
-        (UNSAFE, "park") => park,
+        (UNSAFE, "park") => |mut vm, it| match vm.shows_passing_park() {
+            true => Err(vm.call_stub("Threads", "showPassingPark", &[it.word(1), it.word(2)])),
+            false => park(vm, it.boolean(1), it.long(2)),
+        },
+        (VM, "park") => |vm, it| park(vm, it.boolean(0), it.long(1)),
         (UNSAFE, "unpark") => |vm, it| void(vm.unpark(it.object(1))),
         (VM, "attachMain") => |vm, _| {
             vm.attach_main();
@@ -177,17 +187,8 @@ pub fn timeout(vm: &mut Objects, millis: i64) -> Outcome<Option<i64>> {
     }
 }
 
-/// Whether the application or one of its libraries has made the call, directly or by reflection.
-fn is_called_by_application(vm: &Env) -> bool {
-    let only_forwards = |class: &Class| {
-        !class.is_own()
-            && (class.hidden || ["java/lang/reflect/", "java/lang/invoke/"].iter().any(|it| class.name.starts_with(it)))
-    };
-    vm.callers().find(|class| !only_forwards(class)).is_some_and(Class::is_own)
-}
-
 fn assume_for_application(vm: &mut Env, words: &str) {
-    if is_called_by_application(vm) {
+    if vm.is_called_by_application() {
         vm.report(Finding::Assumes(words.to_owned()));
     }
 }
@@ -204,7 +205,7 @@ fn processors(vm: &mut Env, _: &Arguments) -> Outcome<u64> {
     // These size a pool for the application.
     let sizes_pool = asker == "Executors"
         || asker == "ForkJoinPool" && vm.caller().def.descriptor == "()V" && vm.caller().def.name == "<init>";
-    if sizes_pool || is_called_by_application(vm) {
+    if sizes_pool || vm.is_called_by_application() {
         vm.report(Finding::Assumes(format!("the machine has {} (--processors)", count(processors, "processor"))));
     }
     Ok(u64::from(processors))
@@ -249,8 +250,8 @@ fn live_threads(vm: Env, _: &Arguments) -> Outcome<u64> {
     vm.array_from("[Ljava/lang/Thread;", &threads.into_iter().map(Ref::word).collect::<Vec<_>>()).map(Ref::word)
 }
 
-fn park(vm: Env, it: &Arguments) -> Outcome<u64> {
-    void(match (it.boolean(1), it.long(2)) {
+fn park(vm: Env, is_absolute: bool, time: i64) -> Outcome<u64> {
+    void(match (is_absolute, time) {
         (false, 0) => vm.park(None),
         (false, nanos) => vm.park(Some(nanos.max(0))),
         (true, deadline) => {

@@ -12,6 +12,16 @@ use crate::state::{Frame, Ref, Resume};
 pub const MAX_DEPTH: usize = 16_384;
 /// Frames beyond that, in which the error is made.
 const RESERVE_DEPTH: usize = 256;
+/// The depth is looked at once in this many frames. The smallest stack that a thread can ask for holds little more.
+pub const DEPTH_INTERVAL: usize = 256;
+/// From this depth on, large frames can fill a JVM's default stack.
+const RISKY_DEPTH: usize = 1024;
+
+/// Whether a frame of this class only passes a call on, as those of reflection, method handles and stubs do.
+pub fn only_forwards(class: &bogorvm_frontend::program::Class) -> bool {
+    !class.is_own()
+        && (class.hidden || ["java/lang/reflect/", "java/lang/invoke/"].iter().any(|it| class.name.starts_with(it)))
+}
 
 /// The checker's own version of a method. Its result is 0 if it has none.
 #[derive(Clone, Copy)]
@@ -128,6 +138,10 @@ impl Vm {
         if self.stack.frames.len() == MAX_DEPTH || self.stack.frames.len() == MAX_DEPTH + RESERVE_DEPTH {
             self.findings.assumptions.insert(Assumption::StackDepth);
             return Err(self.raise("java/lang/StackOverflowError", None));
+        } else if self.stack.frames.len().is_multiple_of(DEPTH_INTERVAL) {
+            let may_overflow = self.stack.frames.len() >= RISKY_DEPTH
+                || self.peek_thread_field(self.thread().object, "stackSize") != 0;
+            self.findings.assumptions.insert_if(may_overflow, Assumption::StackDepth);
         }
         self.check_stack()?;
         let is_watched = code.contract.is_in_table() && self.step.is_optimistic && self.is_searching();

@@ -9,7 +9,7 @@ use bogorvm_frontend::program::code::{Op, Target};
 
 use super::access::needs_no_gate;
 use super::arithmetic::{self, int};
-use super::calls::MAX_DEPTH;
+use super::calls::{DEPTH_INTERVAL, MAX_DEPTH};
 use super::classes::usable_statics;
 use super::{Location, Mode, Outcome, Trap, Vm, memory};
 use crate::state::{Frame, Heap, Ref, Resume, Stack};
@@ -238,7 +238,8 @@ impl Vm {
                     let Some(Target::Code(entered)) = method.bound_target() else { break Exit::Slow };
                     require!(FAST == Fast::Everything as u8 || !entered.contract.is_in_table());
                     let offset = code.registers as usize;
-                    require!(frames.len() < MAX_DEPTH && offset + entered.registers as usize <= regs.len());
+                    require!(frames.len() < MAX_DEPTH && !frames.len().is_multiple_of(DEPTH_INTERVAL));
+                    require!(offset + entered.registers as usize <= regs.len());
                     for argument in &site.arguments {
                         regs[offset + usize::from(argument.slot)] = reg!(argument.from);
                     }

@@ -15,6 +15,7 @@ pub struct Known {
     pub thread_leftovers: [Option<&'static Field>; 3],
     pub stage: &'static Field,
     pub alike: &'static Field,
+    pub early_permit: &'static Field,
     pub scheduler: &'static Field,
     pub group: &'static Class,
     /// `Thread.group` and `ThreadGroup.threads`, in a JDK whose groups list their threads.
@@ -43,6 +44,7 @@ impl Known {
             thread_leftovers: ["target", "threadLocals", "inheritableThreadLocals"].map(|name| thread.field(name)),
             alike: field(thread, "$alike")?,
             stage: field(thread, "$stage")?,
+            early_permit: field(thread, "$earlyPermit")?,
             scheduler: field(thread, "$scheduler")?,
             group,
             membership: thread.field("group").zip(group.field("threads")),

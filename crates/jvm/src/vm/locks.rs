@@ -23,7 +23,7 @@
 //! or at its interrupt flag makes the check start again with the real locks.
 
 use bogorvm_engine::footprint::{Resource, Use};
-use bogorvm_frontend::program::Field;
+use bogorvm_frontend::program::{Field, Origin};
 
 use super::blocking::Blocked;
 use super::contracts::Family;
@@ -78,7 +78,19 @@ impl Vm {
         // In a search, the facts are constant: either the first use of a model stops the pass, or none does.
         self.prefix_models_locks |= self.has_booted && !self.is_searching();
         let notices = self.facts.has_any(&[Feature::ThreadState, Feature::SeesInterrupts, Feature::Carriers]);
-        if notices && self.has_booted { Err(Trap::halt(Halt::NeedsRealLocks)) } else { Ok(()) }
+        if self.has_booted && (notices || self.sees_own_interrupts()) {
+            Err(Trap::halt(Halt::NeedsRealLocks))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A real lock restores the flag after an uninterruptible wait by calling `interrupt`, which a subclass can override.
+    fn sees_own_interrupts(&self) -> bool {
+        let me = self.thread().object;
+        let mut own = self.state.heap.class(me).ancestry().take_while(|class| class.origin == Origin::Application);
+        own.any(|class| class.method("interrupt", "()V").is_some())
+            && (self.interrupts_happen() || self.is_interrupted(me))
     }
 
     /// The program looks at another thread's interrupt flag or blocker, which the real locks change while they wait.
@@ -291,7 +303,8 @@ impl Vm {
             self.gate(Role::Commit, sync.resource())?;
             self.throw_if_interrupted(None)?;
         }
-        let is_exclusive = demand == Demand::Lock && !is_ordered && !self.facts.has(Feature::ProbesLocks);
+        let shows_holder = self.facts.has_any(&[Feature::ProbesLocks, Feature::SharesPermits]);
+        let is_exclusive = demand == Demand::Lock && !is_ordered && !shows_holder;
         let is_plain = is_exclusive && !interruptible && me.wait.awoken.is_none() && !self.parks_itself();
         let granted = if !has_arrived && me.status != Status::Woken && nanos.is_some_and(|nanos| nanos <= 0) {
             self.gate(Role::Commit, sync.resource()).map(|()| available)

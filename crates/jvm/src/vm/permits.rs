@@ -5,17 +5,18 @@
 //! blocked ends with the permit set or not, by choice.
 //!
 //! A step can hide that a lock was contended. So a thread that takes a lock or makes an atomic call with its permit set is
-//! *in doubt* of it. Only if it then parks on that permit is the feature `SharesPermits` learned, under which every release
-//! commits and no call is atomic.
+//! *in doubt* of it. Only if it then parks on that permit is the feature `SharesPermits` learned, under which taking and
+//! releasing a lock both commit, and no call is atomic.
 
 use bogorvm_engine::footprint::Resource;
 use bogorvm_frontend::program::Origin;
 
 use super::blocking::Blocked;
+use super::calls::only_forwards;
 use super::contracts::Family;
-use super::threads::VIRTUAL_THREAD;
+use super::threads::{Life, VIRTUAL_THREAD};
 use super::topics::{Tag, Topic, fact_about};
-use super::{Effect, Outcome, Role, Vm};
+use super::{Effect, Location, Mode, Outcome, Role, Vm};
 use crate::facts::Feature;
 use crate::state::{Ref, Status};
 
@@ -41,7 +42,8 @@ impl Vm {
 
     pub fn park(&mut self, nanos: Option<i64>) -> Outcome {
         let mut callers = self.stack.frames.iter().rev().map(|frame| frame.code.method.class);
-        let caller = callers.find(|class| !PARKING.iter().any(|start| class.name.starts_with(start)));
+        let caller =
+            callers.find(|class| !only_forwards(class) && !PARKING.iter().any(|start| class.name.starts_with(start)));
         if caller.is_some_and(|class| class.origin == Origin::Application) {
             self.observe(Feature::Parks)?;
             if self.is_searching() {
@@ -58,6 +60,16 @@ impl Vm {
         Ok(())
     }
 
+    /// Whether `park` is bound to return at once, in a program that could see the thread's state meanwhile.
+    /// Only the thread itself clears its permit and its interrupt flag, so reading that one is set needs no gate.
+    pub(super) fn shows_passing_park(&self) -> bool {
+        let thread = self.thread();
+        self.facts.has(Feature::ThreadState)
+            && thread.status == Status::Runnable
+            && !self.is_virtual(thread.object)
+            && (thread.permit || self.is_interrupted(thread.object))
+    }
+
     pub fn unpark(&mut self, thread: Ref) -> Outcome {
         self.tell_apart(thread);
         self.gate(Role::Commit, Resource::Permit(thread.id()).change())?;
@@ -72,6 +84,9 @@ impl Vm {
         if let Some(id) = self.state.threads.find(thread) {
             let thread = self.state.threads.change(id);
             (thread.permit, thread.doubts_permit) = (true, false);
+        } else if self.is_virtual(thread) && self.life(thread) == Life::New {
+            // A platform thread has no permit until it starts, but a virtual one keeps its own in a field.
+            self.write(Location::field(thread, self.known.early_permit), Mode::Volatile, 1);
         }
     }
 
@@ -86,7 +101,8 @@ impl Vm {
     pub(super) fn note_chance_to_lose_permit(&mut self) {
         if self.parks_itself() && !self.facts.has(Feature::SharesPermits) {
             self.uses(Resource::Permit(self.thread().object.id()).read());
-            if self.thread().permit && self.state.threads.live().nth(1).is_some() {
+            // Even if it is alone by now: one step can have released the lock and ended its holder.
+            if self.thread().permit {
                 self.state.threads.change(self.current).doubts_permit = true;
             }
         }
@@ -97,6 +113,9 @@ impl Vm {
         if self.parks_itself() {
             let permit = self.choose(2, None)? == 1;
             self.set_permit(permit);
+        } else if !self.is_searching() {
+            // No other thread has started, so the wait has parked until its time ran out.
+            self.set_permit(false);
         }
         Ok(())
     }

@@ -28,6 +28,9 @@ use crate::facts::Feature;
 use crate::state::{Heap, Locals, Reached, Ref, ThreadId};
 
 const FINALIZERS: &str = "finalizers never run";
+const ENDED_THREADS: &str = "a thread that has ended can be collected at once, although a JVM keeps it for a while";
+/// Up to Java 20, the finalizer of this class shuts down a single-thread executor that has become garbage.
+const FINALIZED_EXECUTOR: &str = "java/util/concurrent/Executors$FinalizableDelegatedExecutorService";
 const INTERNED: &str = "interned strings are never collected";
 const DEAD_LOCALS: &str =
     "a local that is not read again keeps no object alive, except in classes that call System.gc()";
@@ -129,6 +132,9 @@ impl Vm {
     /// `System.gc`. Gives the references that it has cleared.
     pub(super) fn collect_all(&mut self) -> Outcome<Vec<Ref>> {
         let kinds = self.begin_collection()?;
+        if self.linker.loaded_classes().iter().any(|class| class.name == FINALIZED_EXECUTOR) {
+            self.findings.add(Finding::Assumes(FINALIZERS.to_owned()));
+        }
         let ways = [Locals::Kept, Locals::Needed].map(|locals| self.clearable(kinds, locals, false).0);
         let count = if ways[0] == ways[1] { 1 } else { 2 };
         if count > 1 {
@@ -141,6 +147,9 @@ impl Vm {
         }
         if has_own(self, cleared) && self.is_searching() && !self.settings.gc_anywhere && self.others_can_move() {
             self.findings.add(Finding::Assumes(WHOLE_STEPS.to_owned()));
+        }
+        if has_own(self, cleared) && self.may_have_ended_threads() {
+            self.findings.add(Finding::Assumes(ENDED_THREADS.to_owned()));
         }
         self.clear_all(kinds, cleared);
         Ok(cleared.clone())
@@ -169,6 +178,12 @@ impl Vm {
         let cleared: Vec<Ref> = clearable.into_iter().filter(leads_to_group).collect();
         self.clear_all(kinds, &cleared);
         Ok(cleared)
+    }
+
+    /// Whether more threads have been made than are alive. Since Java 21, main is not counted as made.
+    fn may_have_ended_threads(&self) -> bool {
+        let made = self.state.world.counters[0] as usize + usize::from(self.linker.jdk.version() >= 21);
+        self.is_searching() && made > self.state.threads.live().count()
     }
 
     /// Whether a thread may be started here to make partial collections.

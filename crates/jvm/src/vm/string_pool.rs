@@ -19,6 +19,7 @@ use super::{Finding, Location, Mode, Outcome, Role, Vm};
 use crate::state::{Heap, Locals, Reached, Ref, ThreadId};
 
 const NOT_REPLACED: &str = "String.intern gives a copy of some strings that a JVM would put in its pool";
+const EMPTY_POOL: &str = "the JVM has put no strings of its own in String.intern's pool";
 const LATE_LITERAL: &str =
     "a literal that is no longer in use does not keep an equal string out of String.intern's pool";
 
@@ -79,6 +80,7 @@ impl Vm {
         } else if has_other_uses {
             self.findings.add(Finding::Assumes(LATE_LITERAL.to_owned()));
         }
+        self.findings.add(Finding::Assumes(EMPTY_POOL.to_owned()));
         self.state.redirect(&reached.objects, &threads, receiver, pooled);
     }
 }

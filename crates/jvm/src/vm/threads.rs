@@ -74,7 +74,7 @@ impl Vm {
         }
     }
 
-    fn life(&self, thread: Ref) -> Life {
+    pub(super) fn life(&self, thread: Ref) -> Life {
         match self.state.threads.find(thread) {
             Some(id) => Life::Alive(id),
             None if self.peek_thread_field(thread, "threadStatus") == 0 => Life::New,
@@ -133,7 +133,8 @@ impl Vm {
         let status = if self.needs_carriers(object) { Status::Woken } else { Status::Runnable };
         let group = self.enrol(object);
         self.forget_reach_through(self.thread().object);
-        let id = self.state.threads.add(Thread { object, number, daemon, status, group, ..Thread::default() });
+        let permit = self.read_own_field(object, self.known.early_permit) != 0;
+        let id = self.state.threads.add(Thread { object, number, daemon, status, group, permit, ..Thread::default() });
         self.record(object, Effect::Starts);
         self.push_stub(id, "Threads", "run", object)
     }
@@ -261,18 +262,25 @@ impl Vm {
         }
         let alive = matches!(life, Life::Alive(_));
         let role = if may_give_up || life == Life::New { Role::Commit } else { Role::Opener };
-        if life == Life::New {
+        if life == Life::New
+            || life == Life::Ended && self.thread().status == Status::Runnable && self.is_virtual(thread)
+        {
             return self.gate(role, Resource::Life(thread.id()).read());
         }
-        if parks && self.thread().status != Status::Runnable {
+        // A virtual thread's joiner waits on a latch, and may notice an interrupt first even if that has opened.
+        let may_throw_late = !alive && interrupted && self.is_virtual(thread);
+        let has_parked = parks && self.thread().status != Status::Runnable;
+        let permit_ways = 1 + u32::from(has_parked);
+        let way = self.choose(permit_ways * (1 + u32::from(may_throw_late)), None)?;
+        if has_parked {
             // Parking uses up a permit, and the wake-up leaves one behind if it comes just before the joiner parks.
-            let permit = self.choose(2, None)? == 1;
+            let permit = way % 2 == 1;
             self.uses(Resource::Permit(self.thread().object.id()).change());
             self.state.threads.change(self.current).permit = permit;
         }
         let blocked = Blocked { arrival_shows: parks, ..Blocked::new(Status::Joining, thread, nanos) };
         if self.block_unless(!alive || interrupted, role, blocked)? {
-            if alive {
+            if alive || way >= permit_ways {
                 self.throw_if_interrupted(None)?;
             }
             self.record(thread, Effect::Joins);

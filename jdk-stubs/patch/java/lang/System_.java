@@ -1,6 +1,7 @@
 package patch.java.lang;
 
 import bogorvm.runtime.Console;
+import bogorvm.runtime.Logging;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -32,6 +33,7 @@ public final class System_ {
     }
 
     static void setErr0(PrintStream stream) {
+        Logging.noteNewErrorStream();
         err = stream;
     }
 }

@@ -1,5 +1,6 @@
 package patch.java.lang;
 
+import bogorvm.runtime.Library;
 import bogorvm.runtime.Scheduler;
 import bogorvm.runtime.VM;
 import java.util.concurrent.Executor;
@@ -18,6 +19,14 @@ final class ThreadBuilders_ {
 
     static final class BoundVirtualThread {
         private Object interruptLock;
+
+        native String toString$original();
+
+        @Override
+        public String toString() {
+            Library.assume("the toString of a virtual thread names no carrier");
+            return toString$original();
+        }
 
         /** A virtual thread starts without its monitor. */
         public void start() {

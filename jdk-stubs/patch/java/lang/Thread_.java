@@ -24,6 +24,8 @@ public final class Thread_ {
     private int $stage;
     /** Its group of anonymous threads, until it is joined. Only the VM uses this too. */
     private int $alike;
+    /** Whether a virtual thread was unparked before it started. This is the VM's as well. */
+    private boolean $earlyPermit;
     /** For a virtual thread, what Scheduler.settings gives. */
     long $scheduler;
     /** If not zero, the status that it shows for a moment although it can run. */

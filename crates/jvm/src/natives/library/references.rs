@@ -17,6 +17,13 @@ const GO_BETWEENS: [&str; 5] =
 pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
     Some(match (class.strip_prefix("java/lang/ref/").unwrap_or(class), name) {
         ("WeakReference" | "SoftReference" | "PhantomReference", "<init>") => construct,
+        // Its entries may be made for the application by any code of the JDK, such as `addAll` or a collector.
+        ("java/util/WeakHashMap", "<init>") => |vm, it| {
+            if vm.is_called_by_application() {
+                vm.note_own_reference();
+            }
+            vm.call_original(it)
+        },
         ("java/lang/Runtime", "gc") => |vm, _| Err(vm.call_stub("Collector", "collect", &[])),
         _ => return None,
     })
@@ -40,7 +47,7 @@ pub fn action(class: &str, name: &str, _: &str) -> Option<Action> {
 }
 
 fn construct(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
-    let maker = vm.callers().find(|class| !GO_BETWEENS.iter().any(|prefix| class.name.starts_with(prefix)));
+    let maker = vm.askers().find(|class| !GO_BETWEENS.iter().any(|prefix| class.name.starts_with(prefix)));
     let is_own = maker.is_some_and(|class| class.origin == Origin::Application) && it.word(1) != 0;
     if is_own {
         vm.note_own_reference();

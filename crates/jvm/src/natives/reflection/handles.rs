@@ -21,6 +21,11 @@ pub fn find(class: &str, name: &str) -> Option<Query> {
             let found = class.resolve_field(&name, &class_argument(vm, it, 2)?.descriptor());
             found.filter(|found| !found.def.has(flag::INJECTED)).map_or(Ok(0), |found| field(vm, found))
         },
+        (REFLECT, "isCallerSensitive") => |vm, it| {
+            let method = class_argument(vm, it, 0)?.methods().get(it.int(1) as usize);
+            let annotations = method.and_then(|method| method.def.attributes.annotations().ok()).unwrap_or_default();
+            Ok(u64::from(annotations.iter().any(|it| it.class == "jdk/internal/reflect/CallerSensitive")))
+        },
         (REFLECT, "accessVariable") => access_variable,
         (REFLECT, "methodType") => |vm, it| {
             let result = class_argument(vm, it, 0)?;

@@ -64,6 +64,25 @@ impl Objects<'_> {
         self.vm.stack.frames.iter().rev().map(|frame| frame.code.method.class)
     }
 
+    /// As [`Objects::callers`], without the frames that only pass a call on.
+    pub fn askers(&self) -> impl Iterator<Item = &'static Class> {
+        self.callers().filter(|class| !crate::vm::calls::only_forwards(class))
+    }
+
+    /// Whether the application or one of its libraries has made the call, directly or by reflection.
+    pub fn is_called_by_application(&self) -> bool {
+        self.askers().next().is_some_and(Class::is_own)
+    }
+
+    /// The same, where test libraries count too.
+    pub fn is_called_from_class_path(&self) -> bool {
+        self.askers().next().is_some_and(|class| class.origin == bogorvm_frontend::program::Origin::Application)
+    }
+
+    pub fn is_daemon(&self) -> bool {
+        self.vm.thread().daemon
+    }
+
     /// Whether the running thread is the exclusive owner of a real lock. No other thread can change that answer.
     pub fn owns(&self, sync: Ref, class: &'static Class) -> bool {
         self.vm.peek(sync, class, "exclusiveOwnerThread") == self.thread().word()
@@ -92,6 +111,10 @@ impl Objects<'_> {
 
     pub fn shows_failing_wait(&self, monitor: Ref, millis: i64) -> bool {
         self.vm.shows_failing_wait(monitor, millis)
+    }
+
+    pub fn shows_passing_park(&self) -> bool {
+        self.vm.shows_passing_park()
     }
 
     pub fn hold_count(&self, sync: Ref, kind: HoldKind) -> u32 {

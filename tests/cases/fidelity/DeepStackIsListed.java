@@ -1,0 +1,12 @@
+// expect: verified
+// assumes: the stack overflows
+
+public class DeepStackIsListed {
+    static int depth(int n) {
+        return n == 0 ? 0 : 1 + depth(n - 1);
+    }
+
+    public static void main(String[] args) throws Exception {
+        depth(7000);
+    }
+}
