@@ -31,7 +31,7 @@ const MATCHED_BY_PART: [&str; 8] = [
 ];
 
 /// The natives name these without modelling anything that a scenario could compare.
-const NOT_MODELLED: [&str; 9] = [
+const NOT_MODELLED: [&str; 10] = [
     // Layers and files are refused.
     "java.lang.ModuleLayer",
     "java.io.RandomAccessFile",
@@ -40,6 +40,8 @@ const NOT_MODELLED: [&str; 9] = [
     "java.nio.file.TempFileHelper",
     "sun.nio.fs.UnixNativeDispatcher",
     "sun.nio.fs.UnixPath",
+    // An annotation that lookups look for.
+    "jdk.internal.reflect.CallerSensitive",
     // These are the starts of several names, and no classes.
     "java.util.concurrent.atomic.Atomic",
     "java.util.concurrent.locks.Reentrant",

@@ -311,6 +311,7 @@ impl Vm {
         } else if available && !self.is_contested(sync.object) {
             self.private_gate().map(|()| true)
         } else if available && is_plain && self.take_plainly(sync.object) {
+            self.review_hidden_wait(Status::Acquiring);
             self.uses(sync.resource());
             Ok(true)
         } else if is_ordered && !available && me.status == Status::Runnable && !me.wait.refused {

@@ -47,6 +47,7 @@ impl Vm {
         }
         if self.is_contested(monitor) {
             if self.state.heap.owner(monitor).is_none() && self.take_plainly(monitor) {
+                self.review_hidden_wait(Status::Entering);
                 self.uses(Resource::Monitor(monitor.id()).change());
             } else {
                 self.await_monitor(monitor, Role::Opener)?;
