@@ -39,9 +39,9 @@ public final class Console extends PrintStream {
         return lock;
     }
 
-    /** Waiting for the stream can use up a permit that the program has granted, or leave one behind. */
+    /** Waiting for the stream can use up a permit or leave one behind, and a pinned thread keeps its carrier meanwhile. */
     private void passTurnstile() {
-        if (turnstile != null && PoolSupport.parks()) {
+        if (turnstile != null && (PoolSupport.parks() || VM.isPinned())) {
             turnstile.lock();
             turnstile.unlock();
         }
@@ -80,8 +80,9 @@ public final class Console extends PrintStream {
             return this;
         }
         // The JDK calls toString with the stream locked, which is a known way to deadlock.
+        passTurnstile();
         synchronized (lock) {
-            emit(String.format(locale, format, arguments));
+            send(String.format(locale, format, arguments));
         }
         return this;
     }

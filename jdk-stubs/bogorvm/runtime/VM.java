@@ -42,6 +42,9 @@ public final class VM {
     /** The bytes must be private to the caller. */
     static native void write(int descriptor, byte[] bytes);
 
+    /** Whether the calling thread is a virtual one that cannot give up its carrier. */
+    static native boolean isPinned();
+
     /** Unsafe.park, for a thread that has shown its status already. */
     static native void park(boolean isAbsolute, long time);
 

@@ -35,9 +35,7 @@ pub fn action(class: &str, name: &str, _: &str) -> Option<Action> {
     Some(match (class, name) {
         (LOCK | READ | WRITE, "lock" | "lockInterruptibly" | "tryLock")
         | (SEMAPHORE, "acquire" | "acquireUninterruptibly" | "tryAcquire")
-        | (LATCH, "await") => {
-            modelled!(|vm, it, sync| request(&mut vm, it).and_then(|request| vm.acquire(sync, request)).map(u64::from))
-        }
+        | (LATCH, "await") => acquire,
         (LOCK | READ | WRITE, "unlock") => modelled!(|vm, it, sync| void(vm.unlock(sync, lock_demand(it)))),
         (LOCK | WRITE, "isHeldByCurrentThread") | (READ_WRITE, "isWriteLockedByCurrentThread") => {
             modelled!(|vm, it, sync| Ok(u64::from(vm.hold_count(sync.object, HoldKind::Lock) > 0)))
@@ -81,6 +79,15 @@ pub fn action(class: &str, name: &str, _: &str) -> Option<Action> {
         _ if CONDITIONS.contains(&class) => needs_real_locks,
         _ => return None,
     })
+}
+
+fn acquire(mut vm: Env, it: &Arguments) -> Outcome<u64> {
+    let Some(sync) = synchroniser(&mut vm, it)? else {
+        // An atomic call can hide the wait for a real lock too.
+        vm.review_hidden_acquisition();
+        return vm.call_original(it);
+    };
+    request(&mut vm, it).and_then(|request| vm.acquire(sync, request)).map(u64::from)
 }
 
 /// Draining a negative count raises it without waking anybody, whereas a modelled waiter goes on as soon as it can. Only

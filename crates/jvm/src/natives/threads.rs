@@ -76,6 +76,7 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
         (VM, "wakesJoinersEarly") => {
             |vm, _| Ok(u64::from(vm.expects(Feature::ThreadMonitor) || vm.settings().spurious_wakeups))
         }
+        (VM, "isPinned") => |vm, _| Ok(u64::from(vm.is_pinned())),
         (VM, "usesVirtualThreads") => |vm, _| void(vm.observe(Feature::VirtualThreads)),
         (THREAD, "onSpinWait") => |vm, _| {
             if vm.expects(Feature::VirtualThreads) && vm.class_of(vm.thread()).name.ends_with("$BoundVirtualThread") {

@@ -18,7 +18,7 @@ pub const DEPTH_INTERVAL: usize = 256;
 const RISKY_DEPTH: usize = 1024;
 
 /// Whether a frame of this class only passes a call on, as those of reflection, method handles and stubs do.
-pub fn only_forwards(class: &bogorvm_frontend::program::Class) -> bool {
+pub fn only_forwards(class: &Class) -> bool {
     !class.is_own()
         && (class.hidden || ["java/lang/reflect/", "java/lang/invoke/"].iter().any(|it| class.name.starts_with(it)))
 }

@@ -3,11 +3,12 @@
 use bogorvm_frontend::classfile::descriptor::Type;
 use bogorvm_frontend::classfile::flag;
 use bogorvm_frontend::program::code::Place;
-use bogorvm_frontend::program::{Class, HEADER_WORDS, LinkError, Linker, Method};
+use bogorvm_frontend::program::{Class, HEADER_WORDS, LinkError, Linker, Method, Origin};
 
 use super::Objects;
 use crate::facts::Feature;
-use crate::state::{HoldKind, Ref, Resume, width};
+use crate::state::{HoldKind, Ref, Resume, Status, width};
+use crate::vm::calls::only_forwards;
 use crate::vm::{Arguments, Assumption, Effect, Finding, Known, Location, Outcome, Settings, Trap};
 
 /// Fields that are not final, but are set before any other thread reads them and never change.
@@ -66,7 +67,7 @@ impl Objects<'_> {
 
     /// As [`Objects::callers`], without the frames that only pass a call on.
     pub fn askers(&self) -> impl Iterator<Item = &'static Class> {
-        self.callers().filter(|class| !crate::vm::calls::only_forwards(class))
+        self.callers().filter(|class| !only_forwards(class))
     }
 
     /// Whether the application or one of its libraries has made the call, directly or by reflection.
@@ -76,7 +77,15 @@ impl Objects<'_> {
 
     /// The same, where test libraries count too.
     pub fn is_called_from_class_path(&self) -> bool {
-        self.askers().next().is_some_and(|class| class.origin == bogorvm_frontend::program::Origin::Application)
+        self.askers().next().is_some_and(|class| class.origin == Origin::Application)
+    }
+
+    pub fn is_pinned(&self) -> bool {
+        self.vm.is_virtual(self.thread()) && self.vm.cannot_unmount(&self.vm.stack)
+    }
+
+    pub fn review_hidden_acquisition(&mut self) {
+        self.vm.review_hidden_wait(Status::Acquiring);
     }
 
     pub fn is_daemon(&self) -> bool {
