@@ -16,7 +16,7 @@ impl Vm {
         };
         // A waiter that was signalled is in the lock's queue, and settles its permit as it leaves that.
         if self.thread().status == Status::Runnable && request.nanos.is_none_or(|nanos| nanos > 0) {
-            self.settle_permit()?;
+            self.risk_permit()?;
         }
         self.wait_for(sync, Request::patient(request.demand))?;
         self.state.heap.set_owner(sync.object, Some(self.current));

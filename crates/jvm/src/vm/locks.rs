@@ -320,7 +320,7 @@ impl Vm {
             self.state.threads.change(self.current).wait = Wait { refused: true, interruptible, ..me.wait };
             Err(Trap::Pause)
         } else {
-            let is_patient = !may_give_up && !(interruptible && self.interrupts_happen());
+            let is_patient = !(may_give_up || interruptible && self.interrupts_happen());
             let is_shared = matches!(demand, Demand::ReadLock | Demand::WriteLock | Demand::OpenLatch);
             let commutes = is_exclusive || self.step.is_optimistic && is_shared && is_patient && !is_ordered;
             let blocked = Blocked { status: Status::Acquiring, on: sync.object, nanos, arrival_shows: is_ordered };

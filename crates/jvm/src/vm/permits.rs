@@ -108,6 +108,14 @@ impl Vm {
         }
     }
 
+    /// As [`Vm::settle_permit`], for a wait that nobody has woken, and that therefore leaves no permit of its own behind.
+    pub(super) fn risk_permit(&mut self) -> Outcome {
+        if self.parks_itself() {
+            self.uses(Resource::Permit(self.thread().object.id()).read());
+        }
+        if self.thread().permit { self.settle_permit() } else { Ok(()) }
+    }
+
     /// A modelled wait that has blocked is about to end. Call it before any other effect.
     pub(super) fn settle_permit(&mut self) -> Outcome {
         if self.parks_itself() {
