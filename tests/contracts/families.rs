@@ -312,14 +312,20 @@ pub const POOLS: &[&str] = &[
     "Executors.newFixedThreadPool(1)",
     "Executors.newFixedThreadPool(1)",
     "Executors.newFixedThreadPool(2)",
+    "Executors.newFixedThreadPool(2)",
     "Executors.newCachedThreadPool()",
     "Executors.newScheduledThreadPool(1)",
     "new ThreadPoolExecutor(1, 1, 0, SECONDS, new ArrayBlockingQueue<>(1), new ThreadPoolExecutor.DiscardPolicy())",
     "new ThreadPoolExecutor(0, 1, 10, MILLISECONDS, new LinkedBlockingQueue<>())",
 ];
 
-pub const TASKS: &[&str] =
-    &["flag = $n", "++plain", "flag += $n", "flag = Thread.interrupted() ? 5 : Thread.interrupted() ? 6 : 7"];
+pub const TASKS: &[&str] = &[
+    "flag = $n",
+    "flag = Thread.currentThread().getName().hashCode() & 1",
+    "++plain",
+    "flag += $n",
+    "flag = Thread.interrupted() ? 5 : Thread.interrupted() ? 6 : 7",
+];
 
 /// What main does with a pool `it`, and with the future of its first task.
 pub const POOL_CALLS: &[&str] = &[

@@ -34,7 +34,7 @@ use crate::job::{Heuristic, Job, Search, Strategy, thread_count};
 use crate::limit::Limit;
 use crate::search::frontier::{self, Merger, Path};
 use crate::search::sampling::{Sampler, Sampling};
-use crate::search::team::Team;
+use crate::search::team::{Sign, Team};
 use crate::search::{Bounds, PassResult, Statistics, dfs, livelock};
 
 /// The opening burst ends once this many runs in a row have taught nothing, and its effort is spent.
@@ -122,18 +122,19 @@ fn exhaust<S: Subject>(system: &mut S, job: &mut Job) -> PassOrError<S> {
         }
         let shared = distributed::active(peer)
             .and_then(|peer| distributed::exhaust(system, peer, bounds, statistics, is_auto.then_some(&sampler)));
+        let mut may_loop = true;
         let mut ending = match strategy.search {
             _ if let Some(ending) = shared => ending,
             _ if is_auto => match merge_and_sample(system, strategy, bounds, statistics, &mut sampler) {
                 Some(ending) => ending,
-                None => depth_first(system, strategy, bounds, statistics, Some(&mut sampler))?,
+                None => depth_first(system, strategy, bounds, statistics, Some(&mut sampler), &mut may_loop)?,
             },
             Search::Bfs | Search::Greedy | Search::Astar if bounds.preemptions.is_none() => {
                 by_priority(system, strategy, bounds, statistics)?
             }
-            _ => depth_first(system, strategy, bounds, statistics, None)?,
+            _ => depth_first(system, strategy, bounds, statistics, None, &mut may_loop)?,
         };
-        if strategy.livelocks && matches!(ending, PassResult::Exhausted) {
+        if strategy.livelocks && may_loop && matches!(ending, PassResult::Exhausted) {
             system.rewind();
             ending = livelock::search(system, bounds, statistics);
         }
@@ -180,6 +181,7 @@ fn depth_first<S: Subject>(
     bounds: &Bounds,
     statistics: &mut Statistics,
     sampler: Option<&mut Sampler>,
+    may_loop: &mut bool,
 ) -> PassOrError<S> {
     let (team, samples) = (workers::team(strategy, bounds), sampler.is_some());
     let lead = |system: &mut S, start_helpers: StartHelpers| {
@@ -190,7 +192,7 @@ fn depth_first<S: Subject>(
         Ok(prove_and_sample(system, bounds, (&team, worker), sampler.as_mut(), &mut |_| {}))
     };
     let finish = workers::together(system, strategy, &team, lead, help);
-    *statistics = team.statistics();
+    (*statistics, *may_loop) = (team.statistics(), team.has(Sign::MayLoop));
     finish
 }
 
@@ -222,7 +224,7 @@ fn by_priority<S: Subject>(
     match (pass.run(bounds, statistics, u64::MAX).expect("no search takes so many steps"), pass.met_idleness) {
         (PassResult::Exhausted, true) => {
             system.rewind();
-            depth_first(system, strategy, bounds, statistics, None)
+            depth_first(system, strategy, bounds, statistics, None, &mut true)
         }
         (ending, _) => Ok(ending),
     }

@@ -17,10 +17,10 @@ use crate::search::{Bounds, PassResult, dfs};
 /// A tenth of a slice.
 const STEPS_BETWEEN_SLICES: u64 = 2_000;
 /// A proof is long after this many slices. It is a power of two.
-const LONG: u64 = 8;
+const LONG: u64 = 16;
 const TURNS_FOR_ONE_WITHOUT_TRUST: u64 = 4;
 /// For each slice that the proof has had.
-const BOUNDED_TRANSITIONS: u64 = 3_000;
+const BOUNDED_TRANSITIONS: u64 = 2_000;
 
 pub struct SideSearches<'a, S> {
     sampler: &'a mut Sampler,

@@ -2,7 +2,10 @@
 //!
 //! # Algorithm
 //!
-//! One more depth-first pass records the state graph, with the threads that are *owed a turn* in each state: those that can
+//! The pass is left out if one worker has searched the whole graph depth first and seen no cycle. Skipped steps hide none: each
+//! leads to a successor of a state that had been finished before.
+//!
+//! Otherwise one more depth-first pass records the state graph, with the threads that are *owed a turn* in each state: those that can
 //! run, or have a timer. A strongly connected component is fair if each thread that is owed a turn anywhere in it has an edge
 //! inside it. If one is not, the states that owe a neglected thread are removed, and what is left is split again, as in
 //! Emerson and Lei's test for strong fairness. The counterexample is a shortest way into a fair component, then a
@@ -197,6 +200,10 @@ impl<S: System> System for Mapped<'_, S> {
 
     fn lock_suspects(&self) -> u128 {
         self.system.lock_suspects()
+    }
+
+    fn note_cycle(&mut self) {
+        self.system.note_cycle();
     }
 
     fn contend(&mut self, context: u64) {

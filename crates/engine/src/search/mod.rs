@@ -72,7 +72,7 @@ pub trait System {
     fn is_lean(&self) -> bool {
         false
     }
-    /// The place of a live thread's steps in that order. It is the same in every state.
+    /// The place of a live thread's steps in that order. Other threads' steps do not change it.
     fn rank(&self, _thread: u16) -> u32 {
         0
     }

@@ -45,6 +45,8 @@ pub enum Sign {
     Learned = 1,
     Cycle = 2,
     DroppedRuns = 4,
+    /// A step has led back to a state on its path, or the work has been shared, so that one could have gone unseen.
+    MayLoop = 8,
 }
 
 impl Team {

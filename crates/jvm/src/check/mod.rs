@@ -159,11 +159,9 @@ impl<'a> Check<'a> {
             real_locks: options.real_locks || console == Console::Host,
             real_pools: options.real_pools || console == Console::Host,
             atomic_calls: options.atomic_calls,
-            // A cycle or a bound would be judged on threads that have swapped places.
-            symmetry: options.symmetry
-                && !options.livelocks
-                && options.max_preemptions.is_none()
-                && options.max_depth.is_none(),
+            finds_livelocks: options.livelocks,
+            // A bound would be judged on threads that have swapped places.
+            symmetry: options.symmetry && options.max_preemptions.is_none() && options.max_depth.is_none(),
             processors: options.processors.get(),
             patience: i64::try_from(options.patience.as_nanos()).unwrap_or(i64::MAX),
             deadline: job.bounds.deadline.clone(),

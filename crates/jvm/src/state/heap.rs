@@ -107,6 +107,8 @@ pub struct Heap {
     pub(super) written: Vec<Ref>,
     pub(super) settled: u32,
     classes: Vec<Option<&'static Class>>,
+    /// The offset of that field in a `Thread`.
+    pub interrupt_flag: u32,
 }
 
 const _: () = assert!(cfg!(target_endian = "little"), "byte arrays are viewed in place");
@@ -133,6 +135,7 @@ impl Default for Heap {
             written: Vec::new(),
             settled: 0,
             classes: Vec::new(),
+            interrupt_flag: 0,
         }
     }
 }

@@ -44,6 +44,11 @@ pub struct Thread {
     pub group: u32,
 }
 
+impl Thread {
+    /// The group of the anonymous workers of all pools.
+    pub const WORKERS: u32 = 0x20;
+}
+
 /// A thread that is not runnable is at the operation that blocked it, and will run that operation again.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Status {
@@ -182,6 +187,12 @@ impl Threads {
             self.old_threads.push((id, *thread));
         }
         thread
+    }
+
+    /// A number that is equal for threads whose stacks look the same. Call it after an encoding.
+    #[inline]
+    pub fn look(&self, id: ThreadId) -> u32 {
+        self.stack(id).digest.map_or(0, |digest| digest as u32)
     }
 
     pub fn stack(&self, id: ThreadId) -> &Stack {

@@ -43,6 +43,7 @@ impl Vm {
             prefix_models_locks: false,
         };
         vm.state.keeps_locals = vm.settings.keeps_locals;
+        vm.state.heap.interrupt_flag = vm.known.interrupted.offset;
         let object = vm.state.heap.allocate(vm.known.thread, 0);
         vm.state.threads.add(Thread { object, status: Status::Runnable, ..Thread::default() });
         match vm.push_stub(MAIN, "Boot", "main", object) {

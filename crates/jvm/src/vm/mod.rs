@@ -132,6 +132,7 @@ pub struct Settings {
     pub real_pools: bool,
     pub atomic_calls: bool,
     pub symmetry: bool,
+    pub finds_livelocks: bool,
     pub processors: u16,
     /// In nanoseconds: threads stall for less than this in one run.
     pub patience: i64,

@@ -71,7 +71,7 @@ impl Vm {
     }
 
     pub fn unpark(&mut self, thread: Ref) -> Outcome {
-        self.tell_apart(thread);
+        self.tell_apart_outside_pool(thread);
         self.gate(Role::Commit, Resource::Permit(thread.id()).change())?;
         self.record(thread, Effect::Unparks);
         self.grant_permit(thread);

@@ -12,6 +12,9 @@
 //! joiner is then checked to join the rest before it does anything that another thread could notice. For example, eight
 //! readers that have each done none to three rounds make 165 states, where they would make 65,536 with names.
 //!
+//! The workers of a pool whose calls are atomic become anonymous when they begin. The JDK keeps references to a worker's `Thread`
+//! in futures and queues, but which worker each means follows from the stacks. So the encoding has one constant for all of them.
+//!
 //! # Invariants
 //!
 //! Waiting longer is a real schedule, so a violation is real. What a thread does between joins depends only on its own state and
@@ -20,7 +23,9 @@
 //!
 //! # Limits
 //!
-//! A pool's workers ask for their own `Thread`, so they are never anonymous. Two groups can have unjoined threads at a time.
+//! Two groups can have unjoined threads at a time. A logger that prints a thread's name tells the threads apart.
+
+use bogorvm_frontend::program::Class;
 
 use super::blocking::Blocked;
 use super::contracts::Family;
@@ -31,6 +36,7 @@ use crate::facts::{Fact, Feature};
 use crate::state::{Ref, Status, Thread, ThreadId};
 
 const FEWEST_ALIKE: usize = 3;
+const WORKERS: Tag = Tag(Thread::WORKERS);
 /// With any of these, the program looks at threads in ways that go by their names.
 const TELLS_APART: [Feature; 4] =
     [Feature::Liveness, Feature::ThreadMonitor, Feature::Collects, Feature::NestedThreads];
@@ -47,9 +53,31 @@ impl Vm {
         self.read_own_field(thread, self.known.alike) as u32
     }
 
+    fn allows_anonymity(&self) -> bool {
+        self.step.is_optimistic && self.settings.symmetry && !self.facts.has_any(&TELLS_APART)
+    }
+
+    /// The running thread is about to begin as a worker of this pool.
+    pub(super) fn enrol_worker(&mut self, pool: Ref, base: &'static Class) {
+        let size = |name| self.peek(pool, base, name) as i32;
+        let has_company = size("maximumPoolSize") > 1 && size("corePoolSize") != 1;
+        let mut subclasses = self.state.heap.class(pool).ancestry().filter(|class| class.is_own());
+        let is_handed_thread = subclasses.any(|class| class.methods().iter().any(|it| it.def.name == "beforeExecute"));
+        // A factory may wrap the worker in a task of its own, which the check of joins would not know.
+        let is_bare = self.stack.frames.iter().all(|frame| !frame.code.method.class.is_own());
+        if self.allows_anonymity()
+            && has_company
+            && is_bare
+            && !is_handed_thread
+            && !self.knows(Topic::Distinct, WORKERS)
+        {
+            self.state.threads.change(self.current).group = WORKERS.0;
+        }
+    }
+
     /// For a thread that is being started. Gives its group, or zero if it keeps its name.
     pub(super) fn enrol(&mut self, thread: Ref) -> u32 {
-        if !self.step.is_optimistic || !self.settings.symmetry || TELLS_APART.iter().any(|&it| self.facts.has(it)) {
+        if !self.allows_anonymity() {
             return 0;
         }
         let (group, task) = (self.group_by_task(thread), self.task_of(thread));
@@ -98,9 +126,30 @@ impl Vm {
     /// The program does something with a thread that goes by its name.
     #[inline]
     pub fn tell_apart(&mut self, thread: Ref) {
-        let group = self.group_of(thread);
-        if group != 0 {
-            self.learn_about(Topic::Distinct, Tag(group));
+        match self.group_of(thread) {
+            0 => self.tell_workers_apart(thread),
+            group => self.learn_about(Topic::Distinct, Tag(group)),
+        }
+    }
+
+    /// The same, unless the thread's pool, queue or future does it for the thread's own sake.
+    #[inline]
+    pub fn tell_apart_outside_pool(&mut self, thread: Ref) {
+        if self.group_of(thread) != 0 || !self.is_in_call_of_pool() {
+            self.tell_apart(thread);
+        }
+    }
+
+    /// Also for a worker that has not begun yet.
+    pub(super) fn tell_workers_apart(&mut self, thread: Ref) {
+        if self.allows_anonymity() && !self.knows(Topic::Distinct, WORKERS) {
+            let task = self.task_of(thread);
+            let is_worker = |class: &Class| class.name == "java/util/concurrent/ThreadPoolExecutor$Worker";
+            let is_enrolled =
+                self.state.threads.find(thread).is_some_and(|id| self.state.threads[id].group == WORKERS.0);
+            if is_enrolled || !task.is_null() && is_worker(self.state.heap.class(task)) {
+                self.learn_about(Topic::Distinct, WORKERS);
+            }
         }
     }
 
@@ -169,7 +218,7 @@ impl Vm {
     }
 
     /// What is learned if the program only loops here, since threads could swap places on their way round.
-    pub(super) fn doubt_about_loop(&self) -> Option<Fact> {
+    pub fn doubt_about_loop(&self) -> Option<Fact> {
         let group = self.state.threads.live().map(|(_, thread)| thread.group).find(|&group| group != 0);
         group.map(|group| fact_about(Topic::Distinct, Tag(group)))
     }

@@ -223,11 +223,11 @@ impl Vm {
     pub fn interrupt(&mut self, thread: Ref) -> Outcome {
         let flag = self.known.interrupted;
         let resource = Resource::Interrupt(thread.id()).change();
-        self.tell_apart(thread);
         if self.wakes_idle_worker(thread) {
             self.gate(Role::Commit, resource)?;
             self.write(Location::field(thread, flag), Mode::Volatile, 1);
         } else {
+            self.tell_apart(thread);
             if self.is_contested(thread) {
                 self.gate_outside_calls(Role::Commit, resource)
             } else {
@@ -255,6 +255,7 @@ impl Vm {
         if let group @ 1.. = self.group_of(thread) {
             return self.join_group(thread, group, nanos);
         }
+        self.tell_workers_apart(thread);
         let life = self.life(thread);
         if life == Life::Ended && self.thread().status == Status::Runnable && self.reduces() {
             // It stays ended, so seeing that commutes with everything that follows.

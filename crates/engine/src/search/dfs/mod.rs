@@ -39,6 +39,7 @@ pub struct Search<'a, S: System> {
     on_path: OnPath,
     expander: Expander,
     is_lean: bool,
+    may_loop: bool,
     /// The transitions that it has skipped. A report counts them, so that all searches give one size for a graph.
     skipped: u64,
     visited: Visited,
@@ -63,6 +64,7 @@ impl<'a, S: System> Search<'a, S> {
         let is_lean = system.is_lean() && bounds.depth.or(bounds.preemptions).is_none();
         Search {
             is_lean,
+            may_loop: false,
             skipped: 0,
             share: Share::new(system, worker),
             system,
@@ -223,6 +225,7 @@ impl<'a, S: System> Search<'a, S> {
     /// leaving it is no preemption: a bound that counted that could rule out every run that ends.
     fn close_cycle(&mut self, depth: usize) {
         self.system.note_cycle();
+        self.may_loop = true;
         if self.bounds.preemptions.is_some() {
             let (last, earlier) = self.path[depth..].split_last_mut().expect("the state is on the path");
             let thread = self.expander.last_move(&last.expansion).thread;

@@ -53,6 +53,7 @@ impl<S: System> Search<'_, S> {
         let signs = [
             (Sign::Learned, self.system.has_learned()),
             (Sign::Cycle, self.idle.has_cycle),
+            (Sign::MayLoop, self.may_loop),
             (Sign::DroppedRuns, self.idle.has_dropped_runs),
         ];
         signs.into_iter().filter(|sign| sign.1).for_each(|(sign, _)| self.team.signal(sign));
@@ -83,7 +84,7 @@ impl<S: System> Search<'_, S> {
         // Looking, copying and replaying all take as long as the path is, so at least as much work lies between gifts.
         self.share.next_gift_at = self.statistics.transitions + (self.share.stem + self.path.len()) as u64;
         if let Some(&last) = open.last() {
-            self.share.given = last + 1;
+            (self.share.given, self.may_loop) = (last + 1, true);
             let depths = open.into_iter().rev().map(|index| self.share.stem + index).collect();
             self.team.give(Job { path: self.schedule(last), depths });
         }

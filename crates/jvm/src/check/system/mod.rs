@@ -329,6 +329,9 @@ impl System for JavaSystem {
 
     fn note_cycle(&mut self) {
         self.knowledge.assume(Assumption::EndlessRuns);
+        if let Some(fact) = self.vm.doubt_about_loop().filter(|_| self.vm.settings.finds_livelocks) {
+            self.learn(fact);
+        }
     }
 
     fn idle_moves(&self, watch_clock: bool, moves: &mut Vec<Move>) {
@@ -360,8 +363,8 @@ impl System for JavaSystem {
 
     #[inline]
     fn rank(&self, thread: u16) -> u32 {
-        let thread = &self.vm.state().threads[ThreadId(thread)];
-        if thread.group == 0 { thread.number } else { u32::MAX - 1 }
+        let (threads, id) = (&self.vm.state().threads, ThreadId(thread));
+        if threads[id].group == 0 { threads[id].number } else { 1 << 31 | threads.look(id) >> 2 }
     }
 
     fn contend(&mut self, context: u64) {

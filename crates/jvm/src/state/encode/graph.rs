@@ -22,7 +22,7 @@
 //!
 //! A change to references near the roots costs a whole walk.
 
-use super::{SHARED, append_object, hash};
+use super::{SHARED, WORKER, append_object, hash};
 use crate::state::base::{self, Base, Slot};
 use crate::state::{Heap, Ref};
 
@@ -50,6 +50,8 @@ pub(super) struct Graph {
     /// This walk has found nothing that the last one did not find in the same place.
     is_as_before: bool,
     words: Vec<u64>,
+    /// The objects of anonymous workers, which a walk does not enter.
+    opaque: Vec<Ref>,
 }
 
 #[derive(Clone, Copy)]
@@ -100,6 +102,15 @@ impl Graph {
             if !node.object.is_permanent() {
                 self.places[base::index(node.object)] = NOT_FOUND;
             }
+        }
+    }
+
+    /// Call before a walk.
+    #[inline]
+    pub fn leave_out(&mut self, objects: impl Iterator<Item = Ref> + Clone) {
+        if !objects.clone().eq(self.opaque.iter().copied()) {
+            self.opaque = objects.collect();
+            self.forget();
         }
     }
 
@@ -157,6 +168,8 @@ impl Graph {
             // After backtracking, another object may lie one word from the last walk's.
             self.nodes[place as usize].object = object;
             self.found += 1;
+        } else if place > self.found && self.opaque.contains(&object) {
+            return WORKER;
         } else if place > self.found && (is_dynamic || lasting.is_worth_visiting(object)) {
             place = self.diverge(object, is_dynamic);
         }
@@ -165,7 +178,7 @@ impl Graph {
 
     /// As [`Graph::name`], but the same for all objects that this walk has not found yet.
     pub fn known_name(&self, heap: &Heap, object: Ref) -> u64 {
-        if object.is_null() {
+        if object.is_null() || self.opaque.contains(&object) {
             return 0;
         }
         heap.lasting_name(object).unwrap_or_else(|| match self.places[base::index(object)] {
@@ -240,8 +253,8 @@ impl Graph {
         self.sum
     }
 
-    /// The objects that the last walk found.
+    /// The objects that the last walk found, or left out.
     pub fn objects(&self) -> impl Iterator<Item = Ref> {
-        self.nodes.iter().map(|node| node.object)
+        self.nodes.iter().map(|node| node.object).chain(self.opaque.iter().copied())
     }
 }

@@ -27,7 +27,7 @@ pub use bogorvm_engine::Fingerprint;
 use bogorvm_frontend::program::HEADER_WORDS;
 use graph::{Graph, Lasting};
 pub use portable::Codec;
-use private::Walk;
+use private::{Walk, own_objects};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::{Awoken, Demand, Heap, Ref, State, Stopwatch, Thread, ThreadId, Threads, Timer, Wait, World};
@@ -35,6 +35,7 @@ use super::{Awoken, Demand, Heap, Ref, State, Stopwatch, Thread, ThreadId, Threa
 /// Tags that keep numbers apart from each other and from addresses.
 const PRIVATE: u64 = 1 << 32;
 const SHARED: u64 = 2 << 32;
+const WORKER: u64 = 3 << 32;
 
 #[derive(Clone, Default)]
 pub(super) struct Encoder {
@@ -151,8 +152,8 @@ impl State {
 
     /// A hash of what only this thread can see. It is equal twice if the thread has made no progress of its own.
     pub fn private_digest(&mut self, thread: ThreadId) -> u128 {
-        let is_anonymous = self.threads[thread].group != 0;
-        self.encoder.private.stack(&self.heap, &mut self.threads.stacks[usize::from(thread.0)], is_anonymous)
+        let owner = self.threads[thread];
+        self.encoder.private.stack(&self.heap, &mut self.threads.stacks[usize::from(thread.0)], &owner)
     }
 
     /// A hash that is equal for object graphs of the same shape and values, wherever and however shared they are.
@@ -219,6 +220,8 @@ impl Encoder {
             words.extend(unjoined.map(|(group, count)| u64::from(group) << 32 | u64::from(count)));
         }
 
+        let own = anonymous.iter().flat_map(|&(_, _, id)| own_objects(threads.stack(id), &threads[id]));
+        shared.leave_out(own.filter(|object| !object.is_null()));
         shared.begin(heap, lasting);
         shared.drain(heap, lasting);
         for &id in &*order {
@@ -231,16 +234,19 @@ impl Encoder {
         shared.drain(heap, lasting);
         if !anonymous.is_empty() {
             for (digest, look, id) in &mut *anonymous {
+                let (start, thread) = (words.len(), threads[*id]);
                 let stack = &mut threads.stacks[usize::from(id.0)];
-                *digest = stack.digest.unwrap_or_else(|| private.stack(heap, stack, true));
-                let (start, thread) = (words.len(), &threads[*id]);
-                append_thread(words, thread, shared.known_name(heap, thread.on));
+                *digest = stack.digest.unwrap_or_else(|| private.stack(heap, stack, &thread));
+                words.push(heap.load(thread.object, heap.interrupt_flag));
+                append_thread(words, &thread, shared.known_name(heap, thread.on));
                 words.extend(threads.stack(*id).roots.iter().map(|&root| shared.known_name(heap, root)));
                 *look = xxh3_64(bytemuck::cast_slice(&words[start..]));
                 words.truncate(start);
             }
             anonymous.sort_unstable_by_key(|&(digest, look, id)| (digest, look, threads[id].number));
             for &(_, _, id) in &*anonymous {
+                // This is all that can differ in a `Thread` which the walk does not find.
+                words.push(heap.load(threads[id].object, heap.interrupt_flag));
                 append_stack(words, (heap, threads, lasting), id, private, shared);
             }
             shared.drain(heap, lasting);
@@ -258,11 +264,12 @@ fn append_stack(
     shared: &mut Graph,
 ) {
     append_thread(words, &threads[id], shared.name(heap, threads[id].on, lasting));
-    let is_anonymous = threads[id].group != 0;
-    let stack = &mut threads.stacks[usize::from(id.0)];
-    let digest = stack.digest.unwrap_or_else(|| private.stack(heap, stack, is_anonymous));
+    let digest = threads.stack(id).digest.unwrap_or_else(|| {
+        let thread = threads[id];
+        private.stack(heap, &mut threads.stacks[usize::from(id.0)], &thread)
+    });
     words.extend([digest as u64, (digest >> 64) as u64]);
-    for &root in &stack.roots {
+    for &root in &threads.stack(id).roots {
         let name = shared.name(heap, root, lasting);
         if root.0 >= heap.base_end {
             words.push(name);

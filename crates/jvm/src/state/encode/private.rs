@@ -1,7 +1,7 @@
 //! Hashes of graphs that are walked whole: a thread's frames with its private objects, or all that one object reaches.
 
-use super::{PRIVATE, SHARED, append_object, hash};
-use crate::state::{Frame, Heap, Ref, Resume, Stack, base};
+use super::{PRIVATE, SHARED, WORKER, append_object, hash};
+use crate::state::{Frame, Heap, Ref, Resume, Stack, Thread, base};
 
 #[derive(Clone, Default)]
 pub(super) struct Walk {
@@ -39,22 +39,37 @@ impl Queue {
     }
 }
 
+/// An anonymous worker's `Thread` and `Worker`. Null for any other thread, and for the second once it has left its pool.
+#[inline]
+pub(super) fn own_objects(stack: &Stack, thread: &Thread) -> [Ref; 2] {
+    if thread.group != Thread::WORKERS {
+        return [Ref::NULL; 2];
+    }
+    let working = stack.frames.iter().position(|frame| frame.code.contract.is_in_table());
+    let is_live = |&depth: &usize| stack.live(depth).has(1);
+    let worker = working.filter(is_live).map(|depth| Ref::of(stack.slots[stack.frames[depth].base as usize + 1]));
+    [thread.object, worker.unwrap_or(Ref::NULL)]
+}
+
 impl Walk {
-    /// Sets the stack's digest and roots. The frames below an anonymous thread's task hold only its `Thread`, and are left out.
-    pub fn stack(&mut self, heap: &Heap, stack: &mut Stack, is_anonymous: bool) -> u128 {
-        let task =
-            is_anonymous.then(|| stack.frames.iter().position(|frame| frame.code.method.class.is_own())).flatten();
-        let is_launcher =
-            |frame: &Frame| matches!(frame.code.method.class.name, "bogorvm/runtime/Threads" | "java/lang/Thread");
+    /// Sets the stack's digest and roots. An anonymous thread's `Thread` is left out, with the frames that hold only that.
+    pub fn stack(&mut self, heap: &Heap, stack: &mut Stack, thread: &Thread) -> u128 {
+        let own = own_objects(stack, thread);
+        let has_task = thread.group != 0 && thread.group != Thread::WORKERS;
+        let task = has_task.then(|| stack.frames.iter().position(|frame| frame.code.method.class.is_own())).flatten();
+        let is_launcher = |frame: &Frame| {
+            let method = frame.code.method;
+            matches!(method.class.name, "bogorvm/runtime/Threads" | "java/lang/Thread")
+                && method.def.name.starts_with("run")
+        };
         // A handler of its uncaught exception is no task.
-        let skipped = task.filter(|&task| {
-            stack.frames[..task].iter().all(|it| is_launcher(it) && it.code.method.def.name.starts_with("run"))
-        });
+        let skipped = task.filter(|&task| stack.frames[..task].iter().all(is_launcher));
         let (Walk { words, queue }, mut roots) = (self, std::mem::take(&mut stack.roots));
         roots.clear();
         let mut name = |queue: &mut Queue, object: Ref| match object {
             Ref::NULL => 0,
             _ if object.is_permanent() => heap.permanent_name(object),
+            _ if own.contains(&object) => WORKER,
             _ if object.0 < heap.base_end => {
                 // Its name is all in the digest, so once is enough to make it reachable.
                 if roots.last() != Some(&object) {

@@ -201,6 +201,16 @@ impl Vm {
         !matches!(self.position_in_calls(), Position::Outside)
     }
 
+    /// Whether the running thread is in an atomic call on an executor, a queue or a task.
+    pub(super) fn is_in_call_of_pool(&self) -> bool {
+        let family = match self.position_in_calls() {
+            Position::Outside => return false,
+            Position::InSection => self.step.calls.open.map(|it| it.family),
+            Position::BetweenSections(depth) => Some(Entry::of(self.stack.frames[depth].code.contract).family),
+        };
+        matches!(family, Some(Family::Executor | Family::Queue | Family::Task))
+    }
+
     pub(super) fn section_ignores_interrupt(&self) -> bool {
         self.step.calls.open.is_some_and(|it| it.ignores_interrupt && it.of.is_on(&self.stack))
     }
@@ -364,6 +374,10 @@ impl Vm {
         }
         if matches!(kind, Kind::Begins | Kind::Stops) {
             self.note_stand_in(addresses(family, subject, None), subject, context, writes, role != Role::Plain, 0);
+            // The workers' counts of tasks would be left out with them.
+            if kind == Kind::Begins && !self.knows(Topic::Observed, tag) {
+                self.enrol_worker(subject, call.code.method.class);
+            }
         } else if kind == Kind::RunsScheduled {
             self.uses(EXECUTORS.change());
         }

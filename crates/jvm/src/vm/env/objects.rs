@@ -140,7 +140,7 @@ impl Objects<'_> {
 
     /// What the running thread does goes by which `Thread` it is.
     pub fn tell_apart(&mut self) {
-        self.vm.tell_apart(self.vm.thread().object);
+        self.vm.tell_apart_outside_pool(self.vm.thread().object);
     }
 
     pub fn observe_parking(&mut self) -> Outcome {
