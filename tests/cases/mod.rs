@@ -90,6 +90,16 @@ fn fidelity() {
 }
 
 #[test]
+fn traps_of_longer_steps() {
+    check_folder("tests/cases/reduction", &[]);
+}
+
+#[test]
+fn traps_of_longer_steps_without_random_runs() {
+    check_folder("tests/cases/reduction", &["--search", "dfs"]);
+}
+
+#[test]
 fn time() {
     check_folder("tests/cases/time", &[]);
 }

@@ -9,6 +9,7 @@ mod checkpoints;
 #[cfg(target_os = "linux")]
 mod cluster;
 mod delta;
+mod everyday;
 mod files;
 mod installation;
 mod jpf;

@@ -19,7 +19,7 @@ pub const ASIDES: &[&str] = &["=flag", "flag = $n;", "=flag", "flag = 1;", "plai
 pub const FAMILIES: &[Family] = &[
     Family {
         name: "hash map",
-        objects: &["ConcurrentHashMap<Integer, Integer> it = new ConcurrentHashMap<>(2)"],
+        objects: &["ConcurrentHashMap<Integer, Integer> it = new ConcurrentHashMap<>()"],
         set_up: "it.put(1, 7);",
         shown: &["it.get(1)", "it.size()", "it"],
         calls: &[
@@ -27,7 +27,7 @@ pub const FAMILIES: &[Family] = &[
             "=it.getOrDefault($k, 9)",
             "=it.containsKey($k)",
             "=it.put($k, $n)",
-            "=it.put(4 * $k + 1, $n)",
+            "=it.put(16 * $k + 1, $n)",
             "=it.putIfAbsent($k, $n)",
             "=it.remove($k)",
             "=it.remove($k, 7)",
@@ -41,15 +41,19 @@ pub const FAMILIES: &[Family] = &[
             "=it.get($k) == null || !it.isEmpty()",
             "=it.size()",
             "for (int key : it.keySet()) r = 31 * r + key;",
+            "it.forEach((k, v) -> flag = k);",
+            "=it.computeIfAbsent($k, k -> { synchronized (it) { return 4; } })",
+            "synchronized (it) { it.put(16 * $k + 1, $n); }",
             "it.clear();",
         ],
         is_heavy: true,
     },
     Family {
         name: "key set",
-        objects: &["Set<String> it = ConcurrentHashMap.newKeySet()"],
+        objects: &["Set<String> it = ConcurrentHashMap.newKeySet(1)"],
         set_up: "it.add(\"1\");",
-        shown: &["it.size()", "it"],
+        // When a table grows depends on a race inside the JDK, and so does the order of its entries.
+        shown: &["it.size()", "new TreeSet<>(it)"],
         calls: &[
             "=it.add(\"$k\")",
             "=it.remove(\"$k\")",
@@ -338,6 +342,7 @@ pub const POOL_CALLS: &[&str] = &[
     "it.shutdown();",
     "=it.shutdownNow().size()",
     "=it.isShutdown()",
+    "it.execute(() -> { Thread.currentThread().setUncaughtExceptionHandler((t, e) -> { }); throw new Error(); });",
     "it.shutdown(); r += flag + (it.isTerminated() ? 10 : 0);",
     "it.shutdown(); r += flag + (it.awaitTermination($ms, MILLISECONDS) ? 10 : 0);",
     "=((ThreadPoolExecutor) it).getQueue().size()",

@@ -48,6 +48,8 @@ pub enum Feature {
     SeesInterrupts,
     /// Parks with a permit that a contended lock could have used up.
     SharesPermits,
+    /// Calls a method of a concurrent collection that is not atomic.
+    Observers,
     /// A saved schedule is followed by the names of its operations, at which steps therefore end.
     NamedBoundaries,
 }

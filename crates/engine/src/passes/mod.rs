@@ -110,7 +110,7 @@ fn exhaust<S: Subject>(system: &mut S, job: &mut Job) -> PassOrError<S> {
             match sampler.run(system, bounds) {
                 _ if !is_auto && system.has_learned() => quiet_runs = 0,
                 PassResult::Learned => quiet_runs = 0,
-                PassResult::Exhausted => quiet_runs += 1,
+                PassResult::Exhausted => quiet_runs += sampler.weight_of_run(),
                 // A search that was asked for by name only learns from the burst, and finds its own counterexample.
                 PassResult::Failed(_) if !is_auto => quiet_runs += 1,
                 first @ PassResult::Failed(_) => {

@@ -12,9 +12,10 @@ use super::policy::Policy;
 use super::{Bounds, PassResult, System};
 use crate::schedule::Move;
 
-/// A run may take twice as many steps as the longest so far, or as this. So runs soon reach the end of any program that
-/// has one.
-const ORDINARY_LENGTH: usize = 2_000;
+/// A run may take so many steps, or `GROWTH` times as many as the longest so far. So runs soon reach the end of any program
+/// that has one.
+const ORDINARY_LENGTH: usize = 4_000;
+const GROWTH: usize = 8;
 /// A run that keeps coming back to states that it has seen is spinning, which is slow and teaches nothing.
 const MAX_REPEATS_IN_RUN: u32 = 24;
 /// How many moves of a state are tried only to compare them for races.
@@ -68,6 +69,11 @@ impl Sampler {
         Draw { sampling: self.sampling, seed, longest: self.longest }
     }
 
+    /// For how many ordinary runs one of the longest so far stands.
+    pub fn weight_of_run(&self) -> u32 {
+        (self.longest / ORDINARY_LENGTH).max(1) as u32
+    }
+
     /// On average so far.
     pub fn effort_of_run(&self) -> u64 {
         (self.effort / self.runs.max(1)).max(1)
@@ -95,9 +101,9 @@ impl Sampler {
         (self.effort, self.runs) = (self.effort + 1, self.runs + 1);
         let (mut schedule, mut moves, mut expander) = (Vec::<Move>::new(), Vec::new(), Expander::default());
         let (mut seen, mut graphs, mut repeats) = (FxHashSet::default(), FxHashSet::default(), 0);
-        let most_steps = 2 * self.longest.max(ORDINARY_LENGTH);
+        let most_steps = if self.longest < ORDINARY_LENGTH { ORDINARY_LENGTH } else { GROWTH * self.longest };
         while schedule.len() < most_steps && repeats < MAX_REPEATS_IN_RUN {
-            if schedule.len() == 2 * ORDINARY_LENGTH {
+            if schedule.len() == ORDINARY_LENGTH {
                 // The next run will be cheaper with what this one has learned.
                 if system.has_learned() {
                     break;

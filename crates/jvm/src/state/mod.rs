@@ -54,13 +54,14 @@ pub struct World {
     pub exited: bool,
 }
 
-/// The time on the path that has led to a state, in nanoseconds. It only decides what is learned, so encodings leave it out.
+/// The time on the path that has led to a state, in nanoseconds, and its guesses. It only decides what is learned, so encodings leave it out.
 #[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Ledger {
     pub now: i64,
     pub stalled: i64,
     /// In how many steps some thread has stalled.
     pub stalls: u32,
+    pub has_guessed_permit: bool,
 }
 
 impl World {

@@ -36,7 +36,7 @@ pub struct Thread {
     pub daemon: bool,
     /// `LockSupport`'s permit.
     pub permit: bool,
-    /// A contended lock might have used the permit up.
+    /// A contended lock might have used the permit up, or left one.
     pub doubts_permit: bool,
     /// Stands for an object on which its last operation could still be under way; zero if there is none.
     pub mark: u32,

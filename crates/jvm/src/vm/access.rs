@@ -168,6 +168,9 @@ impl Vm {
         if self.thread().mark != 0 {
             self.state.threads.change(self.current).mark = 0;
         }
+        if self.facts.has(Feature::Observers) && !matches!(role, Role::Opener | Role::Plain) && !self.step.is_alone {
+            self.review_commit_in_observer();
+        }
         self.step.begun = true;
         self.step.committed |= !matches!(role, Role::Opener | Role::Plain);
         Ok(())

@@ -50,7 +50,12 @@ impl Vm {
         let statics = self.statics(class)?;
         match self.state.heap.load(statics, PROGRESS) {
             // These two never change again, so looking at them commutes with everything that follows.
-            DONE => Ok(()),
+            DONE => {
+                if self.is_searching() && class.is_own() && !self.is_ready(class) {
+                    self.end_run_of_joins();
+                }
+                Ok(())
+            }
             FAILED => Err(self.throw_new(
                 "java/lang/NoClassDefFoundError",
                 &format!("Could not initialize class {}", class.java_name()),

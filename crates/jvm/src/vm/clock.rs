@@ -223,7 +223,7 @@ impl Vm {
             }
             (Status::Acquiring, Demand::Call(_)) => self.learn_about(Topic::Probed, self.tag(Family::Task, thread.on)),
             (Status::Acquiring, _) => self.learn_about(Topic::Probed, self.tag(Family::Other, thread.on)),
-            _ => self.probe_what_call_awaits(self.current),
+            _ => self.probe_awaited_pool(),
         }
         Ok(())
     }
@@ -278,7 +278,7 @@ impl Vm {
     }
 
     fn doubt_about_idleness(&self) -> Option<Fact> {
-        self.doubt_about_stalls().or_else(|| self.doubt_about_loop())
+        self.doubt_about_path().or_else(|| self.doubt_about_loop())
     }
 
     /// What happens then: time passes. `watch_clock` says that they read the clock on their way round.

@@ -78,7 +78,7 @@ impl Vm {
             return false;
         }
         let context = self.context_of_lock();
-        if self.facts.is_conflicting(context) || self.is_in_atomic_call() {
+        if self.facts.is_conflicting(context) || self.is_in_atomic_call() || self.holds_bin() {
             return false;
         }
         self.end_run_of_joins();

@@ -70,8 +70,9 @@ impl Vm {
 
     #[inline(never)]
     fn run_fast<const FAST: u8, const SINGLE: bool>(&mut self) -> Exit {
-        let Vm { stack, state, budget, facts, permanents, dispatch, .. } = self;
-        let (heap, statics) = (&mut state.heap, &permanents.statics[..]);
+        let Vm { stack, state, budget, facts, permanents, dispatch, step, .. } = self;
+        // Between the joins of a group, each use of a class that another thread may have initialised has to be seen.
+        let (heap, statics) = (&mut state.heap, if step.joined_group == 0 { &permanents.statics[..] } else { &[] });
         let Stack { frames, slots, .. } = &mut **stack;
         let may_access = |heap: &Heap, at: Location, writes: bool| match FAST {
             _ if FAST == Fast::Everything as u8 => true,

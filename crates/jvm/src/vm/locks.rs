@@ -233,6 +233,7 @@ impl Vm {
             if demand == Demand::ReadLock || interruptible && self.interrupts_happen() {
                 self.gate(Role::Commit, Resource::Synchroniser(object.id()).change())?;
             } else {
+                self.end_run_of_joins();
                 self.private_gate()?;
             }
             if interruptible {

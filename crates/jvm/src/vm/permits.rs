@@ -4,9 +4,9 @@
 //! before the thread parks leaves one behind. So for a thread that the program itself parks, a modelled wait that has really
 //! blocked ends with the permit set or not, by choice.
 //!
-//! A step can hide that a lock was contended. So a thread that takes a lock or makes an atomic call with its permit set is
-//! *in doubt* of it. Only if it then parks on that permit is the feature `SharesPermits` learned, under which taking and
-//! releasing a lock both commit, and no call is atomic.
+//! A step can hide that a lock was contended. So a thread that has taken a lock or made an atomic call is *in doubt* of its permit,
+//! and its next `park` also tries the other value. The ledger notes that such a path is a guess. Only if the program fails there is
+//! the feature `SharesPermits` learned, under which every release commits, no call is atomic, and nothing is in doubt.
 
 use bogorvm_engine::footprint::Resource;
 use bogorvm_frontend::program::Origin;
@@ -49,7 +49,9 @@ impl Vm {
             if self.is_searching() {
                 self.learn(fact_about(Topic::Parks, self.tag_of_thread()));
                 if self.thread().doubts_permit {
-                    self.observe(Feature::SharesPermits)?;
+                    let is_guess = self.choose(2, None)? == 1;
+                    self.set_permit(self.thread().permit != is_guess);
+                    self.state.world.ledger.has_guessed_permit |= is_guess;
                 }
             }
         }
@@ -100,11 +102,9 @@ impl Vm {
     #[inline]
     pub(super) fn note_chance_to_lose_permit(&mut self) {
         if self.parks_itself() && !self.facts.has(Feature::SharesPermits) {
-            self.uses(Resource::Permit(self.thread().object.id()).read());
-            // Even if it is alone by now: one step can have released the lock and ended its holder.
-            if self.thread().permit {
-                self.state.threads.change(self.current).doubts_permit = true;
-            }
+            // That does not commute with an `unpark`, which ends the doubt.
+            self.uses(Resource::Permit(self.thread().object.id()).change());
+            self.state.threads.change(self.current).doubts_permit = true;
         }
     }
 

@@ -29,16 +29,20 @@ impl Vm {
         self.clock_matters() || self.facts.has(Feature::CountsStalls)
     }
 
-    /// What is learned if the path that has led here matters, although it needs more patience than there is.
+    fn is_over_bound(&self) -> bool {
+        self.state.world.ledger.stalled >= self.settings.patience.max(1) && !self.counts_stalls()
+    }
+
+    /// What is learned if the path that has led here matters, although it may be none that the program can take.
     #[inline]
-    pub fn doubt_about_stalls(&self) -> Option<Fact> {
-        (self.state.world.ledger.stalled >= self.settings.patience.max(1) && !self.counts_stalls())
-            .then_some(Fact::Uses(Feature::CountsStalls))
+    pub fn doubt_about_path(&self) -> Option<Fact> {
+        let guess = self.state.world.ledger.has_guessed_permit.then_some(Feature::SharesPermits);
+        self.is_over_bound().then_some(Feature::CountsStalls).or(guess).map(Fact::Uses)
     }
 
     /// Moves the ledger on to a deadline of the running thread's.
     pub(super) fn stall_until(&mut self, due: i64) -> Outcome {
-        let Ledger { now, stalled, stalls } = self.state.world.ledger;
+        let ledger @ Ledger { now, stalled, stalls, .. } = self.state.world.ledger;
         let is_ready_at = |thread: &Thread| match thread.timer {
             _ if self.can_run(thread) => now,
             Timer::None => i64::MAX,
@@ -52,8 +56,9 @@ impl Vm {
             self.recorder.iter_mut().for_each(|recorder| recorder.note_stalled(&late));
         }
         let stalls = stalls + u32::from(stall > 0 && !std::mem::replace(&mut self.step.has_stalled, true));
-        self.state.world.ledger = Ledger { now: now.max(due), stalled: stalled.saturating_add(stall), stalls };
-        let is_endless = stalls >= ENDLESS_STALLS && self.doubt_about_stalls().is_some();
+        self.state.world.ledger =
+            Ledger { now: now.max(due), stalled: stalled.saturating_add(stall), stalls, ..ledger };
+        let is_endless = stalls >= ENDLESS_STALLS && self.is_over_bound();
         if is_endless { self.observe(Feature::CountsStalls) } else { Ok(()) }
     }
 }

@@ -51,6 +51,8 @@ pub(super) struct Progress {
     pub is_prologue: bool,
     /// The group whose threads it is in the middle of joining, or zero.
     pub joined_group: u32,
+    /// The timeout within which that group has ended.
+    pub joined_within: i64,
     /// How many accesses it has recorded, repeats included.
     pub accesses: u32,
     /// Where its parts of the footprint begin.
@@ -255,11 +257,11 @@ impl Vm {
         StepResult { step, halt, findings: std::mem::take(&mut self.findings) }
     }
 
-    /// A run that has stalled for too long is none of the program's, and one that is dropped may hide what a joiner would do.
+    /// A run that has stalled for too long or guessed may be none of the program's, and one that is dropped may hide what a joiner would do.
     #[cold]
     fn confirm(&mut self, halt: Box<Halt>) -> Box<Halt> {
         let doubt = match *halt {
-            Halt::Uncaught(..) | Halt::Exit(_) | Halt::Unsupported(_) => self.doubt_about_stalls(),
+            Halt::Uncaught(..) | Halt::Exit(_) | Halt::Unsupported(_) => self.doubt_about_path(),
             Halt::Discarded => self.doubt_about_joins(),
             _ => None,
         };

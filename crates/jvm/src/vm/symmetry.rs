@@ -81,7 +81,8 @@ impl Vm {
             return 0;
         }
         let (group, task) = (self.group_by_task(thread), self.task_of(thread));
-        if task.is_null() || !self.state.heap.class(task).is_own() {
+        if task.is_null() || !self.state.heap.class(task).is_own() || self.state.heap.class(thread) != self.known.thread
+        {
             return 0;
         } else if self.knows(Topic::Distinct, group) || self.is_virtual(thread) || self.is_interrupted(thread) {
             return 0;
@@ -172,7 +173,10 @@ impl Vm {
         } else if is_running || me.status != Status::Runnable {
             self.end_run_of_joins();
             self.block_unless(!is_running, Role::Opener, Blocked::new(Status::Joining, thread, nanos))?;
-            self.step.joined_group = group;
+            (self.step.joined_group, self.step.joined_within) = (group, nanos.unwrap_or(i64::MAX));
+        } else if nanos.is_some_and(|nanos| nanos < self.step.joined_within) {
+            // The first join has waited for all of them, and this one might not have had the time.
+            self.end_run_of_joins();
         }
         self.uses(bogorvm_engine::footprint::Resource::Threads.change());
         self.write(Location::field(thread, self.known.alike), Mode::Plain, 0);

@@ -259,6 +259,7 @@ impl Vm {
         let life = self.life(thread);
         if life == Life::Ended && self.thread().status == Status::Runnable && self.reduces() {
             // It stays ended, so seeing that commutes with everything that follows.
+            self.end_run_of_joins();
             return Ok(());
         }
         let alive = matches!(life, Life::Alive(_));

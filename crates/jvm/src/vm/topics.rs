@@ -14,6 +14,10 @@ pub(super) enum Topic {
     Observed,
     /// That can happen while another thread's call or addition is under way.
     Overlapped,
+    /// The program asks for its size.
+    Counted,
+    /// The program can see that it has been shut down.
+    SeenStopped,
     /// The program can see the order of its entries.
     Ordered,
     /// The program can see that it has not been released yet.

@@ -291,7 +291,7 @@ impl System for JavaSystem {
             return prospect;
         }
         let shows = prospect == Prospect::Deadlock || self.lists_outcomes;
-        if let Some(fact) = self.vm.doubt_about_joins().or(self.vm.doubt_about_stalls().filter(|_| shows)) {
+        if let Some(fact) = self.vm.doubt_about_joins().or(self.vm.doubt_about_path().filter(|_| shows)) {
             self.learn(fact);
             return Prospect::Finished;
         }
@@ -375,7 +375,8 @@ impl System for JavaSystem {
         for access in [first, second].into_iter().filter(|access| !access.scheduled) {
             self.learn(Fact::Conflicting(access.context));
         }
-        if let Some(fact) = self.vm.doubt_about_stalls().filter(|_| self.policy == Races::Error) {
+        let doubt = self.vm.doubt_about_path().filter(|_| self.policy == Races::Error);
+        if let Some(fact) = doubt.or_else(|| self.vm.doubt_about_race([first, second])) {
             self.learn(fact);
             return false;
         } else if self.policy != Races::Error && !self.knowledge.see_race(first, second) {

@@ -11,10 +11,8 @@
 //! For example, `map.put(1, "a")` beside `map.put(2, "b")` needs no ordering, and beside `map.get(1)` needs two steps,
 //! where the JDK's code has dozens of accesses that conflict.
 //!
-//! A pool's worker has these sections: beginning, which commutes until `shutdownNow` is seen beside it; taking a task, which
-//! commits; and all from a task's end until it waits for the next or leaves, which commutes to the left unless the program
-//! asks whether the pool has terminated. The sections of a `CompletableFuture` are in `stages.rs`, calls that wait in
-//! `waiting.rs`, and the check that nothing sees the middle of a call in `observers.rs`.
+//! The sections of executors and their tasks are in `executors.rs`, those of a `CompletableFuture` in `stages.rs`, calls that
+//! wait in `waiting.rs`, and the check that nothing sees the middle of a call in `observers.rs`.
 //!
 //! # Invariants
 //!
@@ -26,29 +24,32 @@
 //! That the methods are atomic as their documentation says is assumed, and the report lists it. `tests/contracts` compares
 //! each with the unreduced library.
 
+mod executors;
 mod observers;
 mod stages;
 mod table;
 mod waiting;
 
 use bogorvm_base::ObjectId;
-use bogorvm_engine::footprint::Resource;
+use bogorvm_engine::footprint::{Access, Resource, Use};
 use bogorvm_frontend::program::Class;
 use bogorvm_frontend::program::code::{CallSite, Code, Contract};
 use table::{Entry, Kind};
 pub use table::{Family, contract_of};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::commuting::ADDITION;
 use super::memory::Touch;
-use super::topics::{Tag, Topic};
-use super::{Assumption, Location, Mode, Outcome, Role, Vm};
-use crate::facts::Feature;
-use crate::state::{Frame, Ref, Stack};
+use super::topics::{Tag, Topic, fact_about};
+use super::{Assumption, Outcome, Role, Vm};
+use crate::facts::{Fact, Feature};
+use crate::state::{Frame, Heap, Ref, Stack};
 
 /// All executors count as one resource, since their sections also reach queues, tasks and threads.
 const EXECUTORS: Resource = Resource::Synchroniser(ObjectId(0));
 const KEY_BITS: u32 = 24;
+/// Set in the number that stands for a key's lock, and in no object's address.
+const KEY_LOCK: u64 = 1 << 63;
 
 /// One activation of a method. Another at the same depth can begin only through [`Vm::enter_contract`].
 #[derive(Clone, Copy, PartialEq)]
@@ -74,6 +75,8 @@ struct Section {
     has_commit: bool,
     /// It follows a stage's completion, so it only reads what is settled until it takes a dependent.
     is_draining: bool,
+    /// Each of its accesses is a section by itself.
+    is_split: bool,
     /// It had got past its look at the interrupt flag before the flag was set.
     ignores_interrupt: bool,
 }
@@ -114,14 +117,8 @@ impl Activation {
 
 impl Section {
     fn new(of: Activation, family: Family, has_commit: bool) -> Section {
-        Section { of, family, has_commit, is_draining: false, ignores_interrupt: false }
+        Section { of, family, has_commit, is_draining: false, is_split: false, ignores_interrupt: false }
     }
-}
-
-/// Whether a thread is in this method of `ThreadPoolExecutor`.
-fn is_in(stack: &Stack, name: &str) -> bool {
-    let mut methods = stack.frames.iter().rev().map(|frame| frame.code.method);
-    methods.any(|it| it.def.name == name && it.class.name == "java/util/concurrent/ThreadPoolExecutor")
 }
 
 /// The addresses that stand for one key of an object, for all of it, or for all objects of a family.
@@ -163,7 +160,8 @@ impl Vm {
 
     fn is_trusted(&self, family: Family, tag: Tag) -> bool {
         // The JDK's lists of threads would be changed inside a section, and looked at outside.
-        !(self.knows(Topic::Overlapped, tag) || family == Family::Executor && self.facts.has(Feature::ThreadExit))
+        !(self.knows_of_any(Topic::Overlapped, tag)
+            || family == Family::Executor && self.facts.has(Feature::ThreadExit))
     }
 
     #[inline]
@@ -199,16 +197,6 @@ impl Vm {
     #[inline]
     pub(super) fn is_in_atomic_call(&self) -> bool {
         !matches!(self.position_in_calls(), Position::Outside)
-    }
-
-    /// Whether the running thread is in an atomic call on an executor, a queue or a task.
-    pub(super) fn is_in_call_of_pool(&self) -> bool {
-        let family = match self.position_in_calls() {
-            Position::Outside => return false,
-            Position::InSection => self.step.calls.open.map(|it| it.family),
-            Position::BetweenSections(depth) => Some(Entry::of(self.stack.frames[depth].code.contract).family),
-        };
-        matches!(family, Some(Family::Executor | Family::Queue | Family::Task))
     }
 
     pub(super) fn section_ignores_interrupt(&self) -> bool {
@@ -258,12 +246,18 @@ impl Vm {
         let (of, (Entry { family, kind }, subject, tag)) =
             (Activation { depth, code: frame.code.key }, self.call_in(&self.stack, &frame));
         if family == Family::Stage {
-            self.step.calls.open = Some(Section { is_draining: true, ..Section::new(of, family, false) });
+            let second =
+                if self.stack.live(depth).has(1) { self.stack.slots[frame.base as usize + 1] } else { subject.word() };
+            let is_split = kind == Kind::Pushes && self.has_dependents(frame.code, subject, second);
+            self.step.calls.open =
+                Some(Section { is_draining: kind != Kind::Pushes, is_split, ..Section::new(of, family, false) });
             return Ok(());
         }
         let computing = self.step.calls.computing.filter(|it| it.of == of);
         let role = match (kind, computing) {
             (_, Some(computing)) if !computing.commits => Role::Plain,
+            // Its wait for a task has timed out.
+            (Kind::Fetches, _) if self.is_running(subject) => Role::Commit,
             (Kind::Begins | Kind::Fetches | Kind::Leaves | Kind::Runs | Kind::Releases, _) => self.role_of_release(tag),
             _ => Role::Commit,
         };
@@ -305,46 +299,49 @@ impl Vm {
             return if is_nested { Ok(false) } else { self.observe_object(&call, writes, sees_order).map(|()| false) };
         }
         self.findings.assumptions.insert_if(!self.step.is_alone, Assumption::AtomicCalls);
-        // A worker looks at its queue, and a pool that terminates leaves a registry, as part of the pool's own sections.
-        let is_errand = entry.kind == Kind::Reads || entry.family == Family::Map;
-        let mut is_in_section = matches!(position, Position::InSection);
-        if let Position::BetweenSections(depth) = position
-            && is_errand
-        {
-            self.resume_call(depth)?;
-            is_in_section = true;
+        if !matches!(entry.family, Family::Map | Family::List | Family::Adder) {
+            self.note_chance_to_lose_permit();
         }
-        let outer = self.step.calls.open.filter(|_| is_in_section);
+        let kind = self.learn_from_call(&call);
+        let call = Call { entry: Entry { kind, ..entry }, ..call };
+        // A worker looks at its queue, and a pool that terminates leaves a registry, as part of the pool's own sections.
+        let is_errand = kind == Kind::Reads || entry.family == Family::Map;
+        if let (Position::BetweenSections(depth), true) = (&position, is_errand || kind == Kind::Leaves) {
+            self.resume_call(*depth)?;
+        }
+        let outer = self.step.calls.open.filter(|_| matches!(self.position_in_calls(), Position::InSection));
         if entry.family == Family::Stage {
             self.enter_stage(&call, of, outer);
             return Ok(false);
         }
         self.look_for_observers(&call);
-        self.learn_from_call(&call)?;
-        let is_part_of_outer = outer.is_some_and(|outer| match entry.kind {
+        if kind == Kind::ReadsCount {
+            self.learn_about(Topic::Counted, call.tag);
+        }
+        let is_part_of_outer = outer.is_some_and(|outer| match kind {
+            _ if outer.family == Family::Executor && is_errand => true,
             Kind::Runs => outer.family == Family::Task && outer.has_commit,
-            Kind::Fetches | Kind::RunsScheduled | Kind::Releases => false,
-            // Its guard has to be passed outside.
-            Kind::Waits(_) => false,
-            Kind::Leaves => true,
-            _ => outer.has_commit && outer.family != Family::Stage || outer.family == Family::Executor && is_errand,
+            // A guard has to be passed outside.
+            Kind::Fetches | Kind::RunsScheduled | Kind::Releases | Kind::Waits(_) => false,
+            Kind::AddsToCount => !self.knows(Topic::Counted, call.tag),
+            Kind::Leaves | Kind::Clears | Kind::Hires => !self.leaves_gap(&call),
+            _ => outer.has_commit && outer.family != Family::Stage,
         });
-        if !self.state.heap.has(subject, crate::state::Heap::SHARED)
-            && outer.is_none()
-            && entry.family != Family::Executor
-        {
+        if is_part_of_outer {
+            if outer.is_some_and(|outer| outer.family != Family::Map) {
+                let writes = !matches!(kind, Kind::Reads | Kind::ReadsKey | Kind::ReadsCount);
+                self.note_call(entry.family, subject, None, writes, Role::Commit, 0);
+                self.mark_call(entry.family, call.tag, writes, Role::Commit);
+            }
+        } else if !self.state.heap.has(subject, Heap::SHARED) && entry.family != Family::Executor {
             // Nobody else can see it, but what it does may still reach others, such as a task that it runs.
             self.step.calls.open = Some(Section::new(of, entry.family, false));
-            return Ok(false);
-        } else if is_part_of_outer {
-            let writes = !matches!(entry.kind, Kind::Reads | Kind::ReadsKey);
-            self.note_call(entry.family, subject, None, writes, Role::Commit, 0);
-            self.mark_call(entry.family, call.tag, writes, Role::Commit);
-            return Ok(false);
-        } else if let Kind::Waits(need) = entry.kind {
+        } else if let Kind::Waits(need) = kind {
             return self.enter_when_ready(&call, of, need);
+        } else {
+            self.open_section(&call, of)?;
         }
-        self.open_section(&call, of).map(|()| false)
+        Ok(false)
     }
 
     fn open_section(&mut self, call: &Call, of: Activation) -> Outcome {
@@ -354,21 +351,30 @@ impl Vm {
         let is_keyed = matches!(kind, Kind::ReadsKey | Kind::WritesKey | Kind::Computes);
         let role = match kind {
             // Two threads could each hold the lock of a bin that the other needs.
-            Kind::WritesKey | Kind::Computes if self.holds_bin() => Role::Blocking,
+            Kind::WritesKey | Kind::Computes | Kind::AddsToCount if self.holds_bin() => Role::Blocking,
             Kind::Begins if self.interrupts_happen() => Role::Commit,
             Kind::Reads | Kind::Writes | Kind::Adds | Kind::Begins | Kind::Runs => optimistic,
-            _ if is_keyed => optimistic,
-            Kind::Fetches | Kind::Leaves | Kind::Releases => self.role_of_release(tag),
+            Kind::ReadsKey | Kind::WritesKey | Kind::Computes | Kind::ReadsCount | Kind::AddsToCount => optimistic,
+            Kind::Fetches | Kind::Releases => self.role_of_release(tag),
             _ => Role::Commit,
         };
-        let key = (is_keyed && !self.knows_of_any(Topic::Ordered, tag)).then(|| self.hash_of_key(call)).flatten();
+        // The real count is a sum of cells, which beside additions and removals can be one that the map never had.
+        if kind == Kind::AddsToCount && role != Role::Plain && (self.argument(call, 1) as i64) < 0 {
+            self.learn_about(Topic::Overlapped, tag);
+        }
+        let hash = is_keyed.then(|| self.hash_of_key(call)).flatten();
+        let key = match kind {
+            Kind::ReadsCount | Kind::AddsToCount => Some(0),
+            _ => hash.filter(|_| !self.knows_of_any(Topic::Ordered, tag)),
+        };
         // Up to its function a `compute` only takes a lock, which commutes to the right unless others are held.
-        let commits_later = kind == Kind::Computes && role == Role::Commit && self.stack.held.is_empty();
+        let commits_later =
+            kind == Kind::Computes && role == Role::Commit && hash.is_some() && self.stack.held.is_empty();
         self.end_run_of_joins();
         self.admit_step(if commits_later { Role::Plain } else { role })?;
-        let writes = !matches!(kind, Kind::Reads | Kind::ReadsKey | Kind::Begins | Kind::Fetches);
-        if kind == Kind::Adds && role == Role::Plain {
-            self.note_stand_in(addresses(family, subject, None), subject, context, writes, false, ADDITION);
+        let writes = !matches!(kind, Kind::Reads | Kind::ReadsKey | Kind::ReadsCount | Kind::Begins | Kind::Fetches);
+        if matches!(kind, Kind::Adds | Kind::AddsToCount) && role == Role::Plain {
+            self.note_stand_in(addresses(family, subject, key), subject, context, writes, false, ADDITION);
         } else {
             self.note_call(family, subject, key, writes, role, context);
         }
@@ -382,13 +388,19 @@ impl Vm {
             self.uses(EXECUTORS.change());
         }
         if kind == Kind::Computes && (commits_later || role == Role::Plain) {
-            let lock = self.hash_of_key(call).map_or(0, |key| xxh3_64_with_seed(&key.to_le_bytes(), subject.word()));
+            let lock = hash.map_or(0, |key| xxh3_64_with_seed(&key.to_le_bytes(), subject.word()) | KEY_LOCK);
             self.step.calls.computing = Some(Computing { of, commits: commits_later, lock });
         }
         let has_commit = matches!(role, Role::Commit | Role::Blocking) && kind != Kind::Fetches || is_keyed;
         self.step.calls.open = Some(Section::new(of, family, has_commit));
         self.mark_call(family, tag, writes, role);
         Ok(())
+    }
+
+    /// What is learned from a race between the functions of two `compute` calls, whose keys may share the lock of one bin.
+    pub fn doubt_about_race(&self, accesses: [&Access; 2]) -> Option<Fact> {
+        let are_locked = accesses.iter().all(|access| access.commutes_as[1] & KEY_LOCK != 0);
+        are_locked.then(|| fact_about(Topic::Overlapped, self.tag(Family::Map, Ref::NULL)))
     }
 
     /// Puts a section into the step's footprint.
@@ -408,7 +420,7 @@ impl Vm {
         self.note_stand_in(addresses(family, subject, key), subject, context, writes, role != Role::Plain, 0);
     }
 
-    fn holds_bin(&self) -> bool {
+    pub(super) fn holds_bin(&self) -> bool {
         let is_bin = |class: &Class| class.name.starts_with("java/util/concurrent/ConcurrentHashMap$");
         self.stack.held.iter().any(|hold| is_bin(self.state.heap.class(hold.monitor)))
     }
@@ -418,74 +430,20 @@ impl Vm {
         let (heap, key) = (&self.state.heap, Some(Ref::of(self.argument(call, 1))).filter(|key| !key.is_null())?);
         let class = heap.class(key);
         match class.name.strip_prefix("java/lang/")? {
-            "String" => Some(xxh3_64(heap.bytes(heap.load_ref(key, self.known.string_value)))),
+            "String" => {
+                let coder = heap.load(key, self.known.string_coder);
+                Some(xxh3_64_with_seed(heap.bytes(heap.load_ref(key, self.known.string_value)), coder))
+            }
             "Integer" | "Long" | "Short" | "Byte" | "Character" => {
                 // The value is the only field of these.
-                Some(xxh3_64(&heap.load(key, heap.size(key) - 1).to_le_bytes()))
+                Some(xxh3_64_with_seed(&heap.load(key, heap.size(key) - 1).to_le_bytes(), class.key))
             }
             _ => None,
         }
     }
 
-    /// What a call on an executor or a future shows of the program.
-    fn learn_from_call(&mut self, call: &Call) -> Outcome {
-        if !matches!(call.entry.family, Family::Map | Family::List | Family::Adder) {
-            self.note_chance_to_lose_permit();
-        }
-        let is_short = self.timeout_of(call).is_some_and(|nanos| nanos < self.settings.patience);
-        match call.entry.kind {
-            Kind::Probes => self.learn_about(Topic::Probed, call.tag),
-            _ if is_short => self.learn_about(Topic::Probed, call.tag),
-            // A worker that an exception has ended leaves a gap in which another task can jump the queue.
-            Kind::Leaves if self.argument(call, 2) != 0 => self.learn_about(Topic::Overlapped, call.tag),
-            Kind::Rejects if self.control_of_pool(call.subject) < 0 => self.learn_about(Topic::Overlapped, call.tag),
-            Kind::Fetches if !self.knows(Topic::Observed, call.tag) => {
-                // Nothing reads how many tasks each worker has run, which would tell equal states apart.
-                let worker = Ref::of(self.register(1));
-                let count = self.state.heap.class(worker).field("completedTasks").expect("every supported JDK has it");
-                self.write(Location::field(worker, count), Mode::Plain, 0);
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// A pool's run state and its number of workers, which is negative until it is shut down.
-    fn control_of_pool(&self, pool: Ref) -> i32 {
-        let class =
-            self.state.heap.class(pool).ancestry().find(|it| it.name == "java/util/concurrent/ThreadPoolExecutor");
-        let control = Ref::of(self.peek(pool, class.expect("only such pools have contracts"), "ctl"));
-        self.peek(control, self.state.heap.class(control), "value") as i32
-    }
-
-    /// Whether the running thread's pool interrupts a worker that runs no task, which no task will ever notice.
-    pub(super) fn wakes_idle_worker(&self, thread: Ref) -> bool {
-        self.is_in_atomic_call()
-            && (is_in(&self.stack, "interruptIdleWorkers")
-                || is_in(&self.stack, "interruptWorkers")
-                    && self.state.threads.find(thread).is_some_and(|id| is_in(self.state.threads.stack(id), "getTask")))
-    }
-
-    /// Whether the running thread is a worker that waits for a task. Its stack may be in the state.
-    pub(super) fn is_idle_worker(&self) -> bool {
-        self.step.trusts_calls
-            && [&self.stack, self.state.threads.stack(self.current)].iter().any(|it| is_in(it, "getTask"))
-    }
-
     /// The gate of an operation that its section cannot hide, such as the interrupt of a running task.
-    pub(super) fn gate_outside_calls(&mut self, role: Role, resource: bogorvm_engine::footprint::Use) -> Outcome {
+    pub(super) fn gate_outside_calls(&mut self, role: Role, resource: Use) -> Outcome {
         self.outside_calls(|vm| vm.gate(role, resource))
-    }
-
-    /// A timeout has fired in a thread while others could run, so it may have missed a release that was under way.
-    pub(super) fn probe_what_call_awaits(&mut self, stack_of: crate::state::ThreadId) {
-        let stack = self.state.threads.stack(stack_of);
-        let calls = stack.frames.iter().rev().take_while(|frame| frame.code.contract != Contract::CALLBACK);
-        let frame = calls.into_iter().find(|frame| frame.code.contract.is_in_table());
-        if let Some((Entry { family: Family::Executor, kind: Kind::Commits }, _, tag)) =
-            frame.map(|it| self.call_in(stack, it))
-        {
-            self.learn_about(Topic::Probed, tag);
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! The check that no call outside the table sees the middle of an atomic one.
 //!
-//! A `put` links its entry before it counts it, so `get` can find a key while `isEmpty` is still true. If `put` is one step,
+//! A queue's `poll` clears a node before it unlinks it, and an iterator can meet the queue in between. If `poll` is one step,
 //! that state is gone. So once an object is known to have observers, a call on it that commits leaves a *mark* on its thread,
 //! and the step ends after it. The mark stays until the thread does something else, which is as long as the real call could
 //! still be under way. An observer that meets a mark, or an atomic call that finds another thread inside an observer, makes
@@ -9,13 +9,13 @@
 //! A call that does not commit needs no mark: no other thread can learn of it before its step's commit, which comes after
 //! its return. An observer beside it is its sibling, and makes it commit.
 
+use bogorvm_frontend::program::code::Contract;
+
 use super::table::{Family, Kind};
 use super::{Call, Position, addresses};
+use crate::facts::{Fact, Feature};
 use crate::vm::topics::{Tag, Topic};
 use crate::vm::{Halt, Outcome, Role, Trap, Vm};
-
-/// A pool's control word from which on it has terminated.
-const TERMINATED: i32 = 3 << 29;
 
 impl Vm {
     pub(super) fn observe_object(&mut self, call: &Call, writes: bool, sees_order: bool) -> Outcome {
@@ -24,8 +24,9 @@ impl Vm {
             return Ok(());
         }
         self.learn_about(Topic::Observed, tag);
+        self.learn(Fact::Uses(Feature::Observers));
         if entry.family == Family::Executor {
-            if self.control_of_pool(subject) < TERMINATED {
+            if !self.has_terminated(subject) {
                 self.learn_about(Topic::Overlapped, tag);
             }
             self.learn_about(Topic::Probed, tag);
@@ -41,6 +42,21 @@ impl Vm {
         self.note_stand_in(addresses(entry.family, subject, None), subject, context, writes, commits, 0);
         self.look_for_marks(tag, writes);
         Ok(())
+    }
+
+    /// The step commits in a callback of an observer, such as `forEach`. The rest of that would pass no gate, although it
+    /// could meet calls that the commit has let go.
+    #[cold]
+    pub(in crate::vm) fn review_commit_in_observer(&mut self) {
+        let frames = &self.stack.frames;
+        let callback = frames.iter().rposition(|frame| frame.code.contract == Contract::CALLBACK).unwrap_or(0);
+        let calls = frames[..callback].iter().filter(|frame| frame.code.contract.is_in_table());
+        let observers = calls.map(|frame| self.call_in(&self.stack, frame)).filter(|(entry, subject, _)| {
+            !entry.is_atomic() && (subject.is_null() || self.state.heap.has(*subject, crate::state::Heap::SHARED))
+        });
+        for (_, _, tag) in observers.collect::<Vec<_>>() {
+            self.learn_about(Topic::Overlapped, tag);
+        }
     }
 
     pub(super) fn mark_call(&mut self, family: Family, tag: Tag, writes: bool, role: Role) {

@@ -7,6 +7,8 @@
 //! A chain's inner stages are soon dropped by all but the thread that completes them. An access of an object that no other
 //! thread can reach commutes with everything, so a section does not begin until it touches one that they can.
 
+use bogorvm_frontend::program::code::Code;
+
 use super::table::{Family, Kind};
 use super::{Activation, Call, Section};
 use crate::state::{Heap, Ref};
@@ -16,14 +18,22 @@ use crate::vm::{Outcome, Role, Vm};
 impl Vm {
     pub(super) fn enter_stage(&mut self, call: &Call, of: Activation, outer: Option<Section>) {
         let has_commit = outer.is_some_and(|it| it.family == Family::Stage && it.has_commit);
-        let has_dependents = || self.peek(call.subject, call.code.method.class, "stack") != 0;
         let section = Section::new(of, Family::Stage, false);
         self.step.calls.open = Some(match call.entry.kind {
-            Kind::Pushes if has_commit && !has_dependents() => return,
+            Kind::Pushes if self.has_dependents(call.code, call.subject, self.argument(call, 1)) => {
+                Section { is_split: true, ..section }
+            }
+            Kind::Pushes if has_commit => return,
             Kind::Fires => Section { has_commit, ..section },
             Kind::Drains => Section { is_draining: true, ..section },
             _ => section,
         });
+    }
+
+    /// For a push with this receiver and first argument, which is a second stage unless it is the dependent.
+    pub(super) fn has_dependents(&self, push: &Code, stage: Ref, argument: u64) -> bool {
+        let second = (push.method.def.name != "unipush").then_some(Ref::of(argument));
+        second.into_iter().chain([stage]).any(|stage| self.peek(stage, push.method.class, "stack") != 0)
     }
 
     /// With no accesses, the operation is of another kind, such as parking.
@@ -49,7 +59,8 @@ impl Vm {
                 Role::Plain | Role::Opener => Role::Commit,
                 other => other,
             })?;
-            self.step.calls.open = Some(Section { has_commit: !only_tidies && !is_plain, ..section });
+            self.step.calls.open =
+                Some(Section { has_commit: !only_tidies && !is_plain && !section.is_split, ..section });
             if is_plain {
                 return touches.iter().try_for_each(|touch| self.note(touch, false));
             }

@@ -26,7 +26,7 @@ pub enum Family {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
-    /// These five commute with other threads' steps until they are seen to conflict. The next three use only their key.
+    /// These commute with other threads' steps until they are seen to conflict. Three of them use only their key.
     Reads,
     Writes,
     ReadsKey,
@@ -34,6 +34,9 @@ pub enum Kind {
     /// It calls the program's function while it holds the key's lock.
     Computes,
     Adds,
+    /// A hash map counts its entries apart from linking them, so these two use an address of their own.
+    ReadsCount,
+    AddsToCount,
     /// It can wake another thread or block, so it always commits.
     Commits,
     /// It commits, and can tell when a release on its object has not happened yet.
@@ -51,6 +54,12 @@ pub enum Kind {
     Stops,
     /// A pool turns a task down.
     Rejects,
+    /// `isShutdown`.
+    AsksIfStopped,
+    /// What a shutdown does to the queued tasks, which is a section of its own if the program can see the pool stopped before.
+    Clears,
+    /// A pool adds a worker, which is a section of its own if that is only because it has found too few.
+    Hires,
     /// A future's task begins.
     Runs,
     RunsScheduled,
@@ -59,7 +68,7 @@ pub enum Kind {
 
     /// The section of a stage begins at its first access of an object that another thread can reach.
     Opens,
-    /// The same, but only if the stage has other dependents, which the caller could come to run.
+    /// It runs access by access if the stage has other dependents, since the caller could then come to run those.
     Pushes,
     /// A dependent has been taken off a stage. The section ends with this call.
     Fires,
@@ -93,7 +102,7 @@ const FAMILIES: [Family; 9] = {
     [Other, Map, List, Queue, Adder, Executor, Task, Stage, Barrier]
 };
 
-const KINDS: [Kind; 28] = {
+const KINDS: [Kind; 33] = {
     use Kind::*;
     [
         Reads,
@@ -102,6 +111,11 @@ const KINDS: [Kind; 28] = {
         WritesKey,
         Computes,
         Adds,
+        ReadsCount,
+        AddsToCount,
+        AsksIfStopped,
+        Clears,
+        Hires,
         Commits,
         Probes,
         Waits(Need::Element),
@@ -186,7 +200,7 @@ fn entry(class: &str, name: &str, method: &Method) -> Option<Entry> {
         ("ConcurrentHashMap", "" | "KeySetView") => (Family::Map, hash_map(inner, name)),
         ("ConcurrentSkipListMap", "") => (Family::Map, sorted_map(name)),
         ("ConcurrentHashMap" | "ConcurrentSkipListMap", _) => (Family::Map, None),
-        ("CopyOnWriteArrayList", _) => (Family::List, list(name).filter(|_| inner.is_empty())),
+        ("CopyOnWriteArrayList", _) => (Family::List, list(name, descriptor).filter(|_| inner.is_empty())),
         ("ConcurrentLinkedQueue", _) => (Family::Queue, linked_queue(name).filter(|_| inner.is_empty())),
         ("ArrayBlockingQueue" | "LinkedBlockingQueue" | "LinkedBlockingDeque" | "PriorityBlockingQueue", _) => {
             (Family::Queue, blocking_queue(outer, name, descriptor).filter(|_| inner.is_empty()))
@@ -225,7 +239,11 @@ fn observer(inner: &str, name: &str) -> Option<Kind> {
     let is_detached = ["Node", "TreeNode", "TreeBin", "MapEntry", "Index", "COWIterator", "Segment"].contains(&inner)
         || inner.ends_with("Node")
         || inner.starts_with("Transfer");
-    if is_detached || matches!(name, "keySet" | "values" | "entrySet" | "getMap" | "getMappedValue" | "comparator") {
+    let asks_its_map = inner == "CollectionView" && matches!(name, "size" | "isEmpty");
+    if is_detached
+        || asks_its_map
+        || matches!(name, "keySet" | "values" | "entrySet" | "getMap" | "getMappedValue" | "comparator")
+    {
         return None;
     }
     let starts = |prefixes: &[&str]| prefixes.iter().any(|it| name.starts_with(it));
@@ -241,6 +259,8 @@ fn hash_map(inner: &str, name: &str) -> Option<Kind> {
     Some(match (inner, name) {
         ("", "get" | "getOrDefault" | "containsKey") | ("KeySetView", "contains") => Kind::ReadsKey,
         ("", "put" | "putIfAbsent" | "remove" | "replace") | ("KeySetView", "add" | "remove") => Kind::WritesKey,
+        ("", "size" | "isEmpty" | "mappingCount") => Kind::ReadsCount,
+        ("", "addCount") => Kind::AddsToCount,
         ("", "compute" | "computeIfAbsent" | "computeIfPresent" | "merge") => Kind::Computes,
         _ => return None,
     })
@@ -254,8 +274,10 @@ fn sorted_map(name: &str) -> Option<Kind> {
     })
 }
 
-fn list(name: &str) -> Option<Kind> {
+fn list(name: &str, descriptor: &str) -> Option<Kind> {
     Some(match name {
+        // It writes to the caller's array.
+        "toArray" if !descriptor.starts_with("()") => return None,
         "get" | "size" | "isEmpty" | "contains" | "indexOf" | "iterator" | "listIterator" | "toArray" | "forEach"
         | "spliterator" | "toString" => Kind::Reads,
         "add" | "addIfAbsent" | "set" | "remove" | "clear" => Kind::Writes,
@@ -288,28 +310,20 @@ fn blocking_queue(class: &str, name: &str, descriptor: &str) -> Option<Kind> {
 fn executor(class: &str, name: &str, is_public: bool) -> Option<Kind> {
     let is_scheduled = class != "ThreadPoolExecutor";
     Some(match name {
-        // These only pass the call on, or read a setting.
+        // These only pass the call on, or read a constant.
         "execute" | "submit" | "shutdown" | "shutdownNow" if is_scheduled => return None,
-        "getQueue" | "getThreadFactory" | "getRejectedExecutionHandler" => return None,
-        "execute"
-        | "schedule"
-        | "scheduleAtFixedRate"
-        | "scheduleWithFixedDelay"
-        | "shutdown"
-        | "isShutdown"
-        | "awaitTermination"
-        | "prestartCoreThread"
-        | "prestartAllCoreThreads"
-        | "remove"
-        | "allowCoreThreadTimeOut"
-        | "allowsCoreThreadTimeOut"
-        | "setKeepAliveTime"
-        | "getKeepAliveTime"
-        | "getCorePoolSize"
-        | "getMaximumPoolSize"
-        | "setThreadFactory"
-        | "setRejectedExecutionHandler" => Kind::Commits,
-        _ if name.ends_with("Policy") => Kind::Commits,
+        "getQueue" => return None,
+        "execute" | "shutdown" | "awaitTermination" | "remove" | "getCorePoolSize" | "getMaximumPoolSize" => {
+            Kind::Commits
+        }
+        _ if ["schedule", "prestart", "allow"].iter().any(|it| name.starts_with(it)) => Kind::Commits,
+        _ if ["Policy", "KeepAliveTime", "ThreadFactory", "Handler"].iter().any(|it| name.ends_with(it)) => {
+            Kind::Commits
+        }
+        "isShutdown" => Kind::AsksIfStopped,
+        "drainQueue" => Kind::Clears,
+        "onShutdown" if is_scheduled => Kind::Clears,
+        "addWorker" => Kind::Hires,
         "isTerminated" => Kind::Probes,
         "shutdownNow" => Kind::Stops,
         "runWorker" => Kind::Begins,

@@ -69,6 +69,7 @@ impl Vm {
         let (is_ready, is_interrupted) = (self.passes_guard(call.subject, guard), self.is_interrupted(me.object));
         if family == Family::Task && is_ready && me.status == Status::Runnable {
             // A result stays, so seeing it commutes with everything that follows.
+            self.end_run_of_joins();
             self.step.calls.open = Some(Section::new(of, family, true));
             return Ok(false);
         }

@@ -1,0 +1,17 @@
+// expect: deadlock
+// why: lock() parks and uses up the permit; --real-locks finds it
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.concurrent.atomic.*;
+import java.util.concurrent.locks.*;
+import static java.util.concurrent.TimeUnit.*;
+
+public class PermitLostInLock {
+    interface Body { void run() throws Exception; }
+    static Thread go(Body b) { Thread t = new Thread(() -> { try { b.run(); } catch (Exception e) { throw new RuntimeException(e); } }); t.start(); return t; }
+    public static void main(String[] args) throws Exception {
+        Thread main = Thread.currentThread(); var l = new ReentrantLock();
+        go(() -> { l.lock(); LockSupport.unpark(main); l.unlock(); });
+        l.lock(); l.unlock(); LockSupport.park();
+    }
+}
