@@ -33,9 +33,9 @@ public final class CallAccess implements MethodAccessor_, ConstructorAccessor_ {
     }
 
     public Object invoke(Object receiver, Object[] arguments) throws InvocationTargetException {
-        if (isStatic) {
-            VM.initialise(declarer);
-        } else if (!declarer.isAssignableFrom(receiver.getClass())) {
+        // Unlike an instruction, reflection initialises the class of an instance method too, or waits for that.
+        VM.initialise(declarer);
+        if (!isStatic && !declarer.isAssignableFrom(receiver.getClass())) {
             throw new IllegalArgumentException("object is not an instance of declaring class");
         }
         return call(isStatic ? Reflect.INVOKE_STATIC : Reflect.INVOKE_VIRTUAL, operands(receiver, arguments));

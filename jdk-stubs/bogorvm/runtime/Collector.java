@@ -3,6 +3,7 @@ package bogorvm.runtime;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
+import patch.java.lang.Thread_;
 import patch.java.lang.ref.ReferenceQueue_;
 import patch.java.lang.ref.Reference_;
 
@@ -128,7 +129,12 @@ public final class Collector {
 
         @Override
         public void run() {
+            Thread.currentThread().setPriority(Thread.MAX_PRIORITY - 2);
+            Thread_ me = (Thread_) (Object) Thread.currentThread();
             while (true) {
+                // The JDK's thread forgets its thread-local values between actions.
+                me.threadLocals = null;
+                me.inheritableThreadLocals = null;
                 try {
                     ((Cleaner.Cleanable) queue.remove()).clean();
                 } catch (Throwable ignored) {

@@ -1,5 +1,7 @@
 package bogorvm.runtime;
 
+import patch.java.util.concurrent.ForkJoinPool_;
+
 /** The settings of the scheduler of virtual threads. As in the JDK, they are read when the first such thread is made. */
 public final class Scheduler {
     private static final String PREFIX = "jdk.virtualThreadScheduler.";
@@ -15,7 +17,14 @@ public final class Scheduler {
     public static long settings() {
         VM.usesVirtualThreads();
         long known = settings;
+        return known != 0 ? known : create();
+    }
+
+    private static synchronized long create() {
+        long known = settings;
         if (known == 0) {
+            // The JDK's scheduler is a fork/join pool. Making it uses up a pool number and fixes the common pool's settings.
+            ForkJoinPool_.getAndAddPoolIds(1);
             int wanted = property("parallelism", Runtime.getRuntime().availableProcessors(), 1);
             int poolSize = property("maxPoolSize", Math.max(wanted, DEFAULT_POOL_SIZE), 1);
             int parallelism = Math.min(wanted, poolSize);

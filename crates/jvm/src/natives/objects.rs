@@ -9,11 +9,15 @@ use crate::vm::arithmetic::int;
 use crate::vm::{Action, Arguments, Env, Outcome, Query};
 
 const THREADS: &str = "bogorvm/runtime/Threads";
+const STAND_INS: [&str; 2] = ["bogorvm/runtime/Console", "java/lang/ThreadBuilders$BoundVirtualThread"];
 
 pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
     Some(match (class, name) {
         ("java/lang/Object", "getClass") => |vm, it| {
             let class = vm.class_of(it.object(0));
+            if class.has_modelled_monitor && STAND_INS.contains(&class.name) && vm.is_called_by_application() {
+                vm.assume_that("System.out, System.err and virtual threads are of other classes than on a JVM");
+            }
             mirror_word(vm, Some(class))
         },
         ("java/lang/Object" | "java/lang/Enum", "hashCode") | ("java/lang/System", "identityHashCode") => {

@@ -53,13 +53,13 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
     Some(match (class, name) {
         (VM, "properties") => properties,
         (SYSTEM, "getProperty") => |vm, it| {
-            if vm.caller().class.is_own() {
+            if vm.is_called_by_application() {
                 text(vm, it.object(0)).into_iter().for_each(|key| assume_fixed(vm, &key));
             }
             vm.call_original(it)
         },
         (SYSTEM, "lineSeparator") => |vm, it| {
-            if vm.caller().class.is_own() {
+            if vm.is_called_by_application() {
                 assume_fixed(vm, "line.separator");
             }
             vm.call_original(it)

@@ -11,6 +11,7 @@ use crate::vm::{Action, Arguments, Env, Objects, Outcome, Query, ThreadView};
 const ELEMENT: &str = "java/lang/StackTraceElement";
 const NULL_POINTER: &str = "java/lang/NullPointerException";
 const REFLECT: &str = "bogorvm/runtime/Reflect";
+const MISSING_FRAMES: &str = "stack traces lack the frames of proxies, native methods and reflection's internals";
 
 /// As on HotSpot.
 const MAX_FRAMES: usize = 1024;
@@ -18,6 +19,12 @@ const MAX_FRAMES: usize = 1024;
 pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
     Some(match (class, name) {
         (REFLECT, "frames") => frames,
+        ("java/lang/Throwable" | "java/lang/Thread", "getStackTrace") => |vm, it| {
+            if vm.is_called_by_application() {
+                vm.assume_that(MISSING_FRAMES);
+            }
+            vm.call_original(it)
+        },
         ("java/lang/Thread", "dumpThreads") => |vm, it| Err(vm.call_stub("Frame", "stacksOf", &[it.word(0)])),
         // These only add detail that a JVM is free to leave out: loader names, and which expression was null.
         ("java/lang/StackTraceElement", "computeFormat") => NOTHING,
@@ -66,6 +73,9 @@ fn describe_all(mut vm: Env, it: &Arguments) -> Outcome<u64> {
 
 fn frames(vm: &mut Env, _: &Arguments) -> Outcome<u64> {
     vm.class(ELEMENT).and_then(|class| vm.initialise(class))?;
+    if vm.askers().find(|class| class.name != "java/lang/StackWalker").is_some_and(|class| class.is_own()) {
+        vm.assume_that(MISSING_FRAMES);
+    }
     let mut words = Vec::new();
     for place in vm.visible_places().collect::<Vec<_>>() {
         words.extend([

@@ -1,7 +1,5 @@
 //! The world outside the program: the clock, the console and the machine.
 
-use bogorvm_frontend::program::Origin;
-
 use super::{NOTHING, TRUE, VM, string_argument, void};
 use crate::facts::Feature;
 use crate::state::Ref;
@@ -13,6 +11,7 @@ pub const JAVA_HOME: &str = "/jdk";
 /// The size that the program sees. Its use is not counted, as that would tell equal states apart.
 const HEAP_BYTES: u64 = 1 << 30;
 const UNLIMITED_HEAP: &str = "the heap has no limit, and is never reported as used";
+const NO_ENVIRONMENT: &str = "no environment variable is set";
 const STANDARD_OUTPUT: i32 = 1;
 
 pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
@@ -21,9 +20,11 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
         ("java/lang/Runtime", "maxMemory") => |vm, _| fixed(vm, UNLIMITED_HEAP).map(|()| i64::MAX as u64),
         ("java/lang/Runtime", "totalMemory" | "freeMemory") => |vm, _| fixed(vm, UNLIMITED_HEAP).map(|()| HEAP_BYTES),
         ("java/lang/ProcessEnvironment", "environ") => |vm, _| vm.array_from("[[B", &[]).map(Ref::word),
-        ("java/lang/System", "getenv") => {
-            |vm, it| fixed(vm, "no environment variable is set").and_then(|()| vm.call_original(it))
-        }
+        ("java/lang/ProcessEnvironment", "environment") => |vm, it| {
+            vm.assume_that(NO_ENVIRONMENT);
+            vm.call_original(it)
+        },
+        ("java/lang/System", "getenv") => |vm, it| fixed(vm, NO_ENVIRONMENT).and_then(|()| vm.call_original(it)),
         ("java/lang/System", "mapLibraryName") => {
             |vm, it| string_argument(vm, it, 0).map(|name| vm.new_string(&format!("lib{name}.so")).word())
         }
@@ -77,7 +78,7 @@ pub fn action(class: &str, name: &str, _: &str) -> Option<Action> {
 
 /// Lists an answer that a real machine could give otherwise, if the application is the one that asks.
 fn fixed(vm: &mut Env, words: &str) -> Outcome {
-    if vm.caller().class.origin == Origin::Application {
+    if vm.is_called_from_class_path() {
         vm.report(Finding::Assumes(words.to_owned()));
     }
     Ok(())

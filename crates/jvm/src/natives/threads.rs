@@ -14,6 +14,7 @@ const THREAD: &str = "java/lang/Thread";
 const GROUP: &str = "java/lang/ThreadGroup";
 const DENSE_IDS: &str = "threads have small ids without gaps, where a JVM's own threads take some";
 const NO_JVM_THREADS: &str = "the JVM's own threads, such as its reference handler, are in no list of threads";
+const NO_HIDDEN_WAITS: &str = "getState never shows a thread waiting to load a class or to print";
 const NANOS_IN_MILLI: i64 = 1_000_000;
 
 pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
@@ -52,6 +53,13 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
             assume_for_application(vm, DENSE_IDS);
             Ok(vm.constant(it.object(0), vm.known().thread, "tid"))
         },
+        // From Java 19 on it shows the id.
+        (THREAD, "toString") => |vm, it| {
+            if vm.known().membership.is_none() {
+                vm.assume_that(DENSE_IDS);
+            }
+            vm.call_original(it)
+        },
         (THREAD, "getAllStackTraces") => |vm, it| {
             assume_for_application(vm, NO_JVM_THREADS);
             vm.call_original(it)
@@ -63,6 +71,13 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
                 assume_for_application(vm, NO_JVM_THREADS);
             }
             Ok(parent)
+        },
+        // Where groups do not list their threads, they hold their subgroups weakly.
+        (GROUP, "activeGroupCount" | "enumerate") if name != "enumerate" || descriptor.contains(GROUP) => |vm, it| {
+            if vm.known().membership.is_none() && vm.is_called_by_application() {
+                vm.note_own_reference();
+            }
+            vm.call_original(it)
         },
         // Where groups list their threads, a daemon group is destroyed when its last one ends.
         (GROUP, "setDaemon") => |vm, it| {
@@ -231,7 +246,11 @@ fn next_id(vm: Env, _: &Arguments) -> Outcome<u64> {
 }
 
 /// The JVM TI bits that `jdk.internal.misc.VM.toThreadState` reads.
-fn thread_status(vm: Env, it: &Arguments) -> Outcome<u64> {
+fn thread_status(mut vm: Env, it: &Arguments) -> Outcome<u64> {
+    let is_asked = vm.askers().find(|class| class.name != THREAD).is_some_and(|class| class.is_own());
+    if is_asked && vm.is_searching() && it.object(0) != vm.thread() {
+        vm.assume_that(NO_HIDDEN_WAITS);
+    }
     let thread = match vm.inspect(it.object(0))?.1 {
         ThreadView::New => return Ok(0),
         ThreadView::Ended => return Ok(0x2),

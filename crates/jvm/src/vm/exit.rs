@@ -13,6 +13,7 @@
 //! | --- | --- |
 //! | `ThreadExit` | the JDK's `Thread.exit` and its groups' lists, the stages up to `TERMINATED`, and `DestroyJavaVM` from main's end on |
 //! | `ThreadState` | the monitor, and the stages from `TERMINATED` on |
+//! | `ThreadMonitor` and `Liveness`, with interrupts | the same |
 //! | `DaemonsSeeExit` | `DestroyJavaVM` from the last thread's end on, which shutdown hooks also bring |
 //!
 //! Without `DaemonsSeeExit`, whatever a daemon could do after the last thread's end it can also do just before it, since
@@ -146,7 +147,10 @@ impl Vm {
     }
 
     fn pass_stages(&mut self, thread: Ref, takes_monitor: bool) -> Outcome {
-        let (shows_exit, shows_state) = (self.facts.has(Feature::ThreadExit), self.facts.has(Feature::ThreadState));
+        let shows_exit = self.facts.has(Feature::ThreadExit);
+        // Whoever sees that the thread is no longer alive can interrupt a joiner before it is notified.
+        let can_overtake = takes_monitor && self.facts.has(Feature::Liveness) && self.interrupts_happen();
+        let shows_state = self.facts.has(Feature::ThreadState) || can_overtake;
         if shows_exit {
             self.reach_stage(thread, Stage::Unlisted)?;
         }

@@ -28,11 +28,13 @@ use bogorvm_frontend::program::{Field, Origin};
 use super::blocking::Blocked;
 use super::contracts::Family;
 use super::topics::Topic;
-use super::{Effect, Halt, Location, Mode, Outcome, Role, Trap, Vm};
+use super::{Effect, Finding, Halt, Location, Mode, Outcome, Role, Trap, Vm};
 use crate::facts::Feature;
 use crate::state::{Demand, HoldKind, Ref, Status, Thread, ThreadId, Timer, Wait};
 
 const OWNER_FIELD: &str = "exclusiveOwnerThread";
+/// In the JDK it stays there for a moment, and a timed request that comes then is refused although it could be granted.
+const LEAVES_AT_ONCE: &str = "a waiter leaves the queue of a fair semaphore or read lock as soon as it is served";
 /// Older JDKs allow a read/write lock no more holds of each kind than this.
 const MAX_READ_WRITE_HOLDS: u32 = 0xFFFF;
 
@@ -223,6 +225,7 @@ impl Vm {
             return Err(Trap::halt(Halt::NeedsRealLocks));
         }
         self.note_chance_to_lose_permit();
+        self.review_timeout(sync, request)?;
         let kind = hold_kind(demand);
         let is_reentry =
             kind.is_some_and(|kind| self.lock_hold(object, kind).or(self.lock_hold(object, HoldKind::Lock)).is_some());
@@ -265,6 +268,24 @@ impl Vm {
             }
         }
         Ok(true)
+    }
+
+    /// Learns what a timeout could show, even if this request finds that it need not wait.
+    fn review_timeout(&mut self, sync: Synchroniser, request: Request) -> Outcome {
+        let Some(nanos) = request.nanos else { return Ok(()) };
+        let is_short = nanos < self.settings.patience.max(1);
+        match request.demand {
+            // The step that opened the latch may have hidden every state in which it was still shut.
+            Demand::OpenLatch if is_short => self.learn_about(Topic::Probed, self.tag(Family::Other, sync.object)),
+            Demand::OpenLatch => _ = self.timer(request.nanos)?,
+            Demand::Permits(_) | Demand::ReadLock
+                if is_short && sync.is_fair && !request.barges && self.is_searching() =>
+            {
+                self.findings.add(Finding::Assumes(LEAVES_AT_ONCE.to_owned()));
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     /// Goes on with true only if the demand can be granted in this step.

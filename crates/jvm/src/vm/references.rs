@@ -31,6 +31,9 @@ const FINALIZERS: &str = "finalizers never run";
 const ENDED_THREADS: &str = "a thread that has ended can be collected at once, although a JVM keeps it for a while";
 /// Up to Java 20, the finalizer of this class shuts down a single-thread executor that has become garbage.
 const FINALIZED_EXECUTOR: &str = "java/util/concurrent/Executors$FinalizableDelegatedExecutorService";
+/// From Java 21 on, a cleaner does that.
+const CLEANED_EXECUTOR: &str = "java/util/concurrent/Executors$AutoShutdownDelegatedExecutorService";
+const OWNED_THREADS: &str = "no collection of the JVM's own ends the thread of a Timer or a single-thread executor";
 const INTERNED: &str = "interned strings are never collected";
 const DEAD_LOCALS: &str =
     "a local that is not read again keeps no object alive, except in classes that call System.gc()";
@@ -243,6 +246,21 @@ impl Vm {
         let others: Vec<ThreadId> =
             self.state.threads.live().map(|(id, _)| id).filter(|&id| id != self.current).collect();
         others.into_iter().for_each(|id| _ = self.state.threads.change_stack(id));
+    }
+
+    /// Call when the program looks at a thread's life. The JDK ends some threads once their owners are garbage.
+    pub(super) fn note_collectable_owner(&mut self, thread: Ref) {
+        let (heap, task) = (&self.state.heap, self.task_of(thread));
+        let is_wrapper = |class: &&Class| [FINALIZED_EXECUTOR, CLEANED_EXECUTOR].contains(&class.name);
+        let can_end = || {
+            heap.class(thread).name == "java/util/TimerThread"
+                || !task.is_null()
+                    && heap.class(task).name == "java/util/concurrent/ThreadPoolExecutor$Worker"
+                    && self.linker.loaded_classes().iter().any(is_wrapper)
+        };
+        if self.state.threads.find(thread).is_some() && can_end() {
+            self.findings.add(Finding::Assumes(OWNED_THREADS.to_owned()));
+        }
     }
 
     /// Call when an object is allocated. Gives whether it has a finalizer of the application's.

@@ -87,11 +87,14 @@ impl Vm {
         if thread != self.thread().object && self.is_searching() && self.state.heap.has(thread, Heap::SHARED) {
             self.observe(Feature::Liveness)?;
             self.watch_end_of(thread)?;
+            self.note_collectable_owner(thread);
             // Nearly any step of a thread can change its status.
             self.gate(Role::Commit, if in_detail { Resource::Everything } else { Resource::Life(thread.id()) }.read())?;
             if in_detail && matches!(self.life(thread), Life::Alive(_)) {
                 self.observe(Feature::ThreadState)?;
                 self.require_real_locks_if_any_are_modelled()?;
+            } else if self.interrupts_happen() && self.has_late_joiner(thread) {
+                self.observe(Feature::ThreadMonitor)?;
             }
         }
         Ok(match (self.life(thread), self.stage(thread)) {
@@ -100,6 +103,14 @@ impl Vm {
             (_, Stage::Dead) => Life::Ended,
             (life, _) => life,
         })
+    }
+
+    /// Whether a platform thread has ended and a joiner has not woken yet. On a JVM an interrupt can still reach that joiner
+    /// first, which takes the thread's monitor to model.
+    fn has_late_joiner(&self, thread: Ref) -> bool {
+        self.life(thread) == Life::Ended
+            && !self.is_virtual(thread)
+            && self.state.threads.live().any(|(_, other)| other.on == thread)
     }
 
     pub fn start(&mut self, object: Ref) -> Outcome {
@@ -113,7 +124,7 @@ impl Vm {
         }
         // Whoever can reach the thread may join it, and would not wait if it had not started.
         let reachable = self.state.heap.has(object, Heap::SHARED);
-        if reachable && self.facts.has(Feature::ThreadState) && !self.is_virtual(object) {
+        if reachable && self.facts.has(Feature::ThreadState) {
             self.reach_stage(object, Stage::Starting)?;
         }
         self.gate(
@@ -258,13 +269,16 @@ impl Vm {
         self.tell_workers_apart(thread);
         let life = self.life(thread);
         if life == Life::Ended && self.thread().status == Status::Runnable && self.reduces() {
+            // A long timeout makes sleeps count, without which the search may never see the thread alive.
+            self.timer(nanos)?;
             // It stays ended, so seeing that commutes with everything that follows.
             self.end_run_of_joins();
             return Ok(());
         }
-        let alive = matches!(life, Life::Alive(_));
+        // A platform thread that is starting is joined by its monitor, so only a virtual one can be starting here.
+        let alive = matches!(life, Life::Alive(_)) || self.stage(thread) == Stage::Starting;
         let role = if may_give_up || life == Life::New { Role::Commit } else { Role::Opener };
-        if life == Life::New
+        if life == Life::New && !alive
             || life == Life::Ended && self.thread().status == Status::Runnable && self.is_virtual(thread)
         {
             return self.gate(role, Resource::Life(thread.id()).read());

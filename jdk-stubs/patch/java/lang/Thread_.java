@@ -18,6 +18,7 @@ public final class Thread_ {
     private volatile Interruptible_ nioBlocker;
     private volatile StackableScope_ headStackableScopes;
     public ThreadLocal_.ThreadLocalMap threadLocals;
+    public ThreadLocal_.ThreadLocalMap inheritableThreadLocals;
     /** How many arbitrary numbers it has taken from Library.draw. */
     private long $draws;
     /** How far it has come in starting or ending. Only the VM uses this. */

@@ -24,6 +24,8 @@ public final class ForkJoinPool_ {
 
     private ForkJoinPool_() { }
 
+    public static native int getAndAddPoolIds(int count);
+
     // The scheduler reads the settings as the JDK's does, and not through methods that a subclass can override.
 
     public native boolean getAsyncMode$original();
