@@ -81,10 +81,9 @@ impl Vm {
             return 0;
         }
         let (group, task) = (self.group_by_task(thread), self.task_of(thread));
-        if task.is_null() || !self.state.heap.class(task).is_own() || self.state.heap.class(thread) != self.known.thread
-        {
-            return 0;
-        } else if self.knows(Topic::Distinct, group) || self.is_virtual(thread) || self.is_interrupted(thread) {
+        let class = |object| self.state.heap.class(object);
+        let is_plain = class(thread) == self.known.thread && !task.is_null() && class(task).is_own();
+        if !is_plain || self.knows(Topic::Distinct, group) || self.is_interrupted(thread) {
             return 0;
         } else if !self.knows(Topic::Alike, group) {
             let others = self.state.threads.live().filter(|(_, other)| self.group_by_task(other.object) == group);
