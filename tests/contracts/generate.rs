@@ -16,7 +16,7 @@ const JOINS: [&str; 5] = [
     "for (Thread each : all) each.join();",
     "all.get(0).join(); System.out.print(flag + \" \"); for (Thread each : all) each.join();",
     "all.get(1).join(); flag = 4; for (Thread each : all) each.join();",
-    "all.get(2).join(); int seen = plain; for (Thread each : all) each.join(); System.out.print(seen + \" \");",
+    "all.get(2).join(); long seen = total; for (Thread each : all) each.join(); System.out.print(seen + \" \");",
     "flag = 4; for (Thread each : all) each.join();",
 ];
 

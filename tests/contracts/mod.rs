@@ -91,7 +91,11 @@ fn compare(program: &Program, sample: &Sample) -> Result<Option<[u64; 2]>, Strin
         options.real_locks = sample.kind == "parking";
     });
     if twin.verdict == Verdict::Incomplete {
-        return Ok(None);
+        // Symmetry can still be compared, and that needs the larger programs.
+        let [sorted, named] =
+            [true, false].map(|symmetry| check(program, sample, |options| options.symmetry = symmetry).0);
+        let agree = sorted == named || named.verdict == Verdict::Incomplete;
+        return if agree { Ok(None) } else { Err(format!("--no-symmetry: {named:?}, against {sorted:?}")) };
     }
     let agree = |flags: &str, apply: fn(&mut Options)| {
         let (ours, states) = check(program, sample, apply);

@@ -59,8 +59,8 @@ pub struct World {
 pub struct Ledger {
     pub now: i64,
     pub stalled: i64,
-    /// In how many steps some thread has stalled.
-    pub stalls: u32,
+    /// How many steps it has taken since it came into doubt.
+    pub doubtful_steps: u32,
     pub has_guessed_permit: bool,
 }
 

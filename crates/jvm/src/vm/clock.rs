@@ -199,7 +199,7 @@ impl Vm {
             self.uses(Resource::Everything.change());
         }
         let stall = left - self.free_time();
-        self.stall_until(thread.due)?;
+        self.stall_until(thread.due);
         if stall > 0 {
             self.step.is_early = true;
             self.learn_from_stall(thread)?;

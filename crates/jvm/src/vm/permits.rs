@@ -17,7 +17,7 @@ use super::contracts::Family;
 use super::threads::{Life, VIRTUAL_THREAD};
 use super::topics::{Tag, Topic, fact_about};
 use super::{Effect, Location, Mode, Outcome, Role, Vm};
-use crate::facts::Feature;
+use crate::facts::{Fact, Feature};
 use crate::state::{Ref, Status};
 
 /// How the names of the classes begin that only pass a call of `park` on.
@@ -30,6 +30,12 @@ const PARKING: [&str; 5] = [
 ];
 
 impl Vm {
+    /// What is learned if the path that has led here matters.
+    #[inline]
+    pub fn doubt_about_permits(&self) -> Option<Fact> {
+        self.state.world.ledger.has_guessed_permit.then_some(Fact::Uses(Feature::SharesPermits))
+    }
+
     fn tag_of_thread(&self) -> Tag {
         Tag::of_name(Family::Other, self.thread().number.into())
     }

@@ -7,7 +7,7 @@
 //! needs by itself is short enough. That allows every run that the bound allows, and some more.
 //!
 //! A *ledger* beside the state, which no fingerprint sees, adds up what the path has really needed. If the program fails on a
-//! path that is over the bound, or the stalls go on and on as a ticker's do, the feature `CountsStalls` is learned. From then on
+//! path that is over the bound, or such a path goes on and on as a ticker's does, the feature `CountsStalls` is learned. From then on
 //! the total is in the state and timers run during a stall, as they also do in a program that reads the clock.
 //!
 //! # Invariants
@@ -15,12 +15,12 @@
 //! Without the feature, a timer's true deadline lies after the one in the state by no more than the total stall so far. So a
 //! timer that is withheld would need more than `--patience` on every path to that state.
 
-use super::{Outcome, Vm};
+use super::Vm;
 use crate::facts::{Fact, Feature};
 use crate::state::{Ledger, Thread, Timer};
 
-/// A path that is over the bound, and has stalled in so many steps, is taken to go on for ever.
-const ENDLESS_STALLS: u32 = 256;
+/// A path that is in doubt for so many steps is taken to go on for ever.
+const ENDLESS_DOUBT: u32 = 1_000;
 
 impl Vm {
     /// Whether timers run during a stall.
@@ -36,13 +36,12 @@ impl Vm {
     /// What is learned if the path that has led here matters, although it may be none that the program can take.
     #[inline]
     pub fn doubt_about_path(&self) -> Option<Fact> {
-        let guess = self.state.world.ledger.has_guessed_permit.then_some(Feature::SharesPermits);
-        self.is_over_bound().then_some(Feature::CountsStalls).or(guess).map(Fact::Uses)
+        self.is_over_bound().then_some(Fact::Uses(Feature::CountsStalls)).or(self.doubt_about_permits())
     }
 
     /// Moves the ledger on to a deadline of the running thread's.
-    pub(super) fn stall_until(&mut self, due: i64) -> Outcome {
-        let ledger @ Ledger { now, stalled, stalls, .. } = self.state.world.ledger;
+    pub(super) fn stall_until(&mut self, due: i64) {
+        let ledger @ Ledger { now, stalled, .. } = self.state.world.ledger;
         let is_ready_at = |thread: &Thread| match thread.timer {
             _ if self.can_run(thread) => now,
             Timer::None => i64::MAX,
@@ -55,10 +54,17 @@ impl Vm {
             let late: Vec<_> = late.collect();
             self.recorder.iter_mut().for_each(|recorder| recorder.note_stalled(&late));
         }
-        let stalls = stalls + u32::from(stall > 0 && !std::mem::replace(&mut self.step.has_stalled, true));
-        self.state.world.ledger =
-            Ledger { now: now.max(due), stalled: stalled.saturating_add(stall), stalls, ..ledger };
-        let is_endless = stalls >= ENDLESS_STALLS && self.is_over_bound();
-        if is_endless { self.observe(Feature::CountsStalls) } else { Ok(()) }
+        self.state.world.ledger = Ledger { now: now.max(due), stalled: stalled.saturating_add(stall), ..ledger };
+    }
+
+    /// Call after each step.
+    #[inline]
+    pub(super) fn limit_doubtful_path(&mut self) {
+        if let Some(fact) = self.doubt_about_path() {
+            self.state.world.ledger.doubtful_steps += 1;
+            if self.state.world.ledger.doubtful_steps >= ENDLESS_DOUBT {
+                self.learn(fact);
+            }
+        }
     }
 }

@@ -36,7 +36,6 @@ pub(super) struct Progress {
     pub shares_lock: bool,
     /// It is a timeout that makes other threads stall.
     pub is_early: bool,
-    pub has_stalled: bool,
     /// Locks, additions and releases are taken to commute, and with that perhaps the library's calls to be atomic.
     pub is_optimistic: bool,
     pub trusts_calls: bool,
@@ -142,7 +141,7 @@ impl Vm {
     }
 
     /// While another thread runs.
-    fn may_time_out_now(&self, thread: &Thread) -> bool {
+    pub(super) fn may_time_out_now(&self, thread: &Thread) -> bool {
         matches!(thread.timer, Timer::Left(left) if self.can_stall_for(left)) && !self.lacks_carrier(thread)
     }
 
@@ -177,6 +176,7 @@ impl Vm {
         self.begin_step(next, stop_at_access);
         let mut trap = self.make_move(next);
         self.cut_sections();
+        self.limit_doubtful_path();
         self.end_run_of_joins();
         if self.step.has_unqueued_lock {
             self.review_unqueued_locks();

@@ -63,14 +63,10 @@ impl Vm {
         let has_company = size("maximumPoolSize") > 1 && size("corePoolSize") != 1;
         let mut subclasses = self.state.heap.class(pool).ancestry().filter(|class| class.is_own());
         let is_handed_thread = subclasses.any(|class| class.methods().iter().any(|it| it.def.name == "beforeExecute"));
-        // A factory may wrap the worker in a task of its own, which the check of joins would not know.
-        let is_bare = self.stack.frames.iter().all(|frame| !frame.code.method.class.is_own());
-        if self.allows_anonymity()
-            && has_company
-            && is_bare
-            && !is_handed_thread
-            && !self.knows(Topic::Distinct, WORKERS)
-        {
+        // A factory of the program's own can keep the threads, and read and change what the encoding would leave out.
+        let factory = self.state.heap.class(Ref::of(self.peek(pool, base, "threadFactory")));
+        let is_hidden = !is_handed_thread && factory.name == "java/util/concurrent/Executors$DefaultThreadFactory";
+        if self.allows_anonymity() && has_company && is_hidden && !self.knows(Topic::Distinct, WORKERS) {
             self.state.threads.change(self.current).group = WORKERS.0;
         }
     }

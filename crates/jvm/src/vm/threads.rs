@@ -326,7 +326,7 @@ impl Vm {
             self.admit(Role::Commit)?;
         }
         if !shows && self.is_searching() && !self.is_interrupted(me) {
-            self.stall_until(self.state.world.ledger.now.saturating_add(nanos))?;
+            self.stall_until(self.state.world.ledger.now.saturating_add(nanos));
         }
         if leaves_permit {
             self.grant_permit(me);

@@ -329,8 +329,9 @@ impl System for JavaSystem {
 
     fn note_cycle(&mut self) {
         self.knowledge.assume(Assumption::EndlessRuns);
-        if let Some(fact) = self.vm.doubt_about_loop().filter(|_| self.vm.settings.finds_livelocks) {
-            self.learn(fact);
+        if self.vm.settings.finds_livelocks {
+            let doubts = [self.vm.doubt_about_loop(), self.vm.doubt_about_path(), self.vm.doubt_about_starving()];
+            doubts.into_iter().flatten().for_each(|fact| self.learn(fact));
         }
     }
 
@@ -375,7 +376,8 @@ impl System for JavaSystem {
         for access in [first, second].into_iter().filter(|access| !access.scheduled) {
             self.learn(Fact::Conflicting(access.context));
         }
-        let doubt = self.vm.doubt_about_path().filter(|_| self.policy == Races::Error);
+        let doubt =
+            self.vm.doubt_about_path().filter(|_| self.policy == Races::Error).or(self.vm.doubt_about_permits());
         if let Some(fact) = doubt.or_else(|| self.vm.doubt_about_race([first, second])) {
             self.learn(fact);
             return false;

@@ -6,7 +6,7 @@
 //!
 //! The JDK's own code has gaps that a program can fall into, and a section ends at each: between a worker's timeout and its
 //! leaving, between finding too few workers and adding one, and between stopping and dropping the queued tasks. A pool that
-//! rejects a task while it runs, and a task that is cancelled with an interrupt, have too many, and run operation by operation.
+//! rejects a task or has code of the program's in its workers, and a task that is cancelled with an interrupt, have too many, and run operation by operation.
 
 use bogorvm_frontend::program::code::Contract;
 
@@ -45,8 +45,15 @@ impl Vm {
         }
         match kind {
             Kind::Probes if name == "cancel" && self.argument(call, 1) != 0 => self.learn_about(Topic::Overlapped, tag),
-            Kind::Rejects if self.is_running(call.subject) => self.learn_about(Topic::Overlapped, tag),
-            Kind::Rejects => self.learn_about(Topic::SeenStopped, tag),
+            Kind::Rejects => self.learn_about(Topic::Overlapped, tag),
+            Kind::Begins | Kind::Stops if self.has_own_parts(call.subject) => self.learn_about(Topic::Overlapped, tag),
+            Kind::Commits if name == "shutdown" && self.has_own_parts(call.subject) => {
+                self.learn_about(Topic::Overlapped, tag)
+            }
+            // What a factory has put round the worker would see the interrupts that only wake it.
+            Kind::Begins if self.stack.frames.iter().any(|frame| frame.code.method.class.is_own()) => {
+                self.learn_about(Topic::Overlapped, tag);
+            }
             Kind::AsksIfStopped if is_from_program => self.learn_about(Topic::SeenStopped, tag),
             Kind::Fetches if !self.knows(Topic::Observed, tag) => {
                 // Nothing reads how many tasks each worker has run, which would tell equal states apart.
@@ -61,8 +68,11 @@ impl Vm {
 
     /// Whether a call that a pool makes on itself ends the section that it is made in.
     pub(super) fn leaves_gap(&self, call: &Call) -> bool {
+        let caller = self.stack.top().code.method.def.name;
         match call.entry.kind {
+            Kind::Clears if call.code.method.def.name == "remove" => caller == "cancel",
             Kind::Clears => self.knows(Topic::SeenStopped, call.tag),
+            Kind::Hires if caller == "prestartAllCoreThreads" => true,
             // The arguments are the first task, and whether it is a core worker.
             Kind::Hires => self.argument(call, 1) == 0 && self.argument(call, 2) == 0 && self.is_running(call.subject),
             // An exception has ended the worker.
@@ -71,10 +81,31 @@ impl Vm {
         }
     }
 
+    fn field_of_pool(&self, pool: Ref, name: &str) -> u64 {
+        let class = self.state.heap.class(pool).ancestry().find(|it| it.name == POOL);
+        self.peek(pool, class.expect("only such pools have contracts"), name)
+    }
+
+    /// Whether the program's own code runs where it could see an idle worker's interrupt, or which thread ends the pool.
+    fn has_own_parts(&self, pool: Ref) -> bool {
+        let declares = |object: Ref, names: &[&str]| {
+            let mut own = self.state.heap.class(object).ancestry().filter(|class| class.is_own());
+            own.any(|class| class.methods().iter().any(|it| names.contains(&it.def.name)))
+        };
+        declares(pool, &["terminated"]) || declares(Ref::of(self.field_of_pool(pool, "workQueue")), &["take", "poll"])
+    }
+
+    /// Whether a worker's wait has a timeout only while there are more than the core, which depends on when it looks.
+    pub(super) fn has_spare_workers(&self, pool: Ref) -> bool {
+        let [core, most] = ["corePoolSize", "maximumPoolSize"].map(|name| self.field_of_pool(pool, name) as i32);
+        0 < core
+            && core < most
+            && !self.state.heap.class(pool).extends("java/util/concurrent/ScheduledThreadPoolExecutor")
+    }
+
     /// A pool's run state, above its number of workers.
     fn control_of(&self, pool: Ref) -> i32 {
-        let class = self.state.heap.class(pool).ancestry().find(|it| it.name == POOL);
-        let control = Ref::of(self.peek(pool, class.expect("only such pools have contracts"), "ctl"));
+        let control = Ref::of(self.field_of_pool(pool, "ctl"));
         self.peek(control, self.state.heap.class(control), "value") as i32
     }
 
@@ -98,8 +129,15 @@ impl Vm {
 
     /// Whether the running thread's pool interrupts a worker that runs no task, which no task will ever notice.
     pub(in crate::vm) fn wakes_idle_worker(&self, thread: Ref) -> bool {
-        let is_idle =
-            || self.state.threads.find(thread).is_some_and(|id| is_in(self.state.threads.stack(id), "getTask"));
+        // One that could take a task now could also be in the middle of it, although a step would hide that.
+        let is_idle = || {
+            let (threads, id) = (&self.state.threads, self.state.threads.find(thread));
+            id.is_some_and(|id| {
+                is_in(threads.stack(id), "getTask")
+                    && !self.can_run(&threads[id])
+                    && !self.may_time_out_now(&threads[id])
+            })
+        };
         self.is_in_atomic_call()
             && (is_in(&self.stack, "interruptIdleWorkers") || is_in(&self.stack, "interruptWorkers") && is_idle())
     }

@@ -248,7 +248,9 @@ impl Vm {
         if family == Family::Stage {
             let second =
                 if self.stack.live(depth).has(1) { self.stack.slots[frame.base as usize + 1] } else { subject.word() };
-            let is_split = kind == Kind::Pushes && self.has_dependents(frame.code, subject, second);
+            let is_split = kind == Kind::Pushes
+                // The completer may have taken the dependents since, and would take this one too.
+                && (self.has_dependents(frame.code, subject, second) || self.peek(subject, frame.code.method.class, "result") != 0);
             self.step.calls.open =
                 Some(Section { is_draining: kind != Kind::Pushes, is_split, ..Section::new(of, family, false) });
             return Ok(());
@@ -275,7 +277,7 @@ impl Vm {
 
     /// Call before a frame is pushed for a method of the table. Gives whether the call's timeout has run out already.
     pub(super) fn enter_contract(&mut self, site: &CallSite, code: &'static Code) -> Outcome<bool> {
-        let entry = Entry::of(code.contract);
+        let (entry, has_begun) = (Entry::of(code.contract), self.step.begun || self.step.committed);
         let subject = self.subject(code.method.class, entry, Ref::of(self.register(site.arguments[0].from)));
         let call = Call { site, code, entry, subject, tag: self.tag(entry.family, subject) };
         let of = Activation { depth: self.stack.frames.len(), code: code.key };
@@ -305,9 +307,13 @@ impl Vm {
         let kind = self.learn_from_call(&call);
         let call = Call { entry: Entry { kind, ..entry }, ..call };
         // A worker looks at its queue, and a pool that terminates leaves a registry, as part of the pool's own sections.
-        let is_errand = kind == Kind::Reads || entry.family == Family::Map;
-        if let (Position::BetweenSections(depth), true) = (&position, is_errand || kind == Kind::Leaves) {
-            self.resume_call(*depth)?;
+        let is_errand =
+            kind == Kind::Reads || entry.family == Family::Map || kind == Kind::Leaves && !self.leaves_gap(&call);
+        if let Position::BetweenSections(depth) = position
+            && is_errand
+            && Entry::of(self.stack.frames[depth].code.contract).family == Family::Executor
+        {
+            self.resume_call(depth)?;
         }
         let outer = self.step.calls.open.filter(|_| matches!(self.position_in_calls(), Position::InSection));
         if entry.family == Family::Stage {
@@ -339,7 +345,10 @@ impl Vm {
         } else if let Kind::Waits(need) = kind {
             return self.enter_when_ready(&call, of, need);
         } else {
-            self.open_section(&call, of)?;
+            // A step that could not pass its first gate would come back to its state, and hide all that follows.
+            let passed = self.open_section(&call, of);
+            assert!(passed.is_ok() || has_begun || self.step.is_prologue, "a step's first operation passes its gate");
+            passed?;
         }
         Ok(false)
     }
@@ -355,6 +364,7 @@ impl Vm {
             Kind::Begins if self.interrupts_happen() => Role::Commit,
             Kind::Reads | Kind::Writes | Kind::Adds | Kind::Begins | Kind::Runs => optimistic,
             Kind::ReadsKey | Kind::WritesKey | Kind::Computes | Kind::ReadsCount | Kind::AddsToCount => optimistic,
+            Kind::Fetches if self.has_spare_workers(subject) => Role::Commit,
             Kind::Fetches | Kind::Releases => self.role_of_release(tag),
             _ => Role::Commit,
         };
@@ -370,6 +380,12 @@ impl Vm {
         // Up to its function a `compute` only takes a lock, which commutes to the right unless others are held.
         let commits_later =
             kind == Kind::Computes && role == Role::Commit && hash.is_some() && self.stack.held.is_empty();
+        if let Some(computing) =
+            self.step.calls.computing.take_if(|it| kind == Kind::AddsToCount && it.of.depth + 1 == of.depth)
+        {
+            // It has stored its result.
+            self.step.committed |= computing.commits;
+        }
         self.end_run_of_joins();
         self.admit_step(if commits_later { Role::Plain } else { role })?;
         let writes = !matches!(kind, Kind::Reads | Kind::ReadsKey | Kind::ReadsCount | Kind::Begins | Kind::Fetches);

@@ -56,7 +56,7 @@ pub enum Kind {
     Rejects,
     /// `isShutdown`.
     AsksIfStopped,
-    /// What a shutdown does to the queued tasks, which is a section of its own if the program can see the pool stopped before.
+    /// A pool drops queued tasks, which is a section of its own if the program can see the shutdown or cancellation before.
     Clears,
     /// A pool adds a worker, which is a section of its own if that is only because it has found too few.
     Hires,
@@ -313,15 +313,13 @@ fn executor(class: &str, name: &str, is_public: bool) -> Option<Kind> {
         // These only pass the call on, or read a constant.
         "execute" | "submit" | "shutdown" | "shutdownNow" if is_scheduled => return None,
         "getQueue" => return None,
-        "execute" | "shutdown" | "awaitTermination" | "remove" | "getCorePoolSize" | "getMaximumPoolSize" => {
-            Kind::Commits
-        }
+        "execute" | "shutdown" | "awaitTermination" | "getCorePoolSize" | "getMaximumPoolSize" => Kind::Commits,
         _ if ["schedule", "prestart", "allow"].iter().any(|it| name.starts_with(it)) => Kind::Commits,
         _ if ["Policy", "KeepAliveTime", "ThreadFactory", "Handler"].iter().any(|it| name.ends_with(it)) => {
             Kind::Commits
         }
         "isShutdown" => Kind::AsksIfStopped,
-        "drainQueue" => Kind::Clears,
+        "drainQueue" | "remove" => Kind::Clears,
         "onShutdown" if is_scheduled => Kind::Clears,
         "addWorker" => Kind::Hires,
         "isTerminated" => Kind::Probes,

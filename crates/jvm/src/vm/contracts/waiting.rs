@@ -6,8 +6,10 @@
 
 use super::table::{Family, Need};
 use super::{Activation, Call, Section};
-use crate::state::{Demand, Guard, Ref, Status, Timer};
+use crate::facts::Fact;
+use crate::state::{Demand, Guard, Ref, Status, Thread, Timer};
 use crate::vm::blocking::Blocked;
+use crate::vm::topics::{Topic, fact_about};
 use crate::vm::{Outcome, Role, Vm};
 
 impl Vm {
@@ -33,7 +35,9 @@ impl Vm {
         };
         let has_array = class.name.ends_with("ArrayBlockingQueue");
         let refuses_null = need == Need::Room && self.argument(call, 1) == 0;
-        if self.settings.real_locks || has_array && is_fair() || refuses_null {
+        let can_starve =
+            call.entry.family == Family::Queue && self.knows(Topic::Queued, self.tag(Family::Queue, Ref::NULL));
+        if self.settings.real_locks || can_starve || has_array && is_fair() || refuses_null {
             return None;
         }
         let count = ["count", "size", "state"].into_iter().find_map(|name| class.field(name))?;
@@ -54,6 +58,13 @@ impl Vm {
     pub(in crate::vm) fn passes_guard(&self, object: Ref, Guard { via, offset, blocks_at }: Guard) -> bool {
         let holder = if via == 0 { object } else { self.state.heap.load_ref(object, via.into()) };
         self.state.heap.load(holder, offset.into()) as i32 != blocks_at
+    }
+
+    /// What is learned if the program can loop here. A real waiter wakes and finds nothing, so a loop in which it starves is fair.
+    pub fn doubt_about_starving(&self) -> Option<Fact> {
+        let waits = |thread: &Thread| matches!(thread.wait.demand, Demand::Call(_));
+        let any = self.state.threads.live().any(|(_, thread)| waits(thread));
+        any.then(|| fact_about(Topic::Queued, self.tag(Family::Queue, Ref::NULL)))
     }
 
     /// Gives whether its time is up.
