@@ -33,15 +33,16 @@ fn stored_report(name: &str) -> Value {
 #[test]
 fn a_trace_replays_to_its_failure() {
     let mut replayed = 0;
-    for file in fs::read_dir(folder().join("traces")).unwrap() {
-        let name = file.unwrap().path().file_stem().unwrap().to_str().unwrap().to_owned();
-        let (then, now) = (stored_report(&name), json(&run(&format!("replay traces/{name}.json --format json"))));
+    for file in ["traces", "traces-2"].into_iter().flat_map(|format| fs::read_dir(folder().join(format)).unwrap()) {
+        let path = file.unwrap().path();
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        let (then, now) = (stored_report(name), json(&run(&format!("replay '{}' --format json", path.display()))));
         for field in ["/verdict", "/violation/kind", "/violation/exception", "/violation/field"] {
             assert_eq!(now.pointer(field), then.pointer(field), "{name}: {now}");
         }
         replayed += 1;
     }
-    assert_eq!(replayed, 12);
+    assert_eq!(replayed, 15);
 }
 
 /// Whether a reader of the old report finds each of its fields in the new one, with the same type.
