@@ -49,6 +49,13 @@ fn their_bugs_are_found() {
 }
 
 #[test]
+fn a_trace_has_a_line_for_a_call_that_only_reads() {
+    let report = check("tests/command/programs/CheckThenPut", &[]);
+    let lines = report["trace"].as_array().unwrap();
+    assert_eq!(lines.iter().filter(|it| it["source"].to_string().contains("containsKey")).count(), 2, "{report}");
+}
+
+#[test]
 fn alike_threads_are_sorted_under_livelocks_and_among_processes() {
     for flags in [&["--livelocks"][..], &["--processes", "2"]] {
         let report = check("benchmarks/everyday/BarrierRounds", &[flags, &["--max-states", "1000"]].concat());

@@ -530,6 +530,11 @@ impl Heap {
         Some((Ref(object), 8 * u64::from(at - object), most.len()))
     }
 
+    #[inline]
+    pub fn is_written_in_step(&self) -> bool {
+        self.log.len() > self.step_log
+    }
+
     /// What it takes to undo the writes on the current path.
     pub fn log_bytes(&self) -> u64 {
         (size_of::<Write>() * self.log.len()) as u64

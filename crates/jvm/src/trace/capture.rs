@@ -171,6 +171,7 @@ fn in_detail(vm: &Vm, event: &Event) -> String {
         }
         Effect::Counts(old, new) => return format!("count: {old} -> {new}"),
         Effect::Fills => "fills",
+        Effect::Calls => "calls",
         Effect::Takes | Effect::Retakes => "takes",
         Effect::Releases => "releases",
         Effect::Waits => "waits on",

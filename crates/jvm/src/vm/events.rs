@@ -51,6 +51,8 @@ pub enum Effect {
     },
     /// Copies into an array.
     Fills,
+    /// Makes an atomic call, whose reads are no events.
+    Calls,
     Takes,
     Releases,
     Waits,

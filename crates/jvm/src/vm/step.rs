@@ -319,7 +319,25 @@ impl Vm {
             // Neither a wait for an initialiser nor one for a first carrier has an operation that would end it.
             self.set_status(self.current, Status::Runnable, Ref::NULL, Timer::None);
         }
-        self.run_current()
+        let before = self.position_in_run();
+        let trap = self.run_current();
+        // A fault that made such a step would hide all that the thread does later, behind a verdict of `verified`.
+        let is_idle = self.budget.spent() == 0 && self.position_in_run() == before && *self.thread() == thread;
+        if is_idle
+            && matches!(trap, Trap::Pause)
+            && self.is_searching()
+            && !self.state.world.exited
+            && !self.state.heap.is_written_in_step()
+        {
+            return self.unsupported("a step made no progress here, which is a fault of the checker");
+        }
+        trap
+    }
+
+    #[inline]
+    fn position_in_run(&self) -> (usize, Option<u64>) {
+        let frames = &self.state.threads.stack(self.current).frames;
+        (frames.len(), frames.last().map(|top| top.place().key()))
     }
 
     #[inline(always)]

@@ -41,7 +41,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::commuting::ADDITION;
 use super::memory::Touch;
 use super::topics::{Tag, Topic, fact_about};
-use super::{Assumption, Outcome, Role, Vm};
+use super::{Assumption, Effect, Outcome, Role, Vm};
 use crate::facts::{Fact, Feature};
 use crate::state::{Frame, Heap, Ref, Stack};
 
@@ -277,7 +277,7 @@ impl Vm {
 
     /// Call before a frame is pushed for a method of the table. Gives whether the call's timeout has run out already.
     pub(super) fn enter_contract(&mut self, site: &CallSite, code: &'static Code) -> Outcome<bool> {
-        let (entry, has_begun) = (Entry::of(code.contract), self.step.begun || self.step.committed);
+        let entry = Entry::of(code.contract);
         let subject = self.subject(code.method.class, entry, Ref::of(self.register(site.arguments[0].from)));
         let call = Call { site, code, entry, subject, tag: self.tag(entry.family, subject) };
         let of = Activation { depth: self.stack.frames.len(), code: code.key };
@@ -345,10 +345,7 @@ impl Vm {
         } else if let Kind::Waits(need) = kind {
             return self.enter_when_ready(&call, of, need);
         } else {
-            // A step that could not pass its first gate would come back to its state, and hide all that follows.
-            let passed = self.open_section(&call, of);
-            assert!(passed.is_ok() || has_begun || self.step.is_prologue, "a step's first operation passes its gate");
-            passed?;
+            self.open_section(&call, of)?;
         }
         Ok(false)
     }
@@ -410,6 +407,9 @@ impl Vm {
         let has_commit = matches!(role, Role::Commit | Role::Blocking) && kind != Kind::Fetches || is_keyed;
         self.step.calls.open = Some(Section::new(of, family, has_commit));
         self.mark_call(family, tag, writes, role);
+        if self.stack.top().code.method.class.is_own() {
+            self.record(subject, Effect::Calls);
+        }
         Ok(())
     }
 

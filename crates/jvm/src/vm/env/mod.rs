@@ -10,7 +10,8 @@
 //! | an `Env` that it owns | also *act* once: change the state, or look at something that another thread can change |
 //!
 //! Each action takes the `Env` by value, and passes the gate itself. One that has a sequel gives back only the `Objects`.
-//! No level has the heap, so a native can neither skip a gate nor forget to share a reference that it stores.
+//! No level has the heap, so a native cannot forget to share a reference that it stores. The few accessors that pass no gate,
+//! such as `store_exclusive` and `elements`, are for objects that no other thread can be using.
 
 mod actions;
 mod base;

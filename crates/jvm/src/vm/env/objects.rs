@@ -152,7 +152,7 @@ impl Objects<'_> {
     }
 }
 
-/// What never changes.
+/// What never changes, once it has been asked for.
 impl Objects<'_> {
     pub fn class_of(&self, object: Ref) -> &'static Class {
         self.vm.state.heap.class(object)
