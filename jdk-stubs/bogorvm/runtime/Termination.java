@@ -143,8 +143,18 @@ public final class Termination {
         if (duties != null && duties.sweeps) {
             sweep();
         }
-        if (duties != null && duties.terminates) {
+        if (duties != null && duties.terminates && !hasGainedWorker()) {
             terminated.countDown();
+        }
+    }
+
+    /** On Java 17 a submission that the shutdown has overtaken can still add one, which ends the pool when it leaves. */
+    private boolean hasGainedWorker() {
+        if (VM.release() >= 19) {
+            return false;
+        }
+        synchronized (pool) {
+            return pool.total > 0;
         }
     }
 

@@ -63,7 +63,7 @@ public final class VM {
     static native void handled();
 
     /** A number below the count. The search tries each. */
-    static native int choose(int count);
+    public static native int choose(int count);
 
     /** What Thread.getId gives, unless it is overridden. */
     static native long threadId(Thread thread);

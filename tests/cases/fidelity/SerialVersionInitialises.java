@@ -11,6 +11,7 @@ public class SerialVersionInitialises {
         }
     }
 
+    @SuppressWarnings("serial")
     static class Message implements Serializable {
         static {
             Thread describer = new Describer();

@@ -2,6 +2,7 @@ package patch.java.util.concurrent;
 
 import bogorvm.runtime.Offer;
 import bogorvm.runtime.PoolSupport;
+import bogorvm.runtime.VM;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
@@ -52,6 +53,10 @@ public final class Exchanger_ {
             LockSupport.unpark(theirs.parked);
             return theirs.item;
         }
+        // A short timeout can run out while the JDK's waiter still spins, which spares its permit.
+        if (showsPermits && timed && nanos > 0 && nanos < VM.patience() && VM.choose(2) == 1) {
+            nanos = spinFor(nanos);
+        }
         long deadline = timed ? System.nanoTime() + nanos : 0;
         for (boolean mustPark = !showsPermits; mustPark || mine.answer == null; mustPark = false) {
             if (!Thread.currentThread().isInterrupted() && (!timed || (nanos = deadline - System.nanoTime()) > 0)) {
@@ -68,6 +73,17 @@ public final class Exchanger_ {
             }
         }
         return mine.answer.item;
+    }
+
+    /** Gives the time that is left. */
+    private static long spinFor(long nanos) {
+        try {
+            TimeUnit.NANOSECONDS.sleep(nanos);
+            return 0;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return nanos;
+        }
     }
 
     private void parkIfUnanswered(Offer mine, boolean timed, long nanos) {
