@@ -133,7 +133,10 @@ impl Vm {
             }
             Status::Waiting | Status::Sleeping => self.is_interrupted(thread.object),
             Status::Joining if self.group_of(thread.on) != 0 => !self.has_members(self.group_of(thread.on)),
-            Status::Joining => self.state.threads.find(thread.on).is_none() || self.is_interrupted(thread.object),
+            Status::Joining => {
+                self.state.threads.find(thread.on).is_none() && self.stage(thread.on) != super::exit::Stage::Starting
+                    || self.is_interrupted(thread.object)
+            }
             Status::Acquiring => self.can_acquire(thread),
             Status::Awaiting => thread.wait.interruptible && self.is_interrupted(thread.object),
             Status::Parked => thread.permit || self.is_interrupted(thread.object),
