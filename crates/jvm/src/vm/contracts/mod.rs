@@ -248,11 +248,12 @@ impl Vm {
         if family == Family::Stage {
             let second =
                 if self.stack.live(depth).has(1) { self.stack.slots[frame.base as usize + 1] } else { subject.word() };
-            let is_split = kind == Kind::Pushes
+            let is_split = stages::picks_a_stage(frame.code)
+                || kind == Kind::Pushes
                 // The completer may have taken the dependents since, and would take this one too.
                 && (self.has_dependents(frame.code, subject, second) || self.peek(subject, frame.code.method.class, "result") != 0);
-            self.step.calls.open =
-                Some(Section { is_draining: kind != Kind::Pushes, is_split, ..Section::new(of, family, false) });
+            let is_draining = kind != Kind::Pushes && !is_split;
+            self.step.calls.open = Some(Section { is_draining, is_split, ..Section::new(of, family, false) });
             return Ok(());
         }
         let computing = self.step.calls.computing.filter(|it| it.of == of);

@@ -2,7 +2,7 @@
 //!
 //! Adding a dependent, setting a result, and taking one dependent off and looking whether it can run are a section each. They
 //! reach several stages, so their real accesses are recorded, and any code of the class that is in no section simply runs
-//! operation by operation.
+//! operation by operation. So do the calls that take whichever of several stages is complete.
 //!
 //! A chain's inner stages are soon dropped by all but the thread that completes them. An access of an object that no other
 //! thread can reach commutes with everything, so a section does not begin until it touches one that they can.
@@ -15,11 +15,18 @@ use crate::state::{Heap, Ref};
 use crate::vm::memory::Touch;
 use crate::vm::{Outcome, Role, Vm};
 
+/// Such code looks at its stages one after the other, so it may pick one that was not the first to complete.
+pub(super) fn picks_a_stage(code: &Code) -> bool {
+    let (class, name) = (&code.method.class.name, code.method.def.name);
+    name.contains("Either") || matches!(name, "anyOf" | "orpush") || class.contains("$Or") || class.ends_with("$AnyOf")
+}
+
 impl Vm {
     pub(super) fn enter_stage(&mut self, call: &Call, of: Activation, outer: Option<Section>) {
         let has_commit = outer.is_some_and(|it| it.family == Family::Stage && it.has_commit);
         let section = Section::new(of, Family::Stage, false);
         self.step.calls.open = Some(match call.entry.kind {
+            _ if picks_a_stage(call.code) => Section { is_split: true, ..section },
             Kind::Pushes if self.has_dependents(call.code, call.subject, self.argument(call, 1)) => {
                 Section { is_split: true, ..section }
             }

@@ -98,7 +98,9 @@ impl Vm {
             let timer = if nanos.is_some() { self.timer(nanos)? } else { Timer::None };
             Err(self.block(Status::Acquiring, call.subject, timer))
         } else {
-            let blocked = Blocked::new(Status::Acquiring, call.subject, nanos);
+            // One that arrives with its flag set throws at once, so it must not be recorded as a waiter.
+            let arrival_shows = has_choice && me.status == Status::Runnable && is_interrupted;
+            let blocked = Blocked { arrival_shows, ..Blocked::new(Status::Acquiring, call.subject, nanos) };
             self.outside_calls(|vm| vm.block_unless(is_ready || is_interrupted, role, blocked))
         };
         if self.thread().status == Status::Acquiring {
