@@ -12,14 +12,14 @@ use crate::support;
 use crate::support::Finished;
 
 /// The classes of a one-file program.
-fn compile(class: &str, source: &str) -> PathBuf {
+pub fn compile(class: &str, source: &str) -> PathBuf {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join(format!("{class}.java"));
     fs::write(&file, source).unwrap();
     support::compile(&[(&file, 17)]).remove(0)
 }
 
-fn bogorvm(command: &str, input: &Path, arguments: &[&str]) -> Finished {
+pub fn bogorvm(command: &str, input: &Path, arguments: &[&str]) -> Finished {
     let mut bogorvm = support::bogorvm();
     bogorvm.arg(command).arg("--jdk").arg(&support::jdk().home).arg(input).args(arguments);
     support::run(&mut bogorvm, Duration::from_secs(60)).expect("it ends in time")
@@ -182,7 +182,7 @@ fn program<const N: usize>(statements: [&str; N]) -> String {
 }
 
 /// Each statement has to end the check with its reason, in which `FILE` stands for the argument.
-fn assert_refused<const N: usize>(refusals: [(&str, &str); N], argument: &str) {
+pub fn assert_refused<const N: usize>(refusals: [(&str, &str); N], argument: &str) {
     let classes = compile("Host", &program(refusals.map(|(code, _)| code)));
     let fault = |(index, (code, reason)): (usize, (&str, &str))| {
         let Finished { stdout, stderr, .. } = bogorvm("check", &classes, &["--", &index.to_string(), argument]);
@@ -229,18 +229,7 @@ fn the_host_is_refused_with_a_reason_and_a_stack() {
         ("java.net.http.HttpClient.newHttpClient()", "the network has no model"),
         ("new ProcessBuilder(file).start()", "starts a process"),
         ("Runtime.getRuntime().exec(new String[] {file})", "starts a process"),
-        ("ProcessHandle.current()", "processes have no model"),
-        ("ByteBuffer.allocateDirect(8)", "allocates direct memory"),
         ("new java.util.zip.GZIPOutputStream(new ByteArrayOutputStream())", "uses zlib"),
-        ("java.lang.management.ManagementFactory.getThreadMXBean()", "management interface"),
-        ("java.lang.management.ManagementFactory.getPlatformMBeanServer().queryNames(null, null)", "management beans"),
-        (
-            "java.lang.management.ManagementFactory.getPlatformMBeanServer()\
-             .isRegistered(new javax.management.ObjectName(\"java.lang:type=Memory\"))",
-            "management beans",
-        ),
-        ("System.loadLibrary(\"absent\")", "loads the native library absent"),
-        ("System.load(file)", "loads the native library FILE"),
     ];
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("notes.txt");
@@ -277,10 +266,7 @@ fn unsafe_stays_within_fields_and_elements_of_the_right_type() {
     const RELIED_ON: &str = "which the checker's models rely on";
     assert_refused(
         [
-            ("unsafe().getLong(4096)", "outside the Java heap"),
-            ("unsafe().putByte(4096, (byte) 1)", "outside the Java heap"),
-            ("unsafe().allocateMemory(8)", "allocates direct memory"),
-            ("unsafe().setMemory(new byte[8], 0, 64, (byte) 1)", "setMemory0"),
+            ("unsafe().setMemory(new byte[8], 0, 64, (byte) 1)", "sets memory outside an array"),
             ("unsafe().copyMemory(new byte[8], 16, new byte[8], 0, 8)", "copies memory outside an array"),
             ("unsafe().copyMemory(new byte[8], 16, new byte[8], 16, 9)", "copies memory outside an array"),
             ("unsafe().putLong(new Box(), 0, 1)", NONE_THERE),

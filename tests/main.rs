@@ -12,6 +12,7 @@ mod models;
 mod oracle;
 #[path = "../examples/own_checker.rs"]
 mod own_checker;
+mod platform;
 mod reflection;
 mod support;
 mod units;

@@ -5,14 +5,12 @@ use std::time::Duration;
 
 use crate::support;
 
-const REFUSALS: [(&str, &str); 7] = [
+const REFUSALS: [(&str, &str); 5] = [
     ("lookup().defineClass(new byte[3])", "defines a class at run time"),
     ("new ClassLoader() { { defineClass(null, new byte[3], 0, 3); } }", "defines a class at run time"),
     ("whileLoop(zero(int.class), constant(boolean.class, false), identity(int.class))", "MethodHandles.whileLoop"),
     ("lookup().revealDirect(zero(int.class))", "revealDirect"),
     ("MethodHandleProxies.asInterfaceInstance(Runnable.class, zero(void.class))", "MethodHandleProxies"),
-    ("ModuleLayer.boot()", "module layers"),
-    ("spinner().getStackTrace()", "another thread that is running"),
 ];
 
 #[test]
@@ -23,17 +21,8 @@ fn what_has_no_model_is_unsupported() {
          import java.lang.invoke.*;
 
          public class Refused {{
-             static volatile boolean done;
-
-             static Thread spinner() {{
-                 Thread thread = new Thread(() -> {{ while (!done) {{ }} }});
-                 thread.start();
-                 return thread;
-             }}
-
              public static void main(String[] args) {{
                  try {{ switch (Integer.parseInt(args[0])) {{ {cases} }} }} catch (Throwable ignored) {{ }}
-                 done = true;
              }}
          }}"
     );

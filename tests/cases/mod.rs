@@ -19,6 +19,16 @@ fn samples() {
 }
 
 #[test]
+fn platform() {
+    check_folder("tests/cases/platform", &[]);
+}
+
+#[test]
+fn platform_without_reduction() {
+    check_folder_except("tests/cases/platform", &["--por", "none"], &["WatchdogSeesLockCycle"]);
+}
+
+#[test]
 fn language() {
     check_folder("tests/cases/language", &[]);
 }

@@ -31,9 +31,8 @@ const MATCHED_BY_PART: [&str; 8] = [
 ];
 
 /// The natives name these without modelling anything that a scenario could compare.
-const NOT_MODELLED: [&str; 10] = [
-    // Layers and files are refused.
-    "java.lang.ModuleLayer",
+const NOT_MODELLED: [&str; 9] = [
+    // Files are refused.
     "java.io.RandomAccessFile",
     "java.io.UnixFileSystem",
     "java.io.WinNTFileSystem",

@@ -27,11 +27,12 @@
 
 use fastrand::Rng;
 
-const FILES: [&str; 6] = [
+const FILES: [&str; 7] = [
     include_str!("families/threads.txt"),
     include_str!("families/synchronisers.txt"),
     include_str!("families/pools.txt"),
     include_str!("families/memory.txt"),
+    include_str!("families/platform.txt"),
     include_str!("families/reflection.txt"),
     include_str!("families/library.txt"),
 ];

@@ -67,6 +67,8 @@ pub struct Report {
     /// The Java stack that reached what is unsupported or computes without end, or the line of a model that fails outside any thread.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stack: Vec<Frame>,
+    #[serde(flatten)]
+    pub refusal: Refusal,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub violation: Option<Violation>,
     pub trace: Vec<TraceLine>,
@@ -93,6 +95,17 @@ pub struct Report {
     #[serde(skip)]
     pub timeline: Option<timeline::Timeline>,
     pub stats: Stats,
+}
+
+/// Whose code has reached what is unsupported.
+#[derive(Debug, Default, Serialize)]
+pub struct Refusal {
+    /// The name of the jar, unless the user's own code has made the call.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub library: Option<String>,
+    /// The index in the report's stack of the innermost frame that the user has written.
+    #[serde(skip)]
+    pub user_frame: Option<usize>,
 }
 
 #[derive(Debug, Serialize)]
@@ -248,6 +261,7 @@ impl Report {
             reason: None,
             limit: None,
             stack: Vec::new(),
+            refusal: Refusal::default(),
             violation: None,
             trace: Vec::new(),
             races: Vec::new(),

@@ -62,7 +62,8 @@ impl Log<'_> {
         let places: Vec<(&Frame, String)> = involved
             .filter_map(|thread| Some((own_frame(&thread.stack)?, format!("{} {}", thread.name, thread.activity))))
             .collect();
-        let main = places.first().map(|place| place.0).or(own_frame(&report.stack)).or(report.entry.as_ref());
+        let refused = own_frame(&report.stack[report.refusal.user_frame.unwrap_or(0)..]);
+        let main = places.first().map(|place| place.0).or(refused).or(report.entry.as_ref());
         let related = places.iter().enumerate().map(|(id, (frame, text))| self.related(id, frame, text));
         let test = report.test.as_ref().map(|test| format!("{test}: ")).unwrap_or_default();
         let mut result = json!({

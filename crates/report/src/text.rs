@@ -35,7 +35,7 @@ impl Display for Report {
         line!(out, "{}{}", if self.violation.is_some() { "error: " } else { "" }, lines.next().unwrap_or_default())?;
         // The margin keeps the program's text from passing for the report's.
         lines.try_for_each(|more| line!(out, "     | {more}"))?;
-        write_place(out, &self.stack, true)?;
+        write_place_at(out, &self.stack, self.refusal.user_frame.or(innermost_own(&self.stack)), true)?;
         self.violation.iter().try_for_each(|violation| write_violation(out, violation, &self.trace))?;
         if let Some(outcomes) = self.outcomes.as_ref().filter(|_| self.violation.is_none()) {
             line!(out)?;
@@ -102,16 +102,19 @@ fn write_violation(out: &mut Formatter, violation: &Violation, trace: &[TraceLin
     Ok(())
 }
 
+fn innermost_own(stack: &[Frame]) -> Option<usize> {
+    stack.iter().position(|frame| !frame.library)
+}
+
 /// The application's innermost line of a stack, then its callers. `with_library` also shows the JDK frames above it.
 fn write_place(out: &mut Formatter, stack: &[Frame], with_library: bool) -> fmt::Result {
-    let own = stack.iter().position(|frame| !frame.library);
-    let inside = &stack[..own.unwrap_or(stack.len())];
-    let described = |frame: &Frame| match frame.line {
-        Some(_) => format!("{} in {}", link(frame), frame.method_name()),
-        None => frame.method_name(),
-    };
+    write_place_at(out, stack, innermost_own(stack), with_library)
+}
+
+/// The same for the line of the frame with the index `own`.
+fn write_place_at(out: &mut Formatter, stack: &[Frame], own: Option<usize>, with_library: bool) -> fmt::Result {
     if with_library {
-        inside.iter().take(2 * MAX_CALLERS).try_for_each(|frame| line!(out, "        at {}", described(frame)))?;
+        write_callees(out, &stack[..own.unwrap_or(stack.len())])?;
     }
     let Some(own) = own else { return Ok(()) };
     line!(out, "    --> {}", described(&stack[own]))?;
@@ -119,10 +122,44 @@ fn write_place(out: &mut Formatter, stack: &[Frame], with_library: bool) -> fmt:
         line!(out, "{number:>4} | {source}")?;
     }
     let callers: Vec<&Frame> = stack[own + 1..].iter().filter(|frame| !frame.library).collect();
-    callers.iter().take(MAX_CALLERS).try_for_each(|frame| line!(out, "        from {}", described(frame)))?;
-    match callers.len().saturating_sub(MAX_CALLERS) {
+    let (near, mut far) = callers.split_at(callers.len().min(MAX_CALLERS));
+    near.iter().try_for_each(|frame| line!(out, "        from {}", described(frame)))?;
+    // Deep inside a library, the line that the user knows is the first one that has a source.
+    let has_source = |frame: &&Frame| frame.source.is_some();
+    if stack[own].source.is_none()
+        && !near.iter().any(has_source)
+        && let Some(known) = far.iter().position(has_source)
+    {
+        if known > 0 {
+            line!(out, "        ... {}", count(known, "more caller"))?;
+        }
+        line!(out, "        from {}", described(far[known]))?;
+        far = &far[known + 1..];
+    }
+    match far.len() {
         0 => Ok(()),
         more => line!(out, "        and {}", count(more, "more caller")),
+    }
+}
+
+/// Too many lose their middle. The first say what has happened, and the last which call has led there.
+fn write_callees(out: &mut Formatter, frames: &[Frame]) -> fmt::Result {
+    let skipped =
+        if frames.len() > 2 * MAX_CALLERS { MAX_CALLERS * 3 / 2..frames.len() - MAX_CALLERS / 2 } else { 0..0 };
+    for (index, frame) in frames.iter().enumerate() {
+        if !skipped.contains(&index) {
+            line!(out, "        at {}", described(frame))?;
+        } else if index == skipped.start {
+            line!(out, "        ... {}", count(skipped.len(), "more frame"))?;
+        }
+    }
+    Ok(())
+}
+
+fn described(frame: &Frame) -> String {
+    match frame.line {
+        Some(_) => format!("{} in {}", link(frame), frame.method_name()),
+        None => frame.method_name(),
     }
 }
 

@@ -6,6 +6,7 @@ import java.lang.ref.ReferenceQueue;
 import patch.java.lang.Thread_;
 import patch.java.lang.ref.ReferenceQueue_;
 import patch.java.lang.ref.Reference_;
+import patch.jdk.internal.ref.Cleaner_;
 
 /**
  * What follows the clearing of references: one daemon enqueues them, and another runs a cleaner's actions.
@@ -80,7 +81,9 @@ public final class Collector {
             pending[next] = pending[left - 1];
             pending[left - 1] = null;
             ReferenceQueue_ queue = (ReferenceQueue_) (Object) ((Reference_) (Object) reference).queue;
-            if (queue.enqueue(reference) && queue.$cleaner != null) {
+            if ((Object) reference instanceof Cleaner_ cleaner) {
+                cleaner.clean();
+            } else if (queue.enqueue(reference) && queue.$cleaner != null) {
                 queue.$cleaner.wake();
             }
         }

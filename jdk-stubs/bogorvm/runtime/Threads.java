@@ -7,10 +7,12 @@ import patch.java.lang.Thread_;
 public final class Threads {
     /** Bits of a thread's status in JVM TI. */
     private static final int WAITING = 0x10, TIMED_WAITING = 0x20;
+    private static final String NO_NATIVE_CODE = "and native code has no model";
 
     private Threads() { }
 
     static void run(Thread_ thread) {
+        VM.beginThread();
         try {
             thread.run();
         } catch (Throwable exception) {
@@ -54,6 +56,11 @@ public final class Threads {
 
     /** The errors of assertion libraries put their messages together only when they are asked. */
     public static void fail(Throwable exception) {
+        // A handler was in the way when a native library failed to load, but it has passed the error on.
+        if (exception instanceof UnsatisfiedLinkError
+                && String.valueOf(exception.getMessage()).endsWith(NO_NATIVE_CODE)) {
+            throw VM.refuse(exception.getMessage());
+        }
         VM.uncaught(exception, exception instanceof AssertionError ? exception.getMessage() : null);
     }
 

@@ -111,6 +111,9 @@ public final class VM {
     /** Ends the run of a test, with the message of the assumption that failed, or null. Never returns. */
     static native void endTest(String abort);
 
+    /** Lets a stack trace show the thread just before its first operation too. */
+    static native void beginThread();
+
     /** Never returns. */
     static native void endThread();
 }

@@ -72,7 +72,7 @@ fn describe_all(mut vm: Env, it: &Arguments) -> Outcome<u64> {
 }
 
 fn frames(vm: &mut Env, _: &Arguments) -> Outcome<u64> {
-    vm.class(ELEMENT).and_then(|class| vm.initialise(class))?;
+    initialise_elements(vm)?;
     if vm.askers().find(|class| class.name != "java/lang/StackWalker").is_some_and(|class| class.is_own()) {
         vm.assume_that(MISSING_FRAMES);
     }
@@ -90,13 +90,21 @@ fn frames(vm: &mut Env, _: &Arguments) -> Outcome<u64> {
 
 /// Null unless the thread is alive.
 fn stack_of(mut vm: Env, it: &Arguments) -> Outcome<u64> {
-    vm.class(ELEMENT).and_then(|class| vm.initialise(class))?;
+    initialise_elements(&mut vm)?;
     let (mut vm, ThreadView::Alive(thread, places)) = vm.inspect(it.object(0))? else { return Ok(0) };
-    if thread.object != vm.thread() && vm.is_searching() && thread.status == Status::Runnable {
-        // It could be anywhere within a step, and the search stops it only between steps.
-        return Err(vm.unsupported("the stack trace of another thread that is running has no model"));
+    if thread.object != vm.thread() && thread.status == Status::Runnable {
+        vm.look_inside(thread.status)?;
     }
-    let elements = places.into_iter().map(|place| new_element(&mut vm, place)).collect::<Outcome<Vec<_>>>()?;
+    new_elements(&mut vm, places)
+}
+
+pub fn initialise_elements(vm: &mut Env) -> Outcome {
+    vm.class(ELEMENT).and_then(|class| vm.initialise(class))
+}
+
+/// A new `StackTraceElement[]`. Their class has to be initialised.
+pub fn new_elements(vm: &mut Objects, places: Vec<Place>) -> Outcome<u64> {
+    let elements = places.into_iter().map(|place| new_element(vm, place)).collect::<Outcome<Vec<_>>>()?;
     vm.array_from("[Ljava/lang/StackTraceElement;", &elements).map(Ref::word)
 }
 

@@ -4,7 +4,7 @@ use bogorvm_base::wording::count;
 
 use super::{NOTHING, UNSAFE, VM, void};
 use crate::facts::Feature;
-use crate::state::{Ref, Status, Timer};
+use crate::state::{Ref, Status, Thread, Timer};
 use crate::vm::{
     Action, Arguments, Assumption, Console, Env, Finding, Halt, Life, Objects, Outcome, Query, SPINS_FREELY,
     ThreadView, Trap,
@@ -172,6 +172,7 @@ pub fn action(class: &str, name: &str, descriptor: &str) -> Option<Action> {
         (VM, "join") => |mut vm, it| timeout(&mut vm, it.long(1)).and_then(|nanos| void(vm.join(it.object(0), nanos))),
         (THREAD, "getThreads") => live_threads,
         (VM, "choose") => |vm, it| vm.choose(it.int(0) as u32).map(u64::from),
+        (VM, "beginThread") => |vm, _| void(vm.begin_thread()),
         (VM, "endThread") => |vm, _| void(vm.end()),
         (VM, "endTest") => end_test,
         (UNSAFE, "park") => |mut vm, it| match vm.shows_passing_park() {
@@ -245,24 +246,27 @@ fn next_id(vm: Env, _: &Arguments) -> Outcome<u64> {
     vm.next_thread_number(0).map(|number| u64::from(number) + first)
 }
 
-/// The JVM TI bits that `jdk.internal.misc.VM.toThreadState` reads.
 fn thread_status(mut vm: Env, it: &Arguments) -> Outcome<u64> {
     let is_asked = vm.askers().find(|class| class.name != THREAD).is_some_and(|class| class.is_own());
     if is_asked && vm.is_searching() && it.object(0) != vm.thread() {
         vm.assume_that(NO_HIDDEN_WAITS);
     }
-    let thread = match vm.inspect(it.object(0))?.1 {
-        ThreadView::New => return Ok(0),
-        ThreadView::Ended => return Ok(0x2),
-        ThreadView::Alive(thread, _) => thread,
-    };
-    Ok(match thread.status {
+    Ok(match vm.inspect(it.object(0))?.1 {
+        ThreadView::New => 0,
+        ThreadView::Ended => 0x2,
+        ThreadView::Alive(thread, _) => status_bits(&thread),
+    })
+}
+
+/// The JVM TI bits that `jdk.internal.misc.VM.toThreadState` reads.
+pub fn status_bits(thread: &Thread) -> u64 {
+    match thread.status {
         Status::Runnable | Status::Woken | Status::Initialising | Status::Ended => 0x4,
         Status::Entering | Status::Notified | Status::Leaving => 0x400,
         Status::Sleeping => 0x20,
         _ if thread.timer == Timer::None => 0x10,
         _ => 0x20,
-    })
+    }
 }
 
 fn live_threads(vm: Env, _: &Arguments) -> Outcome<u64> {

@@ -1,4 +1,4 @@
-//! `Unsafe`, confined to the fields and elements of the program's own objects.
+//! `Unsafe`, confined to the fields and elements of the program's own objects, and to the direct memory that it has allocated.
 //!
 //! An offset counts bytes from an object's start. A static field's has a flag set, and goes with its class's mirror.
 //!
@@ -89,7 +89,7 @@ fn apply(mut vm: Env, it: &Arguments, operation: Operation, mode: Mode) -> Outco
     let (object, operands) = (it.object(1), [it.word(3), it.word(4)]);
     let (location, field) = location(&mut vm, object, it.word(2), value)?;
     if serves_application(&vm) {
-        field.map_or(Ok(()), |field| check_reach(&mut vm, field, operation != Operation::Get))?;
+        field.map_or(Ok(()), |field| check_reach(&mut vm, "Unsafe", field, operation != Operation::Get))?;
         if let (Type::Reference, Some(&stored)) = (value, operands[..operation.operands()].last()) {
             check_class(&mut vm, object, field, Ref::of(stored))?;
         }
@@ -98,10 +98,10 @@ fn apply(mut vm: Env, it: &Arguments, operation: Operation, mode: Mode) -> Outco
     atomics::apply(vm, (location, None), operation, mode, operands).map(|(_, result)| result)
 }
 
-/// What an offset points at, if that is a whole field or lies within an array.
+/// What an offset points at, if that is a whole field or lies within an array or a block of direct memory.
 fn location(vm: &mut Objects, object: Ref, offset: u64, value: Type) -> Outcome<(Location, Option<&'static Field>)> {
     if object.is_null() {
-        return Err(vm.unsupported("Unsafe access to memory outside the Java heap has no model"));
+        return vm.direct_memory(offset, width(value).into(), value).map(|location| (location, None));
     }
     let class = vm.class_of(object);
     let word = u32::try_from((offset & !STATIC) / 8).ok().filter(|_| offset.is_multiple_of(8));
@@ -127,14 +127,22 @@ fn serves_application(vm: &Env) -> bool {
     caller.is_some_and(|class| class.origin == Origin::Application || class.name == "sun/misc/Unsafe")
 }
 
-fn check_reach(vm: &mut Objects, field: &Field, writes: bool) -> Outcome {
+/// Once a package of the JDK is opened, reflection and handles reach the same fields as `Unsafe`, under the same rules.
+pub fn check_opened(vm: &mut Objects, field: &Field, writes: bool) -> Outcome {
+    // The patch of a class may use a handle on that class's own field.
+    let is_by_owner = || vm.callers().take_while(|class| class.origin == Origin::Jdk).any(|class| class == field.class);
+    let is_internal = field.class.origin == Origin::Jdk && !field.def.has(flag::PUBLIC) && !is_by_owner();
+    if is_internal && vm.is_called_from_class_path() { check_reach(vm, "reflection", field, writes) } else { Ok(()) }
+}
+
+fn check_reach(vm: &mut Objects, means: &str, field: &Field, writes: bool) -> Outcome {
     let (class, name) = (field.class, field.def.name);
     let is_core = class.name.starts_with("java/lang/") && !WRITABLE.contains(&name);
     if !(writes && is_core || SEALED.iter().any(|package| class.name.starts_with(package))) {
         return Ok(());
     }
     let verb = if writes { "writes" } else { "reads" };
-    Err(vm.unsupported(format!("Unsafe {verb} {}.{name}, which the checker's models rely on", class.java_name())))
+    Err(vm.unsupported(format!("{means} {verb} {}.{name}, which the checker's models rely on", class.java_name())))
 }
 
 /// Of a reference that is about to go into a field, or else into the array.

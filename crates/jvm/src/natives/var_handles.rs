@@ -55,6 +55,7 @@ fn find_field(mut vm: Env, it: &Arguments) -> Outcome<u64> {
     else {
         return Ok(int(-1));
     };
+    super::unsafe_access::check_opened(&mut vm, field, !field.def.has(flag::FINAL))?;
     let position = field.class.fields().element_offset(field).expect("a field is among its class's fields");
     let declarer = vm.mirror(field.class)?;
     let (handle, class) = (it.object(0), vm.class_of(it.object(0)));
@@ -167,6 +168,7 @@ impl Handle {
         mut vm: Env<'a>,
         it: &Arguments,
         operation: Operation,
+        synchronises: bool,
     ) -> Outcome<(Env<'a>, Location, Option<EarlyRead>)> {
         let buffer = argument(&mut vm, it, 1, self.holder).and_then(|word| vm.non_null(word))?;
         let (index, value) = (index_argument(&mut vm, it)?, self.value.value_type());
@@ -181,9 +183,16 @@ impl Handle {
             let message = format!("Index {index} out of bounds for length {room}");
             return Err(vm.finish_read(read)?.throw_new("java/lang/IndexOutOfBoundsException", &message));
         }
-        let offset = Heap::element_offset(Type::Byte, (start as u32).wrapping_add(index as u32));
-        let at = (array != 0).then(|| vm.in_array(Ref::of(array), offset, value)).flatten();
-        let at = at.ok_or_else(|| vm.unsupported("a view of a direct buffer has no model"))?;
+        let at = if array == 0 {
+            let address = vm.constant(buffer, self.holder, "address").wrapping_add(index as u64);
+            vm.direct_memory(address, width(value).into(), value)?
+        } else if synchronises {
+            return Err(vm.unsupported("atomic access to a ByteBuffer on the heap has no model; use a direct one"));
+        } else {
+            let offset = Heap::element_offset(Type::Byte, (start as u32).wrapping_add(index as u32));
+            let at = vm.in_array(Ref::of(array), offset, value);
+            at.ok_or_else(|| vm.unsupported("a ByteBuffer whose limit lies beyond its array has no model"))?
+        };
         Ok((vm, self.in_order(at), Some(read)))
     }
 }
@@ -201,8 +210,6 @@ fn access(mut vm: Env, it: &Arguments, operation: Operation, mode: Mode) -> Outc
         return Err(wrong_type(&mut vm, it));
     } else if !handle.supports(&vm, operation, synchronises) {
         return Err(vm.raise("java/lang/UnsupportedOperationException", None));
-    } else if synchronises && handle.views_buffer() {
-        return Err(vm.unsupported("atomic access to a ByteBuffer has no model"));
     }
     let given = match operation {
         Operation::Set => Type::Void,
@@ -220,7 +227,7 @@ fn access(mut vm: Env, it: &Arguments, operation: Operation, mode: Mode) -> Outc
         *operand = argument(&mut vm, it, first_operand + index, handle.value)?;
     }
     let (mut vm, at, earlier) = match handle.views_buffer() {
-        true => handle.location_in_buffer(vm, it, operation)?,
+        true => handle.location_in_buffer(vm, it, operation, synchronises)?,
         false => handle.location(&mut vm, it).map(|at| (vm, at, None))?,
     };
     if handle.kind == ELEMENT && value == Type::Reference && operation != Operation::Get {

@@ -6,6 +6,7 @@ mod effects;
 mod names;
 mod profile;
 mod races;
+mod refusal;
 mod thrown;
 mod viewer;
 
@@ -19,7 +20,7 @@ use bogorvm_engine::search::{Counterexample, Failure};
 use bogorvm_frontend::classpath::Sources;
 use bogorvm_frontend::program::Method;
 use bogorvm_frontend::program::code::Place;
-use bogorvm_report::{Branching, Frame, Kind, Report, ThreadReport, TraceLine, Verdict};
+use bogorvm_report::{Branching, Frame, Kind, Report, ThreadReport, TraceLine};
 use names::Names;
 pub use profile::Profiler;
 pub use races::FoundRace;
@@ -146,11 +147,7 @@ impl Explainer {
                 report
             }
             Halt::Limit(limit) => Report::incomplete(limit),
-            Halt::Unsupported(reason) => {
-                let mut report = Report::unchecked(Verdict::Unsupported, reason);
-                report.stack = stack;
-                report
-            }
+            Halt::Unsupported(reason) => self.refusal(vm, reason, stack),
             Halt::Uncaught(exception, message) => self.uncaught(vm, exception, message),
             Halt::Exit(status) => {
                 let threads = self.threads(vm, vec![(vm.current, format!("exits with status {status}"), stack)]);

@@ -77,6 +77,10 @@ impl Vm {
     /// Between arrays of numbers, reversing each `group` of bytes on the way.
     pub(super) fn copy_bytes(&mut self, from: Location, to: Location, group: usize) -> Outcome {
         self.admit_copy(from, to)?;
+        if group == 1 {
+            self.copy(from, to, from.length);
+            return Ok(());
+        }
         let byte = |range: Location, index| Location { offset: range.offset + index, length: 1, ..range };
         let read = |index| memory::read(&self.state.heap, byte(from, index), Mode::Plain);
         let mut bytes: Vec<u64> = (0..from.length).map(read).collect();

@@ -63,7 +63,7 @@ pub use calls::{Action, Arguments, Native, Query};
 pub use carriers::SPINS_FREELY;
 pub use contracts::contract_of;
 pub use delta::Delta;
-pub use env::{EarlyRead, Env, Objects, ThreadView};
+pub use env::{EarlyRead, Env, HeldLocks, Objects, ThreadDump, ThreadView};
 pub use events::{Effect, Event, Recorder};
 pub use findings::{Finding, Findings, StepResult};
 pub use handles::Handles;

@@ -1,5 +1,6 @@
 package patch.java.lang;
 
+import bogorvm.runtime.Modules;
 import bogorvm.runtime.Reflect;
 import java.lang.module.ModuleDescriptor;
 import java.nio.ByteBuffer;
@@ -12,20 +13,49 @@ public final class Module_ {
     /** The dynamic module of the proxies for public interfaces, and the one package that it has and exports. */
     static final String OF_PROXIES = "jdk.proxy1";
 
+    static Module_ ALL_UNNAMED_MODULE;
+    static Module_ EVERYONE_MODULE;
+
     String name;
+    /** The latest of the grants that were made while the program ran, or null. */
+    private volatile Modules.Grant $grants;
 
     private Module_() { }
 
     boolean implIsExportedOrOpen(String packageName, Module_ other, boolean open) {
+        return name == null || isDeclared(packageName, other, open) || isGranted(packageName, other, open);
+    }
+
+    private boolean isDeclared(String packageName, Module_ other, boolean open) {
         if (OF_PROXIES.equals(name)) {
             return packageName.equals(name) && (!open || other == this);
         }
-        return name == null || Reflect.exports(name, packageName, other.name, open);
+        return Reflect.exports(name, packageName, other.name, open);
+    }
+
+    private boolean isGranted(String packageName, Module_ other, boolean open) {
+        boolean isUnnamed = other.name == null && other != EVERYONE_MODULE;
+        if (other != EVERYONE_MODULE && Modules.isGrantedAtLaunch(name, packageName, other.name, open)) {
+            return true;
+        }
+        for (Modules.Grant grant = $grants; grant != null; grant = grant.earlier) {
+            Object reader = grant.reader;
+            boolean reaches = reader == other || reader == EVERYONE_MODULE || isUnnamed && reader == ALL_UNNAMED_MODULE;
+            if (reaches && grant.packageName.equals(packageName) && (grant.isOpen || !open)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     void implAddExportsOrOpens(String packageName, Module_ other, boolean open, boolean tellsVm) {
-        if (!implIsExportedOrOpen(packageName, other, open)) {
-            throw Reflect.refuse("changing what a JDK module exports or opens has no model");
+        if (implIsExportedOrOpen(Objects.requireNonNull(packageName), Objects.requireNonNull(other), open)) {
+            return;
+        } else if (!isDeclared(packageName, this, true)) {
+            throw new IllegalArgumentException("package " + packageName + " not in contents");
+        }
+        synchronized (Modules.Grant.LOCK) {
+            $grants = new Modules.Grant(packageName, other, open, $grants);
         }
     }
 
@@ -68,10 +98,7 @@ public final class Module_ {
     }
 
     public ModuleLayer getLayer() {
-        if (name != null && !name.equals(OF_PROXIES)) {
-            throw Reflect.refuse("module layers have no model");
-        }
-        return null;
+        return name == null || name.equals(OF_PROXIES) ? null : Modules.bootLayer();
     }
 
     static final class ReflectionData {

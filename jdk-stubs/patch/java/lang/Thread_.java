@@ -40,6 +40,8 @@ public final class Thread_ {
 
     public native void start0();
 
+    public static native Thread[] getThreads();
+
     public native void dispatchUncaughtException(Throwable exception);
 
     /** Constructs main, which is its own parent and so must have a priority to inherit. */

@@ -5,6 +5,8 @@ mod buffers;
 mod caches;
 mod files;
 mod loaders;
+mod management;
+mod native_libraries;
 mod random;
 mod references;
 mod refusals;
@@ -18,12 +20,24 @@ use crate::vm::{Action, Halt, Objects, Outcome, Query, Trap};
 const LIBRARY: &str = "bogorvm/runtime/Library";
 
 pub fn action(class: &str, name: &str, descriptor: &str) -> Option<Action> {
-    [buffers::action, random::action, references::action].iter().find_map(|find| find(class, name, descriptor))
+    [buffers::action, management::action, random::action, references::action]
+        .iter()
+        .find_map(|find| find(class, name, descriptor))
 }
 
 pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
-    let areas =
-        [assumptions::find, caches::find, files::find, loaders::find, random::find, references::find, refusals::find];
+    let areas = [
+        assumptions::find,
+        buffers::find,
+        caches::find,
+        files::find,
+        loaders::find,
+        management::find,
+        native_libraries::find,
+        random::find,
+        references::find,
+        refusals::find,
+    ];
     areas.iter().find_map(|find| find(class, name, descriptor))
 }
 

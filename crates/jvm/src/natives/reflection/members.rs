@@ -195,7 +195,11 @@ fn record_components(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
 fn access(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
     let (class, slot, kind) = (class_argument(vm, it, 0)?, it.int(1) as usize, it.int(2) as u8);
     let member = match kind {
-        ..=Handle::PUT_STATIC => in_slot(vm, class.fields(), slot)?.member(),
+        ..=Handle::PUT_STATIC => {
+            let field = in_slot(vm, class.fields(), slot)?;
+            crate::natives::unsafe_access::check_opened(vm, field, kind > Handle::GET_STATIC)
+                .map(|()| field.member())?
+        }
         _ => in_slot(vm, class.methods(), slot)?.member(),
     };
     call_accessor(vm, &format!("{}${kind}_{slot}", class.name), it.word(3), || Handle { kind, member })

@@ -10,6 +10,8 @@ use crate::state::Ref;
 use crate::vm::{Arguments, Env, Outcome, Query};
 
 const MODULE: &str = "java/lang/Module";
+const MODULES: &str = "bogorvm/runtime/Modules";
+const ALL_UNNAMED: &str = "ALL-UNNAMED";
 const BASE: &str = "java.base";
 /// The dynamic module of the proxies for public interfaces.
 const OF_PROXIES: &str = "jdk.proxy1";
@@ -33,7 +35,8 @@ pub fn find(class: &str, name: &str) -> Option<Query> {
             let bytes = module_info(vm, &module).map_err(|error| vm.link_failure(error))?;
             Ok(vm.new_bytes(&bytes).word())
         },
-        ("java/lang/ModuleLayer", "boot") => |vm, _| Err(vm.unsupported("module layers have no model")),
+        (MODULES, "named") => |vm, it| string_argument(vm, it, 0).and_then(|name| module_named(vm, &name)),
+        (MODULES, "isGrantedAtLaunch") => is_granted_at_launch,
         // Linking checks no readability, so there is nothing to tell the VM.
         (MODULE, "addReads0") => NOTHING,
         _ => return None,
@@ -48,8 +51,12 @@ fn jdk_module(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
         Some(class) if class.hidden && class.package() == "jdk/proxy1" => OF_PROXIES.to_owned(),
         _ => maker.and_then(|name| vm.linker().jdk.module_of(name)).unwrap_or_else(|| BASE.to_owned()),
     };
-    let (module, text) = (vm.class(MODULE)?, vm.intern_str(&name)?);
-    vm.named_object(module, &name, |_| Ok(vec![("name", text.word()), ("enableNativeAccess", 1)])).map(Ref::word)
+    module_named(vm, &name)
+}
+
+fn module_named(vm: &mut Env, name: &str) -> Outcome<u64> {
+    let (module, text) = (vm.class(MODULE)?, vm.intern_str(name)?);
+    vm.named_object(module, name, |_| Ok(vec![("name", text.word()), ("enableNativeAccess", 1)])).map(Ref::word)
 }
 
 fn exports(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
@@ -64,6 +71,36 @@ fn exports(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
         *granted == package && (friends.is_empty() || other.as_deref().is_some_and(|other| friends.contains(&other)))
     };
     Ok(u64::from(declaration.opens.iter().chain(exports).any(grants)))
+}
+
+/// Whether `--add-opens`, `--add-exports` or the main jar's manifest gives a package to another module.
+fn is_granted_at_launch(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
+    let (module, package) = (string_argument(vm, it, 0)?, string_argument(vm, it, 1)?);
+    let other = if it.word(2) == 0 { ALL_UNNAMED.to_owned() } else { vm.rust_string(it.object(2)) };
+    let source = format!("{module}/{package}");
+    let ways = [("jdk.module.addopens.", "Add-Opens"), ("jdk.module.addexports.", "Add-Exports")];
+    let mut is_granted = false;
+    // What is open is exported too.
+    for (prefix, attribute) in ways.into_iter().take(if it.boolean(3) { 1 } else { 2 }) {
+        let given = vm.settings().properties.iter().filter(|(name, _)| name.starts_with(prefix));
+        let mut grants = given.filter_map(|(_, value)| value.split_once('='));
+        is_granted |= grants.any(|(from, to)| from == source && to.split(',').any(|each| each == other));
+        is_granted |= other == ALL_UNNAMED && main_attribute(vm, attribute)?.split_whitespace().any(|it| it == source);
+    }
+    // As with `java`, a package that the module lacks is passed over.
+    Ok(u64::from(is_granted && Declaration::of(vm, &module)?.packages.contains(&package.replace('.', "/").as_str())))
+}
+
+/// An attribute of the manifest beside the main class, or nothing. A permanent object keeps it, as reading it is slow.
+fn main_attribute(vm: &mut Env, name: &str) -> Outcome<String> {
+    let class = vm.class("bogorvm/runtime/Modules$Attribute")?;
+    let holder = vm.named_object(class, name, |vm| {
+        let value = vm.linker().class_path().manifest_attribute(vm.settings().main_class.name, name);
+        let value = value.map_err(|error| vm.link_failure(error.into()))?.unwrap_or_default();
+        Ok(vec![("value", vm.intern_str(&value)?.word())])
+    })?;
+    let [value] = vm.stub_fields(holder);
+    Ok(vm.rust_string(Ref::of(value)))
 }
 
 /// The names of the classes that the JDK provides for a service.

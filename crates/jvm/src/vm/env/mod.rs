@@ -15,13 +15,16 @@
 
 mod actions;
 mod base;
+mod direct_memory;
 mod library;
 mod objects;
+mod thread_dumps;
 
 use std::ops::{Deref, DerefMut};
 
 pub use actions::ThreadView;
 use bogorvm_frontend::program::Class;
+pub use thread_dumps::{HeldLocks, ThreadDump};
 
 use super::memory::{Touch, read};
 use super::{Halt, Location, Mode, Outcome, Trap, Vm};

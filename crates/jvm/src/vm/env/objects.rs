@@ -12,7 +12,7 @@ use crate::vm::calls::only_forwards;
 use crate::vm::{Arguments, Assumption, Effect, Finding, Known, Location, Outcome, Settings, Trap};
 
 /// Fields that are not final, but are set before any other thread reads them and never change.
-const SET_ONCE: [&str; 4] = ["clazz", "container", "isReadOnly", "slot"];
+const SET_ONCE: [&str; 5] = ["address", "clazz", "container", "isReadOnly", "slot"];
 
 /// The check and the running thread.
 impl Objects<'_> {

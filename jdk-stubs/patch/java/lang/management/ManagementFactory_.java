@@ -12,15 +12,15 @@ public final class ManagementFactory_ {
 
     private ManagementFactory_() { }
 
-    /** The JDK's own server without the JVM's beans, for the libraries that register theirs by default. */
+    /** The JDK's own server, which gets the JVM's beans only when they are looked for, since making them is slow. */
     public static synchronized MBeanServer getPlatformMBeanServer() {
         if (platformMBeanServer == null) {
             MBeanServer server = MBeanServerFactory.newMBeanServer();
             if (!((Object) server instanceof JmxMBeanServer_ standard
                     && (Object) standard.mbsInterceptor instanceof DefaultMBeanServerInterceptor_ interceptor)) {
-                throw VM.refuse("the program replaces the platform MBean server, whose own beans have no model");
+                throw VM.refuse("the program replaces the platform MBean server, which has no model");
             }
-            interceptor.repository.$lacksJvmBeans = true;
+            interceptor.repository.$platformServer = server;
             MBeanServerFactory_.addMBeanServer(server);
             platformMBeanServer = server;
         }

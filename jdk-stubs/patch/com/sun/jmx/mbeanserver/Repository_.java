@@ -1,14 +1,17 @@
 package patch.com.sun.jmx.mbeanserver;
 
-import bogorvm.runtime.VM;
+import bogorvm.runtime.Management;
 import java.util.Set;
 import javax.management.DynamicMBean;
+import javax.management.MBeanServer;
 import javax.management.ObjectName;
 import javax.management.QueryExp;
 
-/** Refuses whatever could show that the platform server lacks the JVM's own beans. Removal looks its bean up first. */
+/** Gives the platform server the JVM's beans just before their absence could show. Removal looks its bean up first. */
 public final class Repository_ {
-    public boolean $lacksJvmBeans;
+    /** Null in any other server's repository. */
+    public MBeanServer $platformServer;
+    private boolean $hasJvmBeans;
 
     interface RegistrationContext { }
 
@@ -25,38 +28,44 @@ public final class Repository_ {
     native Integer getCount$original();
 
     public void addMBean(DynamicMBean bean, ObjectName name, RegistrationContext context) {
-        refuseJvmBeans(name);
+        requireJvmBeans(name);
         addMBean$original(bean, name, context);
     }
 
     public boolean contains(ObjectName name) {
-        refuseJvmBeans(name);
+        requireJvmBeans(name);
         return contains$original(name);
     }
 
     public DynamicMBean retrieve(ObjectName name) {
-        refuseJvmBeans(name);
+        requireJvmBeans(name);
         return retrieve$original(name);
     }
 
     public Set<?> query(ObjectName pattern, QueryExp query) {
-        refuseJvmBeans(pattern);
+        requireJvmBeans(pattern);
         return query$original(pattern, query);
     }
 
     public String[] getDomains() {
-        refuseJvmBeans(ObjectName.WILDCARD);
+        requireJvmBeans(ObjectName.WILDCARD);
         return getDomains$original();
     }
 
     public Integer getCount() {
-        refuseJvmBeans(ObjectName.WILDCARD);
+        requireJvmBeans(ObjectName.WILDCARD);
         return getCount$original();
     }
 
-    private void refuseJvmBeans(ObjectName name) {
-        if ($lacksJvmBeans && (name == null || name.isDomainPattern() || isJvmDomain(name.getDomain()))) {
-            throw VM.refuse("the program uses the JVM's own management beans, which have no model");
+    private void requireJvmBeans(ObjectName name) {
+        if ($platformServer != null && (name == null || name.isDomainPattern() || isJvmDomain(name.getDomain()))) {
+            synchronized (this) {
+                // Registering them comes back here.
+                if (!$hasJvmBeans) {
+                    $hasJvmBeans = true;
+                    Management.registerBeans($platformServer);
+                }
+            }
         }
     }
 
