@@ -243,7 +243,7 @@ def test_a_livelock_goes_round(page: Page) -> None:
 
 
 def test_a_verified_run(page: Page) -> None:
-    page.check("java-samples/LostUpdateFixed.java", "--profile", "--outcomes", "--por", "basic")
+    page.check("java-samples/LostUpdateFixed.java", "--profile", "--outcomes")
     page.press(Keys.LEFT, "b")
     assert page.text("h1") == "verified: no schedule fails"
     assert not page.all("#lanes")
@@ -254,7 +254,7 @@ def test_a_verified_run(page: Page) -> None:
 
 
 def test_an_incomplete_run(page: Page) -> None:
-    page.check("java-samples/DiningPhilosophersFixed.java", "--max-states", "5", "--por", "basic")
+    page.check("java-samples/DiningPhilosophersFixed.java", "--max-states", "5")
     assert page.text("h1").startswith("incomplete")
     assert "a bug may remain" in page.text(".lead")
     assert page.all("#branching .share")

@@ -18,6 +18,7 @@ fn sorting_finds_the_races_that_trying_all_pairs_finds() {
                     object: ObjectId(0),
                     context: 0,
                     scheduled: site < 3,
+                    is_in_doubt: false,
                     variable: Variable(0),
                     site: Site(site),
                     caller: None,

@@ -43,16 +43,7 @@ impl System for Graph {
             _ => self.timeout.unwrap(),
         };
         let end = if self.failing == Some(self.state) { StepEnd::Violation } else { StepEnd::State };
-        Step {
-            end,
-            choices: Choices::Among(1),
-            lock: None,
-            shares_lock: false,
-            read_clock: false,
-            visited: None,
-            is_foreground: true,
-            is_optional: false,
-        }
+        Step::plain(end, Choices::Among(1))
     }
 
     fn awaits_idleness(&self) -> bool {

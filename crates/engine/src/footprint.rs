@@ -104,6 +104,8 @@ pub struct Access {
     pub scheduled: bool,
     /// It is volatile or atomic.
     pub synchronises: bool,
+    /// Its step may be none that the program can take, because the system has allowed more than its rules do.
+    pub is_in_doubt: bool,
 }
 
 impl Access {

@@ -48,6 +48,22 @@ pub struct Step {
     pub is_optional: bool,
 }
 
+impl Step {
+    /// One of a system that has no locks, clock or daemons.
+    pub fn plain(end: StepEnd, choices: Choices) -> Step {
+        Step {
+            end,
+            choices,
+            lock: None,
+            shares_lock: false,
+            read_clock: false,
+            visited: None,
+            is_foreground: true,
+            is_optional: false,
+        }
+    }
+}
+
 /// The other ways that a step could have gone.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Choices {

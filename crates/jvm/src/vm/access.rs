@@ -274,6 +274,7 @@ impl Vm {
             let access = Access {
                 context: self.context(touch),
                 scheduled,
+                is_in_doubt: false,
                 start,
                 end: start + length,
                 object: object.id(),

@@ -162,6 +162,7 @@ impl Vm {
                 commutes_as: [commutes_as, self.lock_of_key()],
                 writes,
                 scheduled,
+                is_in_doubt: false,
                 synchronises: true,
             });
         }

@@ -29,7 +29,8 @@ impl Vm {
         self.clock_matters() || self.facts.has(Feature::CountsStalls)
     }
 
-    fn is_over_bound(&self) -> bool {
+    #[inline]
+    pub fn is_over_bound(&self) -> bool {
         self.state.world.ledger.stalled >= self.settings.patience.max(1) && !self.counts_stalls()
     }
 

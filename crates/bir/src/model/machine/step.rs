@@ -116,17 +116,7 @@ impl<'m> Machine<'m> {
             Err(Trap::Fault) => StepEnd::Violation,
             Err(_) => StepEnd::Abandoned,
         };
-        let choices = Choices::Before(self.chooser.next_way);
-        Step {
-            end,
-            choices,
-            lock: None,
-            shares_lock: false,
-            read_clock: false,
-            visited: None,
-            is_foreground: true,
-            is_optional: false,
-        }
+        Step::plain(end, Choices::Before(self.chooser.next_way))
     }
 
     #[inline]

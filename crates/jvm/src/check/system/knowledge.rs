@@ -16,6 +16,11 @@ use crate::vm::{Assumption, Assumptions, Finding, Findings, SPINS_FREELY, Vm};
 /// Both sites with their callers, and the variable.
 type RaceKey = ([(Site, Option<Site>); 2], Variable);
 
+/// One site can reach many variables, through `Unsafe` or as arrays of different classes.
+fn race_key(first: &Access, second: &Access) -> RaceKey {
+    ([first, second].map(|access| (access.site, access.caller)), first.variable)
+}
+
 #[derive(Default)]
 pub struct Knowledge {
     /// The facts of this pass, and those that it has learned.
@@ -83,8 +88,11 @@ impl Knowledge {
 
     /// Gives whether these two accesses have not been seen to race before.
     pub fn see_race(&mut self, first: &Access, second: &Access) -> bool {
-        // One site can reach many variables, through `Unsafe` or as arrays of different classes.
-        self.seen_races.insert(([first, second].map(|access| (access.site, access.caller)), first.variable))
+        self.seen_races.insert(race_key(first, second))
+    }
+
+    pub fn forget_race(&mut self, first: &Access, second: &Access) {
+        self.seen_races.remove(&race_key(first, second));
     }
 
     /// Those that a report with this verdict lists.

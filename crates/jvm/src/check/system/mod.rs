@@ -21,13 +21,15 @@ pub(super) use knowledge::Knowledge;
 pub use knowledge::TestResults;
 use rustc_hash::FxHashMap;
 
-use crate::facts::{Fact, Facts};
+use crate::facts::{Fact, Facts, Feature};
 use crate::state::{Codec, Frame, Image, Mark, State, Status, ThreadId, Timer};
 use crate::trace::{Explainer, FoundRace, Profiler};
 use crate::vm::{Assumption, Assumptions, Delta, Findings, Halt, StepResult, Vm};
 
 /// A prime, so that the sample does not keep step with a loop.
 const STEPS_IN_SAMPLE: u64 = 31;
+/// So many steps are all counted, since a short search would have no sample.
+const COUNTED_STEPS: u64 = 1_000;
 
 pub struct JavaSystem {
     pub(super) vm: Vm,
@@ -47,7 +49,7 @@ pub struct JavaSystem {
     codec: Option<Codec>,
 }
 
-/// For a sample of the steps: how many ended at each site of the application.
+/// About how many steps ended at each site of the application.
 #[derive(Default)]
 struct StepEnds {
     steps: u64,
@@ -58,10 +60,11 @@ impl StepEnds {
     #[inline]
     fn count<'a>(&mut self, frames: impl FnOnce() -> &'a [Frame]) {
         self.steps += 1;
-        if self.steps.is_multiple_of(STEPS_IN_SAMPLE) {
+        if self.steps <= COUNTED_STEPS || self.steps.is_multiple_of(STEPS_IN_SAMPLE) {
             let mut places = frames().iter().rev().map(|frame| frame.place());
             if let Some(place) = places.find(|place| place.class().is_own()) {
-                *self.by_site.entry(place.site()).or_default() += 1;
+                *self.by_site.entry(place.site()).or_default() +=
+                    if self.steps <= COUNTED_STEPS { 1 } else { STEPS_IN_SAMPLE };
             }
         }
     }
@@ -306,7 +309,11 @@ impl System for JavaSystem {
 
     #[inline]
     fn step(&mut self, next: Move, footprint: &mut Footprint) -> Step {
+        let first_access = footprint.accesses.len();
         let StepResult { step, halt, findings } = self.vm.step(next, footprint);
+        if self.vm.is_over_bound() {
+            footprint.accesses[first_access..].iter_mut().for_each(|access| access.is_in_doubt = true);
+        }
         self.knowledge.add(findings);
         if halt.is_some() {
             self.halt = halt;
@@ -376,15 +383,19 @@ impl System for JavaSystem {
         for access in [first, second].into_iter().filter(|access| !access.scheduled) {
             self.learn(Fact::Conflicting(access.context));
         }
-        let doubt =
-            self.vm.doubt_about_path().filter(|_| self.policy == Races::Error).or(self.vm.doubt_about_permits());
-        if let Some(fact) = doubt.or_else(|| self.vm.doubt_about_race([first, second])) {
+        if let Some(fact) = self.vm.doubt_about_permits().or_else(|| self.vm.doubt_about_race([first, second])) {
             self.learn(fact);
             return false;
         } else if self.policy != Races::Error && !self.knowledge.see_race(first, second) {
             return false;
         }
         let Some(race) = FoundRace::if_worth_listing(&self.vm, first, second) else { return false };
+        if first.is_in_doubt || second.is_in_doubt {
+            // If the race is real, the next pass finds it on a path that is within the bound.
+            self.knowledge.forget_race(first, second);
+            self.learn(Fact::Uses(Feature::CountsStalls));
+            return false;
+        }
         self.knowledge.races.push(race);
         self.knowledge.has_news = true;
         self.policy == Races::Error

@@ -6,7 +6,8 @@
 //!
 //! The JDK's own code has gaps that a program can fall into, and a section ends at each: between a worker's timeout and its
 //! leaving, between finding too few workers and adding one, and between stopping and dropping the queued tasks. A pool that
-//! rejects a task or has code of the program's in its workers, and a task that is cancelled with an interrupt, have too many, and run operation by operation.
+//! rejects a task or has code of the program's in its workers, and a task that is cancelled with an interrupt or run
+//! by two threads at once, have too many, and run operation by operation.
 
 use bogorvm_frontend::program::code::Contract;
 
@@ -45,6 +46,10 @@ impl Vm {
         }
         match kind {
             Kind::Probes if name == "cancel" && self.argument(call, 1) != 0 => self.learn_about(Topic::Overlapped, tag),
+            // A runner that gives way has seen the other between taking the task and looking whether it is cancelled.
+            Kind::Runs if self.peek(call.subject, call.code.method.class, "runner") != 0 => {
+                self.learn_about(Topic::Overlapped, tag)
+            }
             Kind::Rejects => self.learn_about(Topic::Overlapped, tag),
             Kind::Begins | Kind::Stops if self.has_own_parts(call.subject) => self.learn_about(Topic::Overlapped, tag),
             Kind::Commits if name == "shutdown" && self.has_own_parts(call.subject) => {
