@@ -7,7 +7,8 @@ import java.nio.ByteBuffer;
 
 public class CollectionFreesBuffer {
     public static void main(String[] args) {
-        BufferPoolMXBean direct = ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).get(0);
+        BufferPoolMXBean direct = ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+                .filter(pool -> pool.getName().equals("direct")).findAny().orElseThrow();
         ByteBuffer.allocateDirect(100);
         assert direct.getTotalCapacity() == 100;
         System.gc();

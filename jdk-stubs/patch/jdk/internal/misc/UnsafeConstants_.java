@@ -1,9 +1,9 @@
 package patch.jdk.internal.misc;
 
 /** A JVM overwrites these after the class's own initialiser. */
-final class UnsafeConstants_ {
+public final class UnsafeConstants_ {
     static int ADDRESS_SIZE0 = 8;
-    static int PAGE_SIZE = 4096;
+    public static int PAGE_SIZE = 4096;
     static boolean UNALIGNED_ACCESS = true;
 
     private UnsafeConstants_() { }

@@ -1,6 +1,6 @@
 package patch.jdk.internal.misc;
 
-import bogorvm.runtime.Library;
+import bogorvm.runtime.MappedBuffers;
 import java.util.List;
 import patch.java.nio.Bits_;
 
@@ -11,11 +11,19 @@ public final class VM_ {
 
     public static native Thread.State toThreadState(int status);
 
-    /** The JDK's other pools belong to its channels on the host's files. */
+    /** The JDK's pools of mapped buffers belong to its channels on the host's files. */
     public static List<BufferPool> getBufferPools() {
-        Library.assume("the JVM has a pool of direct buffers, and none of mapped ones");
-        return List.of(Bits_.BUFFER_POOL);
+        return List.of(
+                Bits_.BUFFER_POOL, new MappedBuffers("mapped"), new MappedBuffers("mapped - 'non-volatile memory'"));
     }
 
-    public interface BufferPool { }
+    public interface BufferPool {
+        String getName();
+
+        long getCount();
+
+        long getTotalCapacity();
+
+        long getMemoryUsed();
+    }
 }
