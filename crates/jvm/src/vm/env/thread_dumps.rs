@@ -53,6 +53,10 @@ impl<'a> Env<'a> {
         is_wanted: impl Fn(u64) -> bool,
         held: HeldLocks,
     ) -> Outcome<(Objects<'a>, Vec<ThreadDump>)> {
+        // A dump can tell the stages of a thread's end apart. A thread that is in them is in no deadlock.
+        if self.is_searching() {
+            self.vm.observe_thread_exit().and_then(|()| self.vm.watch_exit())?;
+        }
         let mut ids = self.vm.listed_threads();
         ids.retain(|&id| is_wanted(self.vm.peek(self.vm.state.threads[id].object, self.known().thread, "tid")));
         let has_others = ids.iter().any(|&id| id != self.vm.current);
@@ -130,8 +134,7 @@ impl Vm {
 
     fn look_at_all_threads(&mut self, sees_locks: bool) -> Outcome {
         if self.is_searching() {
-            self.observe_thread_exit()?;
-            self.watch_exit()?;
+            self.observe(Feature::Liveness)?;
         }
         self.gate(Role::Commit, Resource::Everything.change())?;
         if sees_locks {
