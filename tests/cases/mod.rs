@@ -95,6 +95,11 @@ fn reported_with_real_locks() {
 }
 
 #[test]
+fn loaders() {
+    check_folder("tests/cases/loaders", &[]);
+}
+
+#[test]
 fn fidelity() {
     check_folder("tests/cases/fidelity", &[]);
 }

@@ -18,7 +18,9 @@ fn every_method_of_java_base_translates_lowers_and_verifies() {
             let code = lower::lower(&function, method, linker).unwrap_or_else(|cause| panic!("{method}: {cause}"));
             // Stubs call constructors in ways that no verifier allows.
             if !method.def.has(flag::INJECTED) && !matches!(method.def.body, Body::Patched(_)) {
-                verify::verify(&function, class, linker, arena).unwrap_or_else(|fault| panic!("{method}: {fault:?}"));
+                let mut fits = |given: &str, wanted: &str| verify::fits(given, wanted, &|name| linker.class(name));
+                verify::verify(&function, class, &mut fits, arena)
+                    .unwrap_or_else(|fault| panic!("{method}: {fault:?}"));
             }
             if let Some(code::Op::Refuse { reason }) = code.ops.iter().find(|op| matches!(op, code::Op::Refuse { .. }))
             {

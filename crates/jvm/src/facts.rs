@@ -121,7 +121,7 @@ impl Facts {
                 class
                     .variables()
                     .filter(|(_, it)| set.contains(it.0 as usize))
-                    .map(|(name, _)| (class.name.to_owned(), name.to_owned()))
+                    .map(|(name, _)| (class.unique_name.to_owned(), name.to_owned()))
             };
             linker.loaded_classes().into_iter().flat_map(of_class).collect()
         };
@@ -137,10 +137,12 @@ impl Facts {
     /// Leaves out what is said of classes that are no longer there.
     pub fn resolve(named: &NamedFacts, linker: &'static Linker) -> Facts {
         let variables = |names: &BTreeSet<(String, String)>| -> Vec<Variable> {
-            let classes = names.iter().filter_map(|(class, name)| Some((linker.class(class).ok()?, name)));
-            classes
-                .flat_map(|(class, name)| class.variables().filter(move |each| each.0 == name).map(|each| each.1))
-                .collect()
+            let of = |(class, name): &(String, String)| match linker.class(class) {
+                _ if class.contains('.') => vec![linker.variable_of_defined(class, name)],
+                Ok(class) => class.variables().filter(|each| each.0 == name).map(|each| each.1).collect(),
+                Err(_) => Vec::new(),
+            };
+            names.iter().flat_map(of).collect()
         };
         let mut facts = Facts::default();
         facts.extend(variables(&named.written).into_iter().map(Fact::Written));

@@ -4,7 +4,7 @@ import java.net.URL;
 import java.util.Enumeration;
 import patch.java.lang.ClassLoader_;
 
-/** The loader of every application class. */
+/** The loader of the class path. */
 public final class AppLoader extends ClassLoader {
     private AppLoader() { }
 
@@ -13,6 +13,8 @@ public final class AppLoader extends ClassLoader {
         VM.initialise(AppLoader.class);
         AppLoader loader = VM.singleton(AppLoader.class);
         ((ClassLoader_) (Object) loader).$init(null, "app", null);
+        // The JDK's loader is parallel capable, and so does not lock itself for this.
+        ((ClassLoader_) (Object) loader).assertionLock = new Object();
         return loader;
     }
 

@@ -52,6 +52,7 @@ public final class Collector {
     }
 
     static void collect() {
+        Loaders.beforeCollection();
         handOver(clear(true));
     }
 

@@ -1,7 +1,7 @@
 package bogorvm.runtime;
 
 /** Conversions of boxed values, for reflection and method handles. */
-final class Conversions {
+public final class Conversions {
     private Conversions() { }
 
     /** Whether the first type is the second, or widens to it (JLS 5.1.2). False unless both are primitive. */
@@ -79,7 +79,7 @@ final class Conversions {
     }
 
     /** Converts as MethodHandle.asType does or, if explicit, as MethodHandles.explicitCastArguments does. */
-    static Object adapt(Object value, Class<?> from, Class<?> to, boolean explicit) {
+    public static Object adapt(Object value, Class<?> from, Class<?> to, boolean explicit) {
         if (from == to) {
             return value;
         } else if (from == void.class || to == void.class || explicit && value == null) {

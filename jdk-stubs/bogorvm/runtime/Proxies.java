@@ -27,10 +27,11 @@ public final class Proxies {
             if (!Modifier.isPublic(type.getModifiers())) {
                 require(closedPackage == null || closedPackage.equals(type.getPackageName()), type,
                         " is one of several non-public interfaces from different packages");
+                require(type.getClassLoader() == loader, type, " is a non-public interface of another loader");
                 closedPackage = type.getPackageName();
             }
         }
-        return Reflect.proxyClass(interfaces, loader != null);
+        return Reflect.proxyClass(interfaces, Loaders.numberOf(loader));
     }
 
     private static boolean isVisible(Class<?> type, ClassLoader loader) {

@@ -45,7 +45,7 @@ public final class Reflect {
     static native MethodType describedType(String descriptor);
 
     /** The array must be private to the caller. */
-    static native Class<?> proxyClass(Class<?>[] interfaces, boolean forApplication);
+    static native Class<?> proxyClass(Class<?>[] interfaces, int loader);
 
     public static native boolean isProxyClass(Class<?> type);
 

@@ -21,7 +21,7 @@ pub struct Instruction {
 }
 
 /// Jump targets are indices into [`Code::instructions`].
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub enum Operation {
     Plain(u8),
     Immediate(u8, i32),
@@ -47,7 +47,7 @@ pub enum Operation {
     Refuse(&'static str),
 }
 
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub struct Catch {
     pub covers: std::ops::Range<usize>,
     pub target: usize,

@@ -2,10 +2,14 @@
 
 use std::fmt;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use bogorvm_base::Variable;
 use bogorvm_base::wording::dotted;
 
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Definition;
 use super::code::{Code, Target};
 use crate::classfile::descriptor::{self, Type};
 use crate::classfile::{ClassDef, Member, MemberDef, flag};
@@ -16,11 +20,17 @@ pub const HEADER_WORDS: u32 = 2;
 pub struct Class {
     /// A dense number that depends on load order.
     pub id: u32,
-    /// A hash of the name, the same in every process.
+    /// A hash of `unique_name`, the same in every process.
     pub key: u64,
     pub name: &'static str,
+    /// The name, and for a defined class a dot and a hash of what else identifies it.
+    pub unique_name: &'static str,
     pub def: ClassDef,
+    /// Whether it is trusted. Whom a report blames is [`Class::is_own`].
     pub origin: Origin,
+    pub loader: Loader,
+    /// Set if the program has defined it, its element type or the class that it was made for.
+    pub definition: Option<&'static Definition>,
     /// The checker made it, so stack traces leave its frames out.
     pub hidden: bool,
     /// The checker's models take its objects' monitors only once the program has.
@@ -29,7 +39,7 @@ pub struct Class {
     pub races_on_purpose: bool,
     /// It is a class of the JDK whose own accesses to the elements of arrays race on purpose.
     pub races_on_elements: bool,
-    /// It is JUnit's or an assertion library's. Like the JDK, that is initialised early and folded in reports.
+    /// It is JUnit's, or a library's for assertions or mocks. Like the JDK, that is initialised early and folded in reports.
     pub is_test_library: bool,
     pub parent: Option<&'static Class>,
     pub interfaces: Vec<&'static Class>,
@@ -45,9 +55,18 @@ pub struct Class {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Origin {
-    /// The JDK's class library, and the stubs that stand in it.
+    /// The JDK's class library, and the stubs that stand in it. Only these have natives, contracts and no verification.
     Jdk,
     Application,
+}
+
+/// A class loader, by the number that `Loaders.java` has given it in a run.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Loader(pub u32);
+
+impl Loader {
+    pub const BOOT: Loader = Loader(0);
+    pub const APPLICATION: Loader = Loader(1);
 }
 
 #[derive(Clone, Copy)]
@@ -85,6 +104,10 @@ pub struct Method {
     pub def: &'static MemberDef,
     pub(super) target: OnceLock<Target>,
     pub(super) original: OnceLock<&'static Code>,
+    /// For a body that an agent has given: the position of the method that it replaces, and its redefinition's key.
+    pub(super) replaces: Option<(usize, u64)>,
+    /// Some run has given it another body, so each call has to look at its own run's state.
+    pub(super) is_replaced: AtomicBool,
 }
 
 impl Class {
@@ -172,12 +195,27 @@ impl Class {
     }
 
     pub fn package(&self) -> &'static str {
-        self.name.rsplit_once('/').map_or("", |(package, _)| package)
+        package_of(self.name)
+    }
+
+    /// Whether a class of this loader and name is in the same run-time package.
+    pub fn is_in_package_of(&self, loader: Loader, name: &str) -> bool {
+        self.loader == loader && self.package() == package_of(name)
+    }
+
+    pub(super) fn is_accessible_from(&self, loader: Loader, name: &str) -> bool {
+        match self.component() {
+            Some(component) => component.is_accessible_from(loader, name),
+            None => self.def.flags & flag::PUBLIC != 0 || self.hidden || self.is_in_package_of(loader, name),
+        }
     }
 
     /// The name that `Class.getName` gives.
     pub fn java_name(&self) -> String {
-        dotted(self.name)
+        match self.definition.and_then(|it| it.hidden).filter(|_| self.def.version != 0) {
+            Some(hidden) => format!("{}/{:#018x}", dotted(self.name), hidden.number),
+            None => dotted(self.name),
+        }
     }
 
     /// The name as its own source file spells it: without package or enclosing classes.
@@ -216,12 +254,22 @@ impl Class {
     }
 }
 
+fn package_of(class: &str) -> &str {
+    class.rsplit_once('/').map_or("", |(package, _)| package)
+}
+
 /// An entry of the `InnerClasses` attribute.
 pub struct InnerClass {
     pub inner: &'static str,
     pub outer: Option<&'static str>,
     pub simple_name: Option<&'static str>,
     pub flags: u16,
+}
+
+impl fmt::Debug for Class {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.unique_name)
+    }
 }
 
 impl PartialEq for Class {
@@ -245,7 +293,24 @@ impl Method {
     /// What runs when it is called, once [`Linker::target`](super::Linker::target) has found that out.
     #[inline]
     pub fn bound_target(&self) -> Option<Target> {
-        self.target.get().copied()
+        self.target.get().copied().filter(|_| !self.is_replaced())
+    }
+
+    #[inline]
+    pub fn is_replaced(&self) -> bool {
+        self.is_replaced.load(Ordering::Relaxed)
+    }
+
+    /// Whether its code is in the JDK or on the class path, or was made for such code.
+    pub fn is_from_class_path(&self) -> bool {
+        self.class.definition.is_none() && self.replaces.is_none()
+    }
+
+    /// A hash of its name, the same in every process.
+    pub(super) fn key(&self) -> u64 {
+        xxh3_64([self.class.unique_name, ".", self.def.name, self.def.descriptor].concat().as_bytes())
+            ^ u64::from(self.def.has(flag::INJECTED)) << 63
+            ^ self.replaces.map_or(0, |(_, key)| key)
     }
 
     /// The stub that runs in this method's place, unless the JDK's own code is asked for.
@@ -256,7 +321,8 @@ impl Method {
 
     /// Its index among its class's methods.
     pub fn position(&self) -> usize {
-        self.class.methods().element_offset(self).expect("a method is among its class's methods")
+        let replaced = || self.replaces.map(|(position, _)| position);
+        self.class.methods().element_offset(self).or_else(replaced).expect("a method is among its class's methods")
     }
 }
 

@@ -5,11 +5,15 @@ use crate::classfile::op::{ICONST_0, ICONST_1, IFNE, INVOKEVIRTUAL, PUTSTATIC, R
 use crate::classfile::{Constant, Operation, flag};
 
 impl Class {
-    /// Its static initialiser, unless that would change nothing.
+    pub fn declared_initialiser(&'static self) -> Option<&'static Method> {
+        self.method("<clinit>", "()V").filter(|method| method.def.has(flag::STATIC))
+    }
+
+    /// Its static initialiser, unless that would change nothing while assertions are on.
     pub fn initialiser(&'static self) -> Option<&'static Method> {
         *self.initialiser.get_or_init(|| {
             let needed = |method: &&Method| self.origin == Origin::Jdk || !only_enables_assertions(method);
-            self.method("<clinit>", "()V").filter(|method| method.def.has(flag::STATIC)).filter(needed)
+            self.declared_initialiser().filter(needed)
         })
     }
 

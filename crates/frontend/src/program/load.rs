@@ -9,7 +9,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::class::Members;
 use super::{
-    Class, Field, HEADER_WORDS, Layout, LinkError, Linker, Method, Origin, Shape, Variable, deliberate_races, stubs,
+    Class, Definition, Field, HEADER_WORDS, Layout, LinkError, Linker, Loader, Method, Origin, Shape, Variable,
+    deliberate_races, stubs,
 };
 use crate::classfile::descriptor::{self, Type};
 use crate::classfile::{self, ClassDef, Malformed, VERSION_OF_RELEASE_ZERO, flag, keep};
@@ -19,7 +20,10 @@ pub(super) const RUNTIME_PACKAGE: &str = "bogorvm/runtime/";
 /// Every name that starts with this is an empty class, which stands for a request to `WarmUp`.
 pub const WARM_UP_PREFIX: &str = "bogorvm/runtime/WarmUp$$";
 const MODELLED_MONITORS: [&str; 3] = ["java/lang/Thread", "java/lang/ThreadGroup", "bogorvm/runtime/Console"];
-const TEST_LIBRARIES: [&str; 8] = [
+const TEST_LIBRARIES: [&str; 11] = [
+    "org/mockito/",
+    "org/objenesis/",
+    "net/bytebuddy/",
     "org/junit/",
     "junit/",
     "org/opentest4j/",
@@ -51,6 +55,22 @@ const THREAD_SAFE_PREFIXES: [&str; 17] = [
 /// Linking recurses on the host's stack.
 const MAX_HIERARCHY_DEPTH: usize = 500;
 
+/// What tells a class from all others.
+#[derive(Clone, Copy)]
+pub(super) struct Identity {
+    pub name: &'static str,
+    pub origin: Origin,
+    pub loader: Loader,
+    pub definition: Option<&'static Definition>,
+}
+
+impl Identity {
+    fn built_in(name: &'static str, origin: Origin) -> Identity {
+        let loader = if origin == Origin::Jdk { Loader::BOOT } else { Loader::APPLICATION };
+        Identity { name, origin, loader, definition: None }
+    }
+}
+
 impl Linker {
     /// Loads a class or an array class by the name that instructions use.
     pub fn class(&'static self, name: &str) -> Result<&'static Class, LinkError> {
@@ -72,7 +92,8 @@ impl Linker {
         known.unwrap_or_else(|| {
             let flags = flag::PUBLIC | flag::FINAL | flag::ABSTRACT;
             let def = ClassDef { name: value.keyword(), flags, ..ClassDef::default() };
-            self.define(keep(key), def, Origin::Jdk, Shape::Primitive(value), None, Vec::new())
+            let identity = Identity::built_in(keep(key), Origin::Jdk);
+            self.publish(self.link(identity, def, Shape::Primitive(value), None, Vec::new()))
         })
     }
 
@@ -82,11 +103,14 @@ impl Linker {
         }
         let name = keep(format!("[{}", component.descriptor()));
         let flags = component.def.flags & flag::PUBLIC | flag::FINAL | flag::ABSTRACT;
-        let elements = Variable(self.variables.take(1));
+        let &Class { origin, loader, definition, .. } = component;
+        let unique_name = definition.map_or(name, |_| keep(format!("{name}.{:x}", component.key)));
+        let identity = Identity { name: unique_name, origin, loader, definition };
+        let elements = self.variable(identity, "");
         let shape = Shape::Array { element: component.value_type(), component, elements };
         let interfaces = vec![self.class("java/lang/Cloneable")?, self.class("java/io/Serializable")?];
         let def = ClassDef { name, flags, ..ClassDef::default() };
-        let array = self.define(name, def, component.origin, shape, Some(self.class(OBJECT)?), interfaces);
+        let array = self.publish(self.link(identity, def, shape, Some(self.class(OBJECT)?), interfaces));
         Ok(component.array.get_or_init(|| array))
     }
 
@@ -101,7 +125,9 @@ impl Linker {
             }
             return self.array_of(self.class_of_descriptor(component)?);
         }
-        let (def, origin) = self.read(name)?;
+        let appended = self.tables().appended.get(name).copied();
+        let (def, origin) =
+            appended.map_or_else(|| self.read(name), |file| Ok((file.def.clone(), Origin::Application)))?;
         if subtypes.contains(&def.name) {
             return Err(damaged(name, &self.file_of(name), Malformed::new("it is its own supertype")).into());
         } else if subtypes.len() > MAX_HIERARCHY_DEPTH {
@@ -113,13 +139,11 @@ impl Linker {
         let interfaces: Vec<_> =
             def.interfaces.iter().map(|each| self.load(each, subtypes)).collect::<Result<_, _>>()?;
         subtypes.pop();
-        let unfit_parent = parent.filter(|parent| parent.is_interface() || parent.def.flags & flag::FINAL != 0);
-        if let Some(unfit) = unfit_parent.or(interfaces.iter().copied().find(|each| !each.is_interface())) {
-            let message = format!("class {} cannot inherit from {}", dotted(name), unfit.java_name());
-            return Err(LinkError::Mismatch("java/lang/IncompatibleClassChangeError", message));
-        }
+        check_supertypes(name, parent, &interfaces)?;
         tracing::trace!(class = name, "loaded");
-        Ok(self.define(def.name, def, origin, Shape::Instance, parent, interfaces))
+        let identity = Identity::built_in(def.name, origin);
+        let identity = appended.map_or(identity, |_| Identity { loader: Loader::BOOT, ..identity });
+        Ok(self.publish(self.link(identity, def, Shape::Instance, parent, interfaces)))
     }
 
     fn read(&'static self, name: &str) -> Result<(ClassDef, Origin), LinkError> {
@@ -165,11 +189,21 @@ impl Linker {
         if release > jdk { Err(Error::ClassTooNew { class: dotted(def.name), release, jdk }) } else { Ok(()) }
     }
 
-    fn define(
+    fn variable(&self, class: Identity, field: &str) -> Variable {
+        class
+            .definition
+            .map_or_else(|| Variable(self.variables.take(1)), |_| self.variable_of_defined(class.name, field))
+    }
+
+    /// If another run has loaded it meanwhile, that one stands.
+    pub(super) fn publish(&self, class: &'static Class) -> &'static Class {
+        self.tables().classes.entry(class.unique_name).or_insert(class)
+    }
+
+    pub(super) fn link(
         &self,
-        key: &'static str,
+        identity @ Identity { name: unique_name, origin, loader, definition }: Identity,
         def: ClassDef,
-        origin: Origin,
         shape: Shape,
         parent: Option<&'static Class>,
         interfaces: Vec<&'static Class>,
@@ -199,10 +233,14 @@ impl Linker {
 
         let class: &'static Class = Box::leak(Box::new(Class {
             id: self.classes.take(1),
-            key: xxh3_64(key.as_bytes()),
+            key: xxh3_64(unique_name.as_bytes()),
+            unique_name,
+            loader,
+            definition,
             name: def.name,
             hidden: matches!(shape, Shape::Instance)
                 && (def.version == 0
+                    || definition.is_some_and(|it| it.hidden.is_some())
                     || def.name.starts_with(RUNTIME_PACKAGE)
                     || self.embedded.api_class(def.name).is_some()),
             has_modelled_monitor: parent.is_some_and(|parent| parent.has_modelled_monitor)
@@ -223,21 +261,22 @@ impl Linker {
             initialiser: OnceLock::new(),
             array: OnceLock::new(),
         }));
-        let first_variable = self.variables.take(offsets.len());
-        let fields = class.def.fields.iter().zip(offsets).zip(first_variable..).map(|((def, offset), variable)| {
+        let fields = class.def.fields.iter().zip(offsets).map(|(def, offset)| {
             let (value, volatile) = (Type::of(def.descriptor), def.has(flag::VOLATILE));
-            Field { class, def, value, offset, volatile, variable: Variable(variable) }
+            Field { class, def, value, offset, volatile, variable: self.variable(identity, def.name) }
         });
-        let methods = class.def.methods.iter().map(|def| Method {
-            class,
-            def,
-            target: OnceLock::new(),
-            original: OnceLock::new(),
-        });
+        let methods = class.def.methods.iter().map(|def| Method::new(class, def));
         class.members.get_or_init(|| Members { fields: fields.collect(), methods: methods.collect() });
-        // If another run loaded it meanwhile, that one stands.
-        self.tables().classes.entry(key).or_insert(class)
+        class
     }
+}
+
+pub(super) fn check_supertypes(name: &str, parent: Option<&Class>, interfaces: &[&Class]) -> Result<(), LinkError> {
+    let unfit_parent = parent.filter(|parent| parent.is_interface() || parent.def.flags & flag::FINAL != 0);
+    unfit_parent.or(interfaces.iter().copied().find(|each| !each.is_interface())).map_or(Ok(()), |unfit| {
+        let message = format!("class {} cannot inherit from {}", dotted(name), unfit.java_name());
+        Err(LinkError::Mismatch("java/lang/IncompatibleClassChangeError", message))
+    })
 }
 
 pub(super) fn damaged(class: &str, origin: &str, cause: Malformed) -> Error {

@@ -5,6 +5,7 @@
 
 mod class;
 pub mod code;
+mod defined;
 mod deliberate_races;
 mod entry;
 mod helpers;
@@ -16,6 +17,7 @@ mod locals;
 pub mod lower;
 mod printed;
 mod resolve;
+mod scope;
 mod stubs;
 mod translations;
 pub mod verify;
@@ -29,13 +31,15 @@ use bogorvm_base::Error;
 use bogorvm_base::wording::dotted;
 pub use bogorvm_base::{Site, Variable};
 use bumpalo::Bump;
-pub use class::{Class, Field, HEADER_WORDS, InnerClass, Layout, Method, Origin, Shape};
+pub use class::{Class, Field, HEADER_WORDS, InnerClass, Layout, Loader, Method, Origin, Shape};
 use code::{Code, Contract, Place, Target};
+pub use defined::{ClassFile, Definition, Hidden, Redefinition};
 pub use liveness::Live;
 pub use load::WARM_UP_PREFIX;
 pub use locals::Content;
 use printed::Printed;
 use rustc_hash::FxHashMap;
+pub use scope::{Binding, Scope};
 pub use stubs::Embedded;
 pub use translations::Translations;
 use verify::Fault;
@@ -70,11 +74,25 @@ struct Tables {
     /// Synthetic classes that translation has made and nothing has used yet.
     pending: FxHashMap<&'static str, (ClassDef, Origin)>,
     codes: FxHashMap<u64, &'static Code>,
+    /// The rest is for what programs define. These are by the hash of their content.
+    files: FxHashMap<u64, &'static ClassFile>,
+    appended: FxHashMap<&'static str, &'static ClassFile>,
+    redefinitions: FxHashMap<u64, &'static Redefinition>,
+    variables: FxHashMap<u64, Variable>,
+    /// By the key of a method's code.
+    needs: FxHashMap<u64, &'static Needs>,
 }
+
+/// The pairs of classes of which a method's code takes the first for a subtype of the second.
+type Needs = [(String, String)];
 
 #[derive(Debug)]
 pub enum LinkError {
     MissingClass(String),
+    /// This loader has to be asked for the name first.
+    Unresolved(Loader, String),
+    /// This loader has to promise first that it will give this class for its name.
+    Unconstrained(Loader, &'static Class),
     /// Classes that do not fit together, and the `LinkageError` that a JVM throws for it.
     Mismatch(&'static str, String),
     Input(Box<Error>),
@@ -90,7 +108,8 @@ impl LinkError {
     /// The error to show when no running program could catch it.
     pub fn into_error(self, class: &str) -> Error {
         match self {
-            LinkError::MissingClass(missing) => {
+            LinkError::Unconstrained(_, missing) => LinkError::MissingClass(missing.name.to_owned()).into_error(class),
+            LinkError::MissingClass(missing) | LinkError::Unresolved(_, missing) => {
                 let needed_by = (missing != class).then(|| dotted(class));
                 Error::MissingClass { class: dotted(&missing), needed_by }
             }
@@ -150,7 +169,7 @@ impl Linker {
     }
 
     fn bind(&'static self, method: &'static Method) -> Result<Target, LinkError> {
-        let target = if method.class.origin == Origin::Jdk && (self.has_native)(method) {
+        let target = if method.class.origin == Origin::Jdk && method.replaces.is_none() && (self.has_native)(method) {
             Target::Native(self.natives.take(1))
         } else if method.def.has(flag::NATIVE) {
             Target::Unmodelled
@@ -176,9 +195,10 @@ impl Linker {
             arena.reset();
             let Some(function) = self.translate(method, arena)?.map(|(function, _)| function) else { return Ok(None) };
             let code = lower::lower(&function, method, self)?;
-            // As on a JVM, the class library is trusted.
-            if method.class.origin == Origin::Application {
-                verify::verify(&function, method.class, self, arena)?;
+            // As on a JVM, the class library is trusted. Code that comes at run time is verified in its scope.
+            if method.class.origin == Origin::Application && method.is_from_class_path() {
+                let mut fits = |given: &str, wanted: &str| verify::fits(given, wanted, &|name| self.class(name));
+                verify::verify(&function, method.class, &mut fits, arena)?;
             }
             Ok(Some(code))
         });
@@ -188,6 +208,28 @@ impl Linker {
         });
         let Some(code) = code? else { return Ok(None) };
         Ok(Some(*self.tables().codes.entry(code.key).or_insert_with(|| Box::leak(Box::new(code)))))
+    }
+
+    /// Verifies a method, but for what depends on the classes that its names stand for.
+    fn needs_of(&'static self, method: &'static Method) -> Result<&'static Needs, Fault> {
+        if let Some(needs) = self.tables().needs.get(&method.key()) {
+            return Ok(needs);
+        }
+        let (arena, mut needs) = (Bump::new(), Vec::new());
+        if let Some((function, _)) = self.translate(method, &arena)? {
+            // The verifier relies on what lowering checks of the stack.
+            lower::lower(&function, method, self)?;
+            needs.extend(function.handlers.iter().map(|it| (it.record.to_owned(), translate::THROWABLE.to_owned())));
+            let mut note = |given: &str, wanted: &str| {
+                needs.extend((given != wanted).then(|| (given.to_owned(), wanted.to_owned())));
+                Ok(true)
+            };
+            verify::verify(&function, method.class, &mut note, &arena)?;
+        }
+        needs.retain(|(given, wanted)| given != wanted);
+        needs.sort();
+        needs.dedup();
+        Ok(self.tables().needs.entry(method.key()).or_insert_with(|| needs.leak()))
     }
 
     /// The method's BIR, and the names of the classes made for its call sites.
@@ -201,15 +243,19 @@ impl Linker {
             class: class.name,
             source_file: class.def.source_file,
             method: method.def,
-            position: method.position(),
+            // The call sites of a new body must not share their classes with the old one's.
+            position: method.position() | method.replaces.map_or(0, |(_, key)| (key as usize) << 16),
         };
-        let translation = match &self.translations {
+        let translation = match self.translations.as_ref().filter(|_| method.is_from_class_path()) {
             Some(kept) => kept.translate(&class.def, source, arena)?,
             None => translate::translate(source, arena)?,
         };
         let Some(translation) = translation else { return Ok(None) };
         let names = translation.classes.iter().map(|made| made.name).collect();
-        translation.classes.into_iter().for_each(|made| self.offer(made, class.origin));
+        translation.classes.into_iter().for_each(|made| match class.definition {
+            Some(definition) => definition.offer(made, class.origin),
+            None => self.offer(made, class.origin),
+        });
         Ok(Some((translation.function, names)))
     }
 
@@ -225,7 +271,9 @@ impl Linker {
 
     /// The classes that have been read from the class path.
     pub fn application_classes(&self) -> Vec<&'static str> {
-        let is_read = |class: &&&Class| class.origin == Origin::Application && class.def.version != 0;
+        let is_read = |class: &&&Class| {
+            class.loader == Loader::APPLICATION && class.definition.is_none() && class.def.version != 0
+        };
         self.tables().classes.values().filter(is_read).map(|class| class.name).collect()
     }
 

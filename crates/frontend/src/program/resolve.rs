@@ -1,33 +1,31 @@
 //! From symbolic references to members (JVMS 5.4.3), and from a receiver's class to the method it runs (5.4.6).
 //!
-//! Access rights are not checked: the compiler has checked the program's, and stubs rely on reaching private members.
+//! Access rights are checked only between loaders: the compiler has checked the rest, and stubs rely on reaching private members.
 
 use bogorvm_base::wording::dotted;
 
-use super::{Class, Field, LinkError, Linker, Method};
+use super::{Class, Field, LinkError, Method, Scope};
 use crate::bir::Dispatch;
 use crate::classfile::{Member, flag};
 
 const INCOMPATIBLE: &str = "java/lang/IncompatibleClassChangeError";
 
-impl Linker {
-    pub fn field(&'static self, member: Member, is_static: bool) -> Result<&'static Field, LinkError> {
-        let field = self.class(member.class)?.resolve_field(member.name, member.descriptor);
+impl Scope<'_> {
+    pub fn field(self, member: Member, is_static: bool) -> Result<&'static Field, LinkError> {
+        let field = self.accessible_class(member.class)?.resolve_field(member.name, member.descriptor);
         match field {
-            Some(field) if field.def.has(flag::STATIC) == is_static => Ok(field),
+            Some(field) if field.def.has(flag::STATIC) == is_static => {
+                self.check_member(field.class, field.def).map(|()| field)
+            }
             Some(_) => Err(LinkError::Mismatch(INCOMPATIBLE, changed_staticness(member))),
             None => Err(LinkError::Mismatch("java/lang/NoSuchFieldError", qualified(member))),
         }
     }
 
-    /// The method that a call names. For a `super` call from `caller`, the one that it runs.
-    pub fn method(
-        &'static self,
-        member: Member,
-        dispatch: Dispatch,
-        caller: &'static Class,
-    ) -> Result<&'static Method, LinkError> {
-        let mut class = self.class(member.class)?;
+    /// The method that a call names. For a `super` call, the one that it runs.
+    pub fn method(self, member: Member, dispatch: Dispatch) -> Result<&'static Method, LinkError> {
+        let caller = self.user;
+        let mut class = self.accessible_class(member.class)?;
         if dispatch == Dispatch::Special
             && member.name != "<init>"
             && !class.is_interface()
@@ -36,7 +34,13 @@ impl Linker {
             class = caller.parent.unwrap_or(class);
         }
         match class.resolve_method(member.name, member.descriptor) {
-            Some(method) if method.def.has(flag::STATIC) == (dispatch == Dispatch::Static) => Ok(method),
+            Some(method) if method.def.has(flag::STATIC) == (dispatch == Dispatch::Static) => {
+                // An array's `clone` is public, although `Object` declares it.
+                if class.component().is_none() {
+                    self.check_member(method.class, method.def)?;
+                }
+                Ok(method)
+            }
             Some(_) => Err(LinkError::Mismatch(INCOMPATIBLE, changed_staticness(member))),
             None => Err(LinkError::Mismatch("java/lang/NoSuchMethodError", qualified(member) + member.descriptor)),
         }
@@ -126,7 +130,7 @@ impl Method {
         let between = || self.class.ancestry().skip(1).take_while(|class| *class != other.class);
         !self.def.has(flag::PRIVATE | flag::STATIC)
             && (other.def.has(flag::PUBLIC | flag::PROTECTED)
-                || self.class.package() == other.class.package()
+                || other.class.is_in_package_of(self.class.loader, self.class.name)
                 || between()
                     .filter_map(|class| class.method(self.def.name, self.def.descriptor))
                     .any(|middle| self.overrides(middle) && middle.overrides(other)))

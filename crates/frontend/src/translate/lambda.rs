@@ -56,6 +56,27 @@ pub fn class(site: &Site, maker: &'static str) -> Result<ClassDef, Malformed> {
     Ok(ClassDef { interfaces, fields: fields.collect(), ..assemble::class(site.class, methods) })
 }
 
+/// The class for a direct call of the factory. Its first method makes an object from the handle that does the work.
+pub fn class_around_handle(
+    name: &'static str,
+    interfaces: Vec<&'static str>,
+    method: &'static str,
+    signatures: &[&'static str],
+) -> ClassDef {
+    const CALL: &str = "(Ljava/lang/invoke/MethodHandle;[Ljava/lang/Object;)Ljava/lang/Object;";
+    let target = Member { class: name, name: "target", descriptor: "Ljava/lang/invoke/MethodHandle;" };
+    let mut factory = super::dynamic::entry("(Ljava/lang/invoke/MethodHandle;)Ljava/lang/Object;", 0);
+    factory.emit(Operation::Type(NEW, name)).plain(DUP).parameter(0).emit(Operation::Field(PUTFIELD, target));
+    let mut methods = vec![factory.give().finish()];
+    for signature in signatures {
+        let mut code = Assembler::new(method, signature, flag::PUBLIC, 0);
+        code.this().emit(Operation::Field(GETFIELD, target)).boxed_parameters(0);
+        methods.push(code.invoke(INVOKESTATIC, "bogorvm/runtime/Lambdas", "call", CALL).give_unboxed().finish());
+    }
+    let field = MemberDef::synthetic(target.name, target.descriptor, flag::PRIVATE | flag::FINAL | flag::INJECTED);
+    ClassDef { interfaces, fields: vec![field], ..assemble::class(name, methods) }
+}
+
 fn factory(site: &Site, captures: &[Member]) -> MemberDef {
     let mut code = site.entry();
     // As on a JVM, a site that captures nothing always gives the same object.

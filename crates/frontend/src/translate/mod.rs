@@ -8,8 +8,9 @@ pub mod assemble;
 mod caches;
 mod concat;
 mod dynamic;
-mod lambda;
+pub mod lambda;
 mod linkage;
+mod mirrors;
 pub mod proxy;
 mod records;
 mod spins;
@@ -49,6 +50,7 @@ pub fn translate<'a>(source: Source, arena: &'a Bump) -> Result<Option<Translati
     let Some(mut code) = source.method.code()? else { return Ok(None) };
     let classes = dynamic::replace_call_sites(&mut code, source)?;
     caches::drop_stores(&mut code, source);
+    mirrors::ask_for_loaders(&mut code, source);
     spins::keep_counts_at_zero(&mut code, source);
     if code.instructions.iter().any(|each| matches!(each.operation, Operation::Jsr(_) | Operation::Ret(_))) {
         code = subroutines::inline(&code)?;

@@ -2,7 +2,7 @@
 
 use bogorvm_base::wording::dotted;
 use bogorvm_frontend::classfile::descriptor::PRIMITIVES;
-use bogorvm_frontend::program::{Class, LinkError, Origin, Shape};
+use bogorvm_frontend::program::{Class, Loader, Origin, Shape};
 
 use super::reflection::refusals;
 use super::{NOTHING, VM, class_argument, mirror_word, string_argument, void};
@@ -32,11 +32,16 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
         (CLASS, "isArray") => ask!(class => class.component().is_some()),
         (CLASS, "isPrimitive") => ask!(class => matches!(class.shape, Shape::Primitive(_))),
         (CLASS, "isHidden") => {
-            ask!(class => class.hidden && class.def.version == 0 && !class.extends("java/lang/reflect/Proxy"))
+            ask!(class => class.hidden && (class.def.version == 0 || class.definition.is_some()) && !class.extends("java/lang/reflect/Proxy"))
         }
         (CLASS, "isRecord0") => ask!(class => class.def.attributes.find("Record").is_some()),
         (CLASS, "getModifiers") if descriptor == "()I" => ask!(class => class.modifiers()),
-        (CLASS, "desiredAssertionStatus") | (VM, "isApplicationClass") => {
+        (CLASS, "desiredAssertionStatus") => |vm, it| match class_argument(vm, it, 0)?.loader {
+            Loader::BOOT => Ok(0),
+            _ if vm.sets_assertion_status() => vm.call_original(it),
+            _ => Ok(1),
+        },
+        (CLASS, "desiredAssertionStatus0") | (VM, "isApplicationClass") => {
             ask!(class => class.origin == Origin::Application)
         }
         (CLASS, "isInstance") => {
@@ -59,7 +64,6 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
             let class = PRIMITIVES.iter().find(|entry| entry.2 == keyword).map(|entry| vm.linker().primitive(entry.0));
             mirror_word(vm, class)
         },
-        (CLASS, "forName0") => for_name,
         ("jdk/internal/misc/PreviewFeatures", "isPreviewEnabled") => NOTHING,
         (CLASS, "getProtectionDomain0" | "getSigners") => NOTHING,
         ("jdk/internal/reflect/Reflection", "getCallerClass") => caller_class,
@@ -73,7 +77,7 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
         (VM, "prerequisites") => {
             |vm, it| class_argument(vm, it, 0).and_then(|class| mirrors(vm, &class.prerequisites()))
         }
-        (VM, "runInitialiser") => |vm, it| match class_argument(vm, it, 0)?.initialiser() {
+        (VM, "runInitialiser") => |vm, it| match class_argument(vm, it, 0).map(|class| vm.initialiser_of(class))? {
             Some(initialiser) if refusals::find(initialiser).is_some() => Err(refusals::refuse(vm, initialiser)),
             Some(initialiser) => Err(vm.call(initialiser, &[])),
             None => Ok(0),
@@ -117,13 +121,15 @@ pub fn mirrors(vm: &mut Objects, classes: &[&'static Class]) -> Outcome<u64> {
 
 /// The classes that an attribute lists and that can be loaded; null without the attribute.
 fn listed_classes(vm: &mut Env, it: &Arguments, attribute: &str) -> Outcome<u64> {
-    let attributes = class_argument(vm, it, 0)?.def.attributes;
+    let class = class_argument(vm, it, 0)?;
+    let attributes = class.def.attributes;
     let Some(Ok(names)) =
         attributes.find(attribute).map(|mut list| list.list(|entry| attributes.pool.class(entry.u16()?)))
     else {
         return Ok(0);
     };
-    let classes: Vec<_> = names.into_iter().filter_map(|name| vm.linker().class(name).ok()).collect();
+    let classes = names.into_iter().filter_map(|name| vm.resolve_if_present(class, name).transpose());
+    let classes = classes.collect::<Outcome<Vec<_>>>()?;
     mirrors(vm, &classes)
 }
 
@@ -132,25 +138,6 @@ fn enum_values(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
     let Some(values) = class.method("values", &format!("()[{}", class.descriptor())) else { return Ok(0) };
     vm.initialise(class)?;
     Err(vm.call(values, &[]))
-}
-
-fn for_name(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
-    let name = string_argument(vm, it, 0)?;
-    let (internal, boot_only) = (name.replace('.', "/"), it.object(2).is_null());
-    let class = match vm.linker().class(&internal) {
-        Ok(class) if !name.contains('/') && !class.hidden && (class.origin == Origin::Jdk || !boot_only) => class,
-        Ok(_) => return Err(vm.throw_new("java/lang/ClassNotFoundException", &name)),
-        Err(LinkError::MissingClass(missing)) if internal.contains(&missing) => {
-            return Err(vm.throw_new("java/lang/ClassNotFoundException", &name));
-        }
-        // The class is there but a supertype is not, which whoever probes for it by name must expect.
-        Err(LinkError::MissingClass(missing)) => return Err(vm.throw_new("java/lang/NoClassDefFoundError", &missing)),
-        Err(error) => return Err(vm.link_failure(error)),
-    };
-    if it.boolean(1) {
-        vm.initialise(class)?;
-    }
-    mirror_word(vm, Some(class))
 }
 
 /// The class that called the method that asks, not counting reflection's own frames.

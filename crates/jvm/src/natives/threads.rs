@@ -124,6 +124,7 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
         (VM, "threadId") => |vm, it| Ok(vm.constant(it.object(0), vm.known().thread, "tid")),
         (VM, "refuse") => |vm, it| Err(vm.unsupported(vm.rust_string(it.object(0)))),
         (VM, "uncaught") => |vm, it| match vm.settings().console {
+            _ if let Some(halt) = vm.blame_class_path(it.object(0)) => Err(Trap::halt(halt)),
             Console::Host if !vm.is_main_thread() => Ok(0),
             Console::Host => {
                 vm.report(Finding::MainFailed);

@@ -151,9 +151,10 @@ fn check_class(vm: &mut Objects, object: Ref, field: Option<&Field>, stored: Ref
         return Ok(());
     }
     let class = vm.class_of(stored);
-    let fits = match field.map(|field| field.def.descriptor) {
-        Some(declared) if [class.name, "java/lang/Object"].contains(&descriptor::class_name(declared)) => true,
-        Some(declared) => vm.linker().class_of_descriptor(declared).is_ok_and(|declared| class.is_subtype_of(declared)),
+    let fits = match field {
+        Some(field) => {
+            class.is_subtype_of(vm.class_named(field.class, descriptor::class_name(field.def.descriptor), class)?)
+        }
         None => vm.class_of(object).component().is_some_and(|component| class.is_subtype_of(component)),
     };
     if fits {

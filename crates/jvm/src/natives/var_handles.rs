@@ -243,7 +243,8 @@ fn access(mut vm: Env, it: &Arguments, operation: Operation, mode: Mode) -> Outc
         (Type::Reference, Type::Reference) => {
             let name = descriptor::class_name(descriptor::result(it.site.member.descriptor));
             if word != 0 && name != "java/lang/Object" && name != handle.value.name {
-                vm.class(name).and_then(|class| vm.cast(Ref::of(word), class))?;
+                let (user, given) = (vm.caller().class, vm.class_of(Ref::of(word)));
+                vm.class_named(user, name, given).and_then(|class| vm.cast(Ref::of(word), class))?;
             }
             Ok(word)
         }

@@ -39,6 +39,8 @@ impl Vm {
             permanents: Default::default(),
             ready: Vec::new(),
             dispatch: Default::default(),
+            links: Default::default(),
+            sets_assertion_status: false,
             natives: Vec::new(),
             prefix_models_locks: false,
         };

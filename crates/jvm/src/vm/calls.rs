@@ -96,8 +96,8 @@ impl DispatchCache {
 
 impl Vm {
     pub(super) fn invoke(&mut self, site: &'static CallSite) -> Outcome<u64> {
-        let Callee { mut method, by_receiver } = self.link(&site.callee, |vm| {
-            let method = vm.linker.method(site.member, site.dispatch, vm.stack.top().code.method.class)?;
+        let Callee { mut method, by_receiver } = self.link(&site.callee, |scope| {
+            let method = scope.method(site.member, site.dispatch)?;
             Ok(Callee { method, by_receiver: site.dispatch == Dispatch::Virtual && !method.is_bound_statically() })
         })?;
         if site.dispatch == Dispatch::Static {
@@ -108,6 +108,7 @@ impl Vm {
                 method = self.select(self.state.heap.class(receiver), method)?;
             }
         }
+        let method = self.present_version(method)?;
         if let Target::Native(index) = self.linker.target(method).map_err(|error| self.link_failure(error))? {
             let mut arguments = Arguments { words: [0; 10], method, site };
             for (word, argument) in arguments.words.iter_mut().zip(&site.arguments) {
@@ -204,7 +205,7 @@ impl Vm {
 
     /// Calls Java code from the running operation. `arguments` are the callee's first locals.
     pub fn call(&mut self, method: &'static Method, resume: Resume, arguments: &[u64]) -> Trap {
-        let code = self.check_stack().and_then(|()| self.code_of(method));
+        let code = self.check_stack().and_then(|()| self.present_version(method)).and_then(|it| self.code_of(it));
         code.map(|code| self.stack.push(code, resume, arguments)).err().unwrap_or(Trap::Continue)
     }
 

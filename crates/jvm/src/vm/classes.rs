@@ -1,7 +1,7 @@
 //! Class initialisation (JVMS 5.5). The thread that runs an initialiser owns the monitor of the class's statics.
 
 use bogorvm_engine::footprint::Resource;
-use bogorvm_frontend::program::{Class, HEADER_WORDS};
+use bogorvm_frontend::program::{Class, HEADER_WORDS, Method};
 
 use super::{Effect, Outcome, Role, Trap, Vm};
 use crate::facts::Fact;
@@ -66,10 +66,15 @@ impl Vm {
                 self.uses(Resource::Initialiser(statics.id()).read());
                 Err(Trap::Pause)
             }
-            _ if self.settle(class)? => Ok(()),
             _ => {
+                if class.definition.is_some() && class.component().is_none() {
+                    self.resolve(class, |scope| scope.link())?;
+                }
+                if self.settle(class)? {
+                    return Ok(());
+                }
                 self.gate(Role::Blocking, Resource::Initialiser(statics.id()).change())?;
-                if self.is_searching() && !class.is_own() {
+                if self.is_searching() && !class.is_own() && class.definition.is_none() {
                     self.learn(Fact::Preinitialised(class));
                 }
                 self.state.heap.store(statics, PROGRESS, RUNNING, Kind::Number);
@@ -83,10 +88,22 @@ impl Vm {
         }
     }
 
+    pub(super) fn initialiser_of(&self, class: &'static Class) -> Option<&'static Method> {
+        if self.sets_assertion_status { class.declared_initialiser() } else { class.initialiser() }
+    }
+
+    /// Linking a defined class asks its loader, which each run has to do for itself.
+    pub(super) fn has_own_initialisation(&self, class: &'static Class) -> bool {
+        self.initialiser_of(class).is_some() || class.definition.is_some() && class.def.version != 0
+    }
+
     /// If initialising the class would run no code, counts it as initialised in every state.
     fn settle(&mut self, class: &'static Class) -> Outcome<bool> {
         let statics = self.statics(class)?;
-        if self.is_ready(class) || class.initialiser().is_some() || self.state.heap.load(statics, PROGRESS) != FRESH {
+        if self.is_ready(class)
+            || self.has_own_initialisation(class)
+            || self.state.heap.load(statics, PROGRESS) != FRESH
+        {
             return Ok(self.is_ready(class));
         }
         for prerequisite in class.prerequisites() {

@@ -6,8 +6,19 @@ use bogorvm_frontend::classfile::descriptor::Type;
 use bogorvm_frontend::program::code::Place;
 use bogorvm_frontend::program::{LinkError, Origin};
 
-use super::{Halt, Trap, Vm};
+use bogorvm_frontend::translate::THROWABLE;
+
+use super::{Finding, Halt, Trap, Vm};
 use crate::state::{Ref, Resume};
+
+const NO_CLASS: &str = "java/lang/NoClassDefFoundError";
+/// Causes can form a circle.
+const MAX_CAUSES: usize = 100;
+
+fn missing_class(name: &str, user: Option<Place>) -> Halt {
+    let needed_by = user.map(|place| place.code.method.to_string());
+    Halt::Input(Error::MissingClass { class: dotted(name), needed_by })
+}
 
 impl Vm {
     /// Makes the running operation throw a new exception.
@@ -25,16 +36,29 @@ impl Vm {
 
     pub fn link_failure(&mut self, error: LinkError) -> Trap {
         let place = self.stack.frames.last().map(|frame| frame.place());
-        let in_library = place.is_none_or(|place| place.class().origin == Origin::Jdk);
+        let in_library =
+            place.is_none_or(|place| place.class().origin == Origin::Jdk && place.code.method.is_from_class_path());
         match error {
             LinkError::Input(error) => Trap::halt(Halt::Input(*error)),
-            // Libraries probe for optional classes this way. Anywhere else the class path is at fault, not the program.
+            LinkError::Unresolved(loader, name) => self.ask_loader("resolve", loader, &name),
+            LinkError::Unconstrained(loader, class) => match self.mirror(class) {
+                Ok(mirror) => self.call_stub("Loaders", "constrain", Resume::Again, &[loader.0.into(), mirror.word()]),
+                Err(trap) => trap,
+            },
+            // Libraries probe for optional classes this way. If nothing deals with it, the class path is at fault.
             LinkError::MissingClass(class) if self.expects_missing_classes() => {
-                self.throw_new("java/lang/NoClassDefFoundError", &class)
+                let words = format!("class {} is meant to be missing from the class path", dotted(&class));
+                self.findings.add(Finding::Assumes(words));
+                self.throw_new(NO_CLASS, &class)
             }
             LinkError::MissingClass(class) => {
-                let needed_by = self.application_place().or(place).map(|place| place.code.method.to_string());
-                Trap::halt(Halt::Input(Error::MissingClass { class: dotted(&class), needed_by }))
+                let place = self.application_place().or(self.visible_places().next()).or(place);
+                Trap::halt(missing_class(&class, place))
+            }
+            LinkError::Mismatch(exception, message)
+                if in_library && !exception.contains("NoSuch") && self.has_booted =>
+            {
+                self.throw_new(exception, &message)
             }
             LinkError::Mismatch(_, message) if in_library => {
                 self.unsupported(format!("this JDK does not fit the checker's models: {message}"))
@@ -48,8 +72,27 @@ impl Vm {
     }
 
     fn expects_missing_classes(&self) -> bool {
-        let mut catches = self.stack.frames.iter().flat_map(|frame| frame.code.catches_at(frame.pc));
-        catches.any(|catch| matches!(catch.class.name, "java/lang/NoClassDefFoundError" | "java/lang/LinkageError"))
+        let frames = self.stack.frames.iter().filter(|frame| !frame.code.method.class.hidden);
+        let mut catches = frames.flat_map(|frame| frame.code.catches_at(frame.pc));
+        catches
+            .any(|catch| [NO_CLASS, "java/lang/LinkageError", "java/lang/Error", THROWABLE].contains(&catch.class.name))
+    }
+
+    /// The error for an uncaught exception that comes down to a class that the class path lacks.
+    pub(super) fn blame_class_path(&self, exception: Ref) -> Option<Halt> {
+        let cause = |&outer: &Ref| {
+            let class = self.state.heap.class(outer);
+            let wraps = class.extends("java/lang/reflect/InvocationTargetException");
+            let cause =
+                if wraps { self.peek(outer, class, "target") } else { self.peek(outer, self.known.throwable, "cause") };
+            Some(Ref::of(cause)).filter(|&cause| !cause.is_null() && cause != outer)
+        };
+        let root = std::iter::successors(Some(exception), cause).take(MAX_CAUSES).last()?;
+        let name = self.exception_message(root).filter(|_| self.state.heap.class(root).name == NO_CLASS)?;
+        let stack = self.recorded_stack(root);
+        let place = stack.iter().find(|place| place.class().is_own()).or(stack.first()).copied();
+        let is_missing = !name.contains(' ') && matches!(self.linker.class(&name), Err(LinkError::MissingClass(_)));
+        is_missing.then(|| missing_class(&name, place))
     }
 
     /// Unwinds to the nearest handler.
@@ -62,8 +105,8 @@ impl Vm {
         self.tell_watcher(|watcher, vm| watcher.throws(vm, exception));
         for depth in (0..self.stack.frames.len()).rev() {
             let frame = self.stack.frames[depth];
-            // There is one namespace, so names decide, and a handler's class need not be loaded.
-            if let Some(catch) = frame.code.catches_at(frame.pc).find(|catch| class.extends(catch.class.name)) {
+            let user = frame.code.method.class;
+            if let Some(catch) = frame.code.catches_at(frame.pc).find(|it| self.catches(user, it.class.name, class)) {
                 self.stack.frames.truncate(depth + 1);
                 self.stack.top_mut().pc = catch.target;
                 self.stack.slots[frame.base as usize + usize::from(frame.code.thrown)] = exception.word();

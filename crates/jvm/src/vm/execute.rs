@@ -1,11 +1,9 @@
 //! The full meaning of the operations that can link, throw, or concern other threads.
 
-use std::sync::OnceLock;
-
 use bogorvm_frontend::classfile::descriptor::Type;
 use bogorvm_frontend::classfile::flag;
 use bogorvm_frontend::program::code::{ClassSite, FieldSite, Op, Reg};
-use bogorvm_frontend::program::{Class, Field, LinkError, Shape};
+use bogorvm_frontend::program::{Class, Field, LinkError, Scope, Shape};
 
 use super::{Outcome, Role, Trap, Vm};
 use crate::state::Ref;
@@ -116,34 +114,21 @@ impl Vm {
         Ok(())
     }
 
-    /// The value in a site's cache, which is resolved on first use.
-    #[inline]
-    pub(super) fn link<T: Copy>(
-        &mut self,
-        cache: &OnceLock<T>,
-        resolve: impl FnOnce(&Vm) -> Result<T, LinkError>,
-    ) -> Outcome<T> {
-        match cache.get() {
-            Some(&linked) => Ok(linked),
-            None => resolve(self).map(|linked| *cache.get_or_init(|| linked)).map_err(|error| self.link_failure(error)),
-        }
-    }
-
     /// A site that makes objects with a finalizer stays unlinked, so that each run comes here and lists the assumption.
     fn class_to_make(&mut self, site: &ClassSite) -> Outcome<&'static Class> {
         if let Some(&class) = site.class.get() {
             return Ok(class);
         }
-        let class = self.linker.class(site.name).and_then(instantiable).map_err(|error| self.link_failure(error))?;
-        Ok(if self.note_finalizer(class) { class } else { site.class.get_or_init(|| class) })
+        let resolve = |scope: Scope| scope.accessible_class(site.name).and_then(instantiable);
+        self.link_slowly(&site.class, resolve, |vm, class| !vm.note_finalizer(class))
     }
 
     fn class_at(&mut self, site: &ClassSite) -> Outcome<&'static Class> {
-        self.link(&site.class, |vm| vm.linker.class(site.name))
+        self.link(&site.class, |scope| scope.accessible_class(site.name))
     }
 
     fn field_at(&mut self, site: &FieldSite, is_static: bool) -> Outcome<&'static Field> {
-        self.link(&site.field, |vm| vm.linker.field(site.member, is_static))
+        self.link(&site.field, |scope| scope.field(site.member, is_static))
     }
 
     fn array_of(&mut self, wanted: Type, word: u64) -> Outcome<Ref> {

@@ -30,6 +30,7 @@ mod handles;
 mod identity;
 mod interpret;
 mod known;
+mod loading;
 mod lock_cycles;
 mod locks;
 mod memory;
@@ -68,6 +69,7 @@ pub use events::{Effect, Event, Recorder};
 pub use findings::{Finding, Findings, StepResult};
 pub use handles::Handles;
 pub use known::Known;
+pub use loading::{BINDING, DETAILS, NUMBERED, binding_name};
 pub use locks::{Request, Synchroniser};
 pub use memory::{Fence, Location, Mode};
 pub use threads::Life;
@@ -110,6 +112,9 @@ pub struct Vm {
     /// By class id: initialised in every state, so no check is needed.
     ready: Vec<bool>,
     dispatch: calls::DispatchCache,
+    links: loading::Links,
+    /// The program may turn assertions off, so the initialisers that only ask about that have to run.
+    sets_assertion_status: bool,
     natives: Vec<Option<Native>>,
 }
 

@@ -4,7 +4,7 @@ use bogorvm_engine::limit::Limit;
 use bogorvm_frontend::classfile::descriptor::Type;
 use bogorvm_frontend::classfile::{Constant, flag};
 use bogorvm_frontend::program::code::TextSite;
-use bogorvm_frontend::program::{Class, Origin, Shape};
+use bogorvm_frontend::program::{Class, Loader, Shape};
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -197,16 +197,19 @@ impl Vm {
         Ok(object)
     }
 
+    /// A permanent object of one of the checker's own classes, if any run of this VM has asked for it.
+    pub(super) fn existing_cell(&self, class: &str, name: &str) -> Option<Ref> {
+        self.permanents.named.get(&(xxh3_64(name.as_bytes()) ^ xxh3_64(class.as_bytes()))).copied()
+    }
+
     /// The class's `java.lang.Class`.
     pub fn mirror(&mut self, class: &'static Class) -> Outcome<Ref> {
         if let Some(mirror) = known(&self.permanents.mirrors, class.id) {
             return Ok(mirror);
         }
         let component = class.component().map(|component| self.mirror(component)).transpose()?;
-        let loader = match class.origin {
-            Origin::Jdk => Ref::NULL,
-            Origin::Application => self.class("bogorvm/runtime/AppLoader").and_then(|loader| self.singleton(loader))?,
-        };
+        // The JDK's code asks `loader_of` instead, and only a debugger reads the field.
+        let loader = if class.loader == Loader::APPLICATION { self.loader_of(class)? } else { Ref::NULL };
         let mirror = self.permanent(self.known.class, 0, class.key.wrapping_add(MIRROR))?;
         let fields = [
             ("componentType", component.unwrap_or_default().word()),

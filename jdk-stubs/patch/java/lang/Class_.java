@@ -1,5 +1,6 @@
 package patch.java.lang;
 
+import bogorvm.runtime.Loaders;
 import bogorvm.runtime.Reflect;
 import bogorvm.runtime.Resources;
 import bogorvm.runtime.VM;
@@ -7,6 +8,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Member;
 import java.security.ProtectionDomain;
 import patch.java.lang.reflect.Constructor_;
+import patch.jdk.internal.loader.BootLoader_;
 import patch.jdk.internal.reflect.ReflectionFactory_;
 import patch.jdk.internal.reflect.Reflection_;
 
@@ -26,7 +28,10 @@ public final class Class_ {
         Class<?> type = (Class<?>) (Object) this;
         boolean isUnnamed = VM.isApplicationClass(type)
                 && !(Reflect.isProxyClass(type) && type.getPackageName().equals(Module_.OF_PROXIES));
-        return isUnnamed ? getClassLoader().getUnnamedModule() : Reflect.jdkModule(type);
+        if (!isUnnamed) {
+            return Reflect.jdkModule(type);
+        }
+        return getClassLoader() == null ? BootLoader_.getUnnamedModule() : getClassLoader().getUnnamedModule();
     }
 
     ReflectionData reflectionData() {
@@ -58,6 +63,10 @@ public final class Class_ {
 
     public ProtectionDomain getProtectionDomain() {
         Class<?> self = (Class<?>) (Object) this;
-        return VM.isApplicationClass(self) ? Resources.domainOf(self) : getProtectionDomain$original();
+        if (Loaders.isDefined(self) || getClassLoader() == null) {
+            ProtectionDomain given = Loaders.isDefined(self) ? Loaders.domainOf(self) : null;
+            return given != null ? given : getProtectionDomain$original();
+        }
+        return Resources.domainOf(self);
     }
 }

@@ -10,14 +10,13 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use operands::{Operand, Source};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::code::{Catch, ClassSite, Code, Op, OpOrigin, Orders, Pc, Reg, SwitchTable};
 use super::{Linker, Method};
 use crate::bir::{Action, Function, Guard, Handler, Jump, Label, Step, Work};
+use crate::classfile::Malformed;
 use crate::classfile::descriptor::Type;
 use crate::classfile::op::*;
-use crate::classfile::{Malformed, flag};
 
 /// Registers above the operand stack, for shuffling it.
 const SCRATCH: u32 = 4;
@@ -113,8 +112,7 @@ pub fn lower(function: &Function, method: &'static Method, linker: &Linker) -> R
         );
     Ok(Code {
         method,
-        key: xxh3_64([method.class.name, ".", method.def.name, method.def.descriptor].concat().as_bytes())
-            ^ u64::from(method.def.has(flag::INJECTED)) << 63,
+        key: method.key(),
         first_site: linker.sites.take(ops.len()),
         ops,
         origins,

@@ -2,7 +2,7 @@
 //!
 //! Lowering has checked the numbers on the operand stack, so here they are only counted.
 
-use super::classes::{Classes, component, fits};
+use super::classes::{Classes, component};
 use super::{CONSTRUCTOR, Checked, Fault, Value, Verifier};
 use crate::bir::{Action, Dispatch, Literal, Work};
 use crate::classfile::descriptor::{self, Type};
@@ -231,7 +231,7 @@ impl<'a> Verifier<'a> {
     fn pop_instance(&mut self, wanted: &str) -> Checked {
         let classes = self.pop_object()?;
         for given in self.sets.members(classes) {
-            if !fits(given, wanted, self.linker).map_err(Fault::Link)? {
+            if !(self.fits)(given, wanted).map_err(Fault::Link)? {
                 return self.refuse(format!("it uses {} where {} is needed", shown(given), shown(wanted)));
             }
         }

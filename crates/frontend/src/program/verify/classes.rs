@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::classfile::descriptor::{self, Type};
-use crate::program::{LinkError, Linker};
+use crate::program::{Class, LinkError};
 use crate::translate::assemble::OBJECT;
 
 /// A set in [`Sets`].
@@ -64,18 +64,24 @@ pub fn component(array: &str) -> Option<&str> {
 }
 
 /// Loads classes only where their names do not decide. As on a JVM, anything fits an interface, and each call checks.
-pub fn fits(given: &str, wanted: &str, linker: &'static Linker) -> Result<bool, LinkError> {
+pub fn fits(
+    given: &str,
+    wanted: &str,
+    load: &dyn Fn(&str) -> Result<&'static Class, LinkError>,
+) -> Result<bool, LinkError> {
     if given == wanted || wanted == OBJECT {
         return Ok(true);
     } else if wanted.starts_with('[') {
-        return component(given)
-            .zip(component(wanted))
-            .map_or(Ok(false), |(given, wanted)| fits(given, wanted, linker));
+        return component(given).zip(component(wanted)).map_or(Ok(false), |(given, wanted)| fits(given, wanted, load));
     }
-    match linker.class(wanted) {
+    match load(wanted) {
+        Err(unresolved @ LinkError::Unresolved(..)) => Err(unresolved),
         Ok(wanted) if wanted.is_interface() => Ok(true),
         Ok(_) if given.starts_with('[') => Ok(false),
         // A class that does not load has no objects, and the error here keeps other objects out of its variables.
-        wanted => linker.class(given).map_or(Ok(true), |given| Ok(given.is_subtype_of(wanted?))),
+        wanted => match load(given) {
+            Err(unresolved @ LinkError::Unresolved(..)) => Err(unresolved),
+            given => given.map_or(Ok(true), |given| Ok(given.is_subtype_of(wanted?))),
+        },
     }
 }

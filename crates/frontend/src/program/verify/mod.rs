@@ -10,9 +10,10 @@ mod classes;
 use std::collections::BTreeSet;
 
 use bumpalo::Bump;
+pub use classes::fits;
 use classes::{Classes, Sets};
 
-use super::{Class, LinkError, Linker};
+use super::{Class, LinkError};
 use crate::bir::{Function, Guard, Jump, Label, Work};
 use crate::classfile::Malformed;
 use crate::classfile::descriptor::{self, Type};
@@ -57,10 +58,13 @@ struct Frame {
     owes_construction: bool,
 }
 
+/// Whether a value of the first class may be used as one of the second.
+type Fits<'a> = dyn FnMut(&str, &str) -> Result<bool, LinkError> + 'a;
+
 struct Verifier<'a> {
     function: &'a Function<'a>,
     class: &'static Class,
-    linker: &'static Linker,
+    fits: &'a mut Fits<'a>,
     arena: &'a Bump,
     sets: Sets<'a>,
     /// By location, for those that something jumps to.
@@ -70,11 +74,11 @@ struct Verifier<'a> {
     frame: Frame,
 }
 
-pub fn verify<'a>(function: &'a Function, class: &'static Class, linker: &'static Linker, arena: &'a Bump) -> Checked {
+pub fn verify<'a>(function: &'a Function, class: &'static Class, fits: &'a mut Fits<'a>, arena: &'a Bump) -> Checked {
     let mut verifier = Verifier {
         function,
         class,
-        linker,
+        fits,
         arena,
         sets: Sets::default(),
         entries: vec![None; function.locations.len()],

@@ -2,17 +2,20 @@
 
 use std::borrow::Cow;
 
-use bogorvm_frontend::program::{LinkError, Origin};
+use bogorvm_base::wording::dotted;
+use bogorvm_frontend::classfile::descriptor;
+use bogorvm_frontend::program::{Class, LinkError, Loader, Origin};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use super::{LIBRARY, readable, strings};
 use crate::natives::{NOTHING, class_argument, mirror_word, string_argument};
-use crate::state::Ref;
 use crate::vm::{Arguments, Env, Outcome, Query};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'$');
 
 const APP_LOADER: &str = "bogorvm/runtime/AppLoader";
+const PLATFORM_LOADER: &str = "bogorvm/runtime/PlatformLoader";
+const ONE_JDK_LOADER: &str = "the bootstrap loader defines all of the JDK's classes";
 
 /// The modules of the bootstrap loader. The platform loader finds the classes of the others.
 const BOOT_MODULES: &str = "java.base java.datatransfer java.desktop java.instrument java.logging java.management \
@@ -24,7 +27,17 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
     Some(match (class, name) {
         ("java/lang/ClassLoader", "findBootstrapClass") => |vm, it| {
             let name = string_argument(vm, it, 0)?;
-            if is_beyond_boot_loader(vm, &name.replace('.', "/")) { Ok(0) } else { find_class(vm, &name, Origin::Jdk) }
+            match built_in(vm, &name, Loader::BOOT)? {
+                Some(class) if is_beyond_boot_loader(vm, class.name) => Ok(0),
+                Some(class) => mirror_word(vm, Some(class)),
+                None => Err(vm.call_stub("Loaders", "findLoaded", &[0, it.word(0)])),
+            }
+        },
+        ("java/lang/Class", "forName0") => find_for_name,
+        ("bogorvm/runtime/Loaders", "isBuiltIn") => |vm, it| {
+            let name = string_argument(vm, it, 0)?;
+            let found = vm.linker().class(&name.replace('.', "/"));
+            Ok(u64::from(!matches!(found, Err(LinkError::MissingClass(missing)) if dotted(&missing) == name)))
         },
         ("java/lang/Class", "forName") if descriptor.ends_with("ZLjava/lang/ClassLoader;)Ljava/lang/Class;") => {
             for_name
@@ -32,14 +45,18 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
         ("java/lang/Class", "getClassLoader") => |vm, it| {
             let class = class_argument(vm, it, 0)?;
             if vm.caller().class.is_own() && class.origin == Origin::Jdk && is_beyond_boot_loader(vm, class.name) {
-                vm.assume_that("the bootstrap loader defines all of the JDK's classes");
+                vm.assume_that(ONE_JDK_LOADER);
             }
             vm.call_original(it)
         },
-        // No other loader can define a class.
-        ("java/lang/ClassLoader", "findLoadedClass0") => |vm, it| match vm.class_of(it.object(0)).name {
-            APP_LOADER => string_argument(vm, it, 1).and_then(|name| find_class(vm, &name, Origin::Application)),
-            _ => Ok(0),
+        ("java/lang/ClassLoader", "findLoadedClass0") => |vm, it| {
+            let name = string_argument(vm, it, 1)?;
+            let is_application = vm.class_of(it.object(0)).name == APP_LOADER;
+            let found = if is_application { built_in(vm, &name, Loader::APPLICATION)? } else { None };
+            match found.filter(|class| class.loader == Loader::APPLICATION) {
+                Some(class) => mirror_word(vm, Some(class)),
+                None => Err(vm.call_stub("Loaders", "findLoaded", &[it.word(0), it.word(1)])),
+            }
         },
         ("jdk/internal/loader/BootLoader", "setBootLoaderUnnamedModule0") => NOTHING,
         (LIBRARY, "findResources") => find_resources,
@@ -58,25 +75,50 @@ fn is_beyond_boot_loader(vm: &Env, class: &str) -> bool {
     vm.linker().jdk.module_of(class).is_some_and(|module| !BOOT_MODULES.split(' ').any(|each| each == module))
 }
 
-/// `Class.forName` looks in the one namespace, whichever loader the application names.
+/// The JDK's own code asks the bootstrap loader for any of its classes, since all of them name it as theirs.
 fn for_name(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
-    if vm.caller().class.is_own() && !it.object(0).is_null() {
-        let name = vm.rust_string(it.object(0)).replace('.', "/");
-        let could_differ = match it.object(2) {
-            Ref::NULL => is_beyond_boot_loader(vm, &name),
-            loader => vm.class_of(loader).name != APP_LOADER,
-        };
-        if could_differ {
-            vm.assume_that("Class.forName finds classes without asking the loader that it is given");
-        }
+    let is_for_boot_loader = vm.caller().class.is_own() && !it.object(0).is_null() && it.object(2).is_null();
+    if is_for_boot_loader && is_beyond_boot_loader(vm, &vm.rust_string(it.object(0)).replace('.', "/")) {
+        vm.assume_that(ONE_JDK_LOADER);
     }
     vm.call_original(it)
 }
 
-fn find_class(vm: &mut Env, name: &str, origin: Origin) -> Outcome<u64> {
-    match vm.linker().class(&name.replace('.', "/")) {
-        Ok(class) => mirror_word(vm, Some(class).filter(|class| class.origin == origin && !class.hidden)),
-        Err(LinkError::MissingClass(_)) => Ok(0),
+/// What the JDK and the class path hold needs no loader's code. `Loaders` looks for the rest.
+fn find_for_name(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
+    let name = string_argument(vm, it, 0)?;
+    let element = name.trim_start_matches('[');
+    let dimensions = name.len() - element.len();
+    if name.contains('/') || dimensions > 0 && !descriptor::is_field(&name.replace('.', "/")) {
+        return Err(vm.throw_new("java/lang/ClassNotFoundException", &name));
+    }
+    let loader = match Some(it.object(2)).filter(|loader| !loader.is_null()).map(|loader| vm.class_of(loader).name) {
+        _ if dimensions > 0 && element.len() == 1 => Some(Loader::BOOT),
+        None | Some(PLATFORM_LOADER) => Some(Loader::BOOT),
+        Some(APP_LOADER) => Some(Loader::APPLICATION),
+        Some(_) => None,
+    };
+    let Some(class) = loader.map(|loader| built_in(vm, &name, loader)).transpose()?.flatten() else {
+        let element = vm.new_string(if dimensions > 0 { descriptor::class_name(element) } else { element });
+        let loader = if loader == Some(Loader::BOOT) { 0 } else { it.word(2) };
+        return Err(vm.call_stub("Loaders", "forName", &[element.word(), dimensions as u64, it.word(1), loader]));
+    };
+    if it.boolean(1) {
+        vm.initialise(class)?;
+    }
+    mirror_word(vm, Some(class))
+}
+
+/// A class of the JDK's, or for the application's loader also one of the class path.
+fn built_in(vm: &mut Env, name: &str, loader: Loader) -> Outcome<Option<&'static Class>> {
+    let internal = name.replace('.', "/");
+    let is_visible =
+        |class: &&Class| class.origin == Origin::Jdk || (loader, class.loader) == (Loader::APPLICATION, loader);
+    match vm.linker().class(&internal) {
+        Ok(class) => Ok(Some(class).filter(is_visible).filter(|class| !class.hidden)),
+        Err(LinkError::MissingClass(missing)) if loader == Loader::BOOT || internal.contains(&missing) => Ok(None),
+        // The class is there but a supertype is not, which whoever probes for it by name must expect.
+        Err(LinkError::MissingClass(missing)) => Err(vm.throw_new("java/lang/NoClassDefFoundError", &missing)),
         Err(error) => Err(vm.link_failure(error)),
     }
 }

@@ -44,10 +44,6 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
         ("java/net/InetAddress", "isIPv4Available") => TRUE,
         ("java/net/InetAddress" | "java/net/InetAddressImplFactory", "isIPv6Supported") => NOTHING,
 
-        ("java/lang/invoke/LambdaMetafactory", "metafactory" | "altMetafactory") => {
-            refuse!("calls LambdaMetafactory itself, and classes that are defined at run time have no model")
-        }
-
         ("java/lang/ProcessBuilder", "start") => refuse!("starts a process, and processes have no model"),
         // The environment shares this class's constants.
         ("java/lang/ProcessImpl", "init") => NOTHING,

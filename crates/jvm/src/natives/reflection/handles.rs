@@ -33,10 +33,10 @@ pub fn find(class: &str, name: &str) -> Option<Query> {
             method_type(vm, result, &parameters.collect::<Vec<_>>())
         },
         (REFLECT, "describedType") => |vm, it| {
-            let text = string_argument(vm, it, 0)?;
+            let (text, user) = (string_argument(vm, it, 0)?, vm.caller().class);
             let parameters =
-                descriptor::parameters(&text).map(|each| class_of(vm, each)).collect::<Outcome<Vec<_>>>()?;
-            class_of(vm, descriptor::result(&text)).and_then(|result| method_type(vm, result, &parameters))
+                descriptor::parameters(&text).map(|each| class_of(vm, user, each)).collect::<Outcome<Vec<_>>>()?;
+            class_of(vm, user, descriptor::result(&text)).and_then(|result| method_type(vm, result, &parameters))
         },
         // A call site's context tracks the compiled code that depends on it.
         ("java/lang/invoke/MethodHandleNatives$CallSiteContext", "make") => NOTHING,
@@ -47,7 +47,7 @@ pub fn find(class: &str, name: &str) -> Option<Query> {
 fn access_variable(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
     let (mode, descriptor) = (string_argument(vm, it, 0)?, string_argument(vm, it, 1)?);
     let name = format!("VarHandle${mode}{descriptor}");
-    call_accessor(vm, &name, it.word(2), || Handle {
+    call_accessor(vm, it.method.class, &name, it.word(2), || Handle {
         kind: Handle::INVOKE_VIRTUAL,
         member: Member { class: "java/lang/invoke/VarHandle", name: keep(mode), descriptor: keep(descriptor) },
     })
@@ -59,8 +59,11 @@ fn method_type(vm: &mut Env, result: &'static Class, parameters: &[&'static Clas
     vm.initialise(class)?;
     let listed: String = parameters.iter().map(|class| class.descriptor()).collect();
     let text = format!("({listed}){}", result.descriptor());
-    let made = vm.named_object(class, &text, |vm| {
-        let (list, result) = (vm.named_mirrors(&listed, parameters)?, vm.mirror(result)?);
+    // Several loaders may use one name.
+    let defined = parameters.iter().chain([&result]).enumerate().filter(|(_, class)| class.definition.is_some());
+    let keys: String = defined.map(|(index, class)| format!(".{index}.{:x}", class.key)).collect();
+    let made = vm.named_object(class, &format!("{text}{keys}"), |vm| {
+        let (list, result) = (vm.named_mirrors(&format!("{listed}{keys}"), parameters)?, vm.mirror(result)?);
         Ok(vec![("rtype", result.word()), ("ptypes", list.word()), ("methodDescriptor", vm.intern_str(&text)?.word())])
     });
     made.map(Ref::word)

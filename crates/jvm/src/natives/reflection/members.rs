@@ -3,8 +3,8 @@
 //! Each is made afresh. Its `slot` is the member's position in its class.
 
 use bogorvm_frontend::classfile::{Attributes, Handle, MemberDef, Pool, descriptor, flag};
-use bogorvm_frontend::program::{Class, Field, Method};
-use bogorvm_frontend::translate::accessor;
+use bogorvm_frontend::program::{Class, Field, Method, Origin};
+use bogorvm_frontend::translate::{accessor, assemble};
 
 use super::annotations::raw;
 use super::{CLASS, REFLECT, class_of, instance, intact, text_word};
@@ -79,14 +79,10 @@ fn unsafe_field(vm: &mut Env, it: &Arguments, is_static: bool) -> Outcome<&'stat
 pub fn should_be_initialised(mut vm: Env, it: &Arguments) -> Outcome<u64> {
     let class = class_argument(&mut vm, it, 1)?;
     // The VM counts such a class as initialised from its first use in any schedule, so its progress tells nothing.
-    if !has_initialisers(class) {
+    if vm.is_always_initialised(class) {
         return Ok(0);
     }
     vm.probe_initialised(class).map(|done| u64::from(!done))
-}
-
-fn has_initialisers(class: &'static Class) -> bool {
-    class.initialiser().is_some() || class.prerequisites().into_iter().any(has_initialisers)
 }
 
 fn is_listed(member: &MemberDef, public_only: bool) -> bool {
@@ -118,8 +114,8 @@ fn common(vm: &mut Env, class: &'static Class, member: &MemberDef) -> Outcome<Ve
     ])
 }
 
-fn type_word(vm: &mut Env, descriptor: &str) -> Outcome<u64> {
-    class_of(vm, descriptor).and_then(|class| mirror_word(vm, Some(class)))
+fn type_word(vm: &mut Env, user: &'static Class, descriptor: &str) -> Outcome<u64> {
+    class_of(vm, user, descriptor).and_then(|class| mirror_word(vm, Some(class)))
 }
 
 pub fn field(vm: &mut Env, field: &'static Field) -> Outcome<u64> {
@@ -129,7 +125,7 @@ pub fn field(vm: &mut Env, field: &'static Field) -> Outcome<u64> {
     let mut fields = common(vm, class, field.def)?;
     fields.extend([
         ("slot", slot as u64),
-        ("type", type_word(vm, field.def.descriptor)?),
+        ("type", type_word(vm, class, field.def.descriptor)?),
         ("trustedFinal", u64::from(field.def.has(flag::FINAL) && never_changes)),
     ]);
     instance(vm, "java/lang/reflect/Field", &fields)
@@ -137,15 +133,16 @@ pub fn field(vm: &mut Env, field: &'static Field) -> Outcome<u64> {
 
 pub fn executable(vm: &mut Env, method: &'static Method) -> Outcome<u64> {
     let MemberDef { name, descriptor, attributes, .. } = *method.def;
-    let parameters = descriptor::parameters(descriptor).map(|each| class_of(vm, each)).collect::<Outcome<Vec<_>>>()?;
+    let parameters =
+        descriptor::parameters(descriptor).map(|each| class_of(vm, method.class, each)).collect::<Outcome<Vec<_>>>()?;
     let thrown = attributes.find("Exceptions").map(|mut list| list.list(|entry| attributes.pool.class(entry.u16()?)));
     let thrown = intact(method.class, thrown.transpose())?.unwrap_or_default();
-    let thrown = thrown.into_iter().map(|name| vm.class(name)).collect::<Outcome<Vec<_>>>()?;
+    let thrown = thrown.into_iter().map(|name| vm.resolve_class(method.class, name)).collect::<Outcome<Vec<_>>>()?;
     let mut fields = common(vm, method.class, method.def)?;
     fields.extend([
         ("slot", method.position() as u64),
         ("parameterTypes", mirrors(vm, &parameters)?),
-        ("returnType", type_word(vm, descriptor::result(descriptor))?),
+        ("returnType", type_word(vm, method.class, descriptor::result(descriptor))?),
         ("exceptionTypes", mirrors(vm, &thrown)?),
         ("parameterAnnotations", raw(vm, attributes, "RuntimeVisibleParameterAnnotations")),
         ("annotationDefault", raw(vm, attributes, "AnnotationDefault")),
@@ -183,7 +180,7 @@ fn record_components(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
         let accessor = class.method(component.name, &format!("(){}", component.descriptor));
         let mut fields = common(vm, class, &component)?;
         fields.extend([
-            ("type", type_word(vm, component.descriptor)?),
+            ("type", type_word(vm, class, component.descriptor)?),
             ("accessor", accessor.map_or(Ok(0), |method| executable(vm, method))?),
             ("typeAnnotations", raw(vm, component.attributes, TYPE_ANNOTATIONS)),
         ]);
@@ -202,12 +199,18 @@ fn access(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
         }
         _ => in_slot(vm, class.methods(), slot)?.member(),
     };
-    call_accessor(vm, &format!("{}${kind}_{slot}", class.name), it.word(3), || Handle { kind, member })
+    call_accessor(vm, class, &format!("{}${kind}_{slot}", class.name), it.word(3), || Handle { kind, member })
 }
 
-/// Finishes the running call by using a member. The name must tell that use from all others.
-pub fn call_accessor(vm: &mut Env, name: &str, operands: u64, target: impl FnOnce() -> Handle) -> Outcome<u64> {
-    let code = vm.linker().helper(&format!("bogorvm/access/{name}"), || accessor::method(target()));
-    let code = code.map_err(|error| vm.link_failure(error))?;
-    Err(vm.call(code, &[operands]))
+/// Finishes the running call by using a member, with the names that `user` sees. The name must tell that use from all others.
+pub fn call_accessor(
+    vm: &mut Env,
+    user: &'static Class,
+    name: &str,
+    operands: u64,
+    target: impl FnOnce() -> Handle,
+) -> Outcome<u64> {
+    let write = |name| assemble::class(name, vec![accessor::method(target())]);
+    let class = vm.resolve(user, |scope| scope.synthetic(&format!("bogorvm/access/{name}"), Origin::Jdk, write))?;
+    Err(vm.call(&class.methods()[0], &[operands]))
 }

@@ -1,6 +1,7 @@
 //! Reflection, modules, proxies and method handles.
 
 mod annotations;
+mod definitions;
 mod handles;
 mod members;
 mod modules;
@@ -29,9 +30,18 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
     if (class, name) == (REFLECT, "refuse") {
         return Some(|vm, it| string_argument(vm, it, 0).and_then(|reason| Err(vm.unsupported(reason))));
     }
-    [annotations::find, handles::find, members::find, modules::find, nesting::find, proxies::find, serialization::find]
-        .iter()
-        .find_map(|find| find(class, name))
+    [
+        annotations::find,
+        definitions::find,
+        handles::find,
+        members::find,
+        modules::find,
+        nesting::find,
+        proxies::find,
+        serialization::find,
+    ]
+    .iter()
+    .find_map(|find| find(class, name))
 }
 
 /// A new object of a JDK class, on which no constructor has run.
@@ -45,8 +55,8 @@ fn text_word(vm: &mut Env, text: Option<&str>) -> Outcome<u64> {
     text.map_or(Ok(0), |text| vm.intern_str(text).map(Ref::word))
 }
 
-fn class_of(vm: &mut Env, descriptor: &str) -> Outcome<&'static Class> {
-    vm.linker().class_of_descriptor(descriptor).map_err(|error| vm.link_failure(error))
+fn class_of(vm: &mut Env, user: &'static Class, descriptor: &str) -> Outcome<&'static Class> {
+    vm.resolve(user, |scope| scope.class_of_descriptor(descriptor))
 }
 
 /// Stops the check if an attribute of the class could not be read.

@@ -14,7 +14,7 @@ pub fn find(class: &str, name: &str) -> Option<Query> {
         (CLASS, "getDeclaringClass0") => |vm, it| {
             let class = class_argument(vm, it, 0)?;
             let outer = class.inner_classes().iter().find(|entry| entry.inner == class.name).and_then(|it| it.outer);
-            outer.map(|name| vm.class(name)).transpose().and_then(|outer| mirror_word(vm, outer))
+            outer.map(|name| vm.resolve_class(class, name)).transpose().and_then(|outer| mirror_word(vm, outer))
         },
         (CLASS, "getSimpleBinaryName0") => |vm, it| {
             let class = class_argument(vm, it, 0)?;
@@ -24,25 +24,31 @@ pub fn find(class: &str, name: &str) -> Option<Query> {
         (CLASS, "getDeclaredClasses0") => |vm, it| {
             let class = class_argument(vm, it, 0)?;
             let members = class.inner_classes().into_iter().filter(|entry| entry.outer == Some(class.name));
-            let members = members.map(|entry| vm.class(entry.inner)).collect::<Outcome<Vec<_>>>()?;
+            let members = members.map(|entry| vm.resolve_class(class, entry.inner)).collect::<Outcome<Vec<_>>>()?;
             mirrors(vm, &members)
         },
         (CLASS, "getEnclosingMethod0") => enclosing_method,
         (CLASS, "getNestHost0") => |vm, it| {
             let class = class_argument(vm, it, 0)?;
-            let host = nest_host(vm, class);
+            let host = nest_host(vm, class)?;
             mirror_word(vm, Some(host))
         },
         (CLASS, "getNestMembers0") => |vm, it| {
             let class = class_argument(vm, it, 0)?;
-            let host = nest_host(vm, class);
-            let members = nest_members(host).into_iter().filter_map(|name| vm.linker().class(name).ok());
-            let nest: Vec<_> = [host].into_iter().chain(members.filter(|each| nest_host(vm, each) == host)).collect();
+            let host = nest_host(vm, class)?;
+            let mut nest = vec![host];
+            for name in nest_members(host) {
+                if let Some(member) = vm.resolve_if_present(host, name)?
+                    && nest_host(vm, member)? == host
+                {
+                    nest.push(member);
+                }
+            }
             mirrors(vm, &nest)
         },
         ("jdk/internal/reflect/Reflection", "areNestMates") => |vm, it| {
             let (first, second) = (class_argument(vm, it, 0)?, class_argument(vm, it, 1)?);
-            Ok(u64::from(nest_host(vm, first) == nest_host(vm, second)))
+            Ok(u64::from(nest_host(vm, first)? == nest_host(vm, second)?))
         },
         _ => return None,
     })
@@ -56,7 +62,7 @@ fn enclosing_method(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
     let read =
         entry.u16().and_then(|outer| Ok((pool.class(outer)?, pool.optional(entry.u16()?, Pool::name_and_type)?)));
     let (outer, method) = intact(class, read)?;
-    let (outer, (name, descriptor)) = (vm.class(outer)?, method.unzip());
+    let (outer, (name, descriptor)) = (vm.resolve_class(class, outer)?, method.unzip());
     let parts = [mirror_word(vm, Some(outer))?, text_word(vm, name)?, text_word(vm, descriptor)?];
     vm.array_from("[Ljava/lang/Object;", &parts).map(Ref::word)
 }
@@ -68,12 +74,16 @@ fn nest_members(host: &Class) -> Vec<&'static str> {
 }
 
 /// JVMS 5.4.4: a class is its own host unless the one that it names agrees. A lambda is in its maker's nest.
-fn nest_host(vm: &Env, class: &'static Class) -> &'static Class {
-    if let Some((maker, _)) = class.name.rsplit_once("$$Lambda$").filter(|_| class.hidden) {
-        return vm.linker().class(maker).map_or(class, |maker| nest_host(vm, maker));
+fn nest_host(vm: &mut Env, class: &'static Class) -> Outcome<&'static Class> {
+    if let Some((maker, _)) = class.name.rsplit_once("$$Lambda$").filter(|_| class.hidden && class.def.version == 0) {
+        return vm.resolve_if_present(class, maker)?.map_or(Ok(class), |maker| nest_host(vm, maker));
+    } else if let Some(hidden) = class.definition.and_then(|it| it.hidden) {
+        return Ok(hidden.nest.unwrap_or(class));
     }
     let attributes = class.def.attributes;
     let named = attributes.find("NestHost").and_then(|mut entry| attributes.pool.class(entry.u16().ok()?).ok());
-    let host = named.and_then(|name| vm.linker().class(name).ok());
-    host.filter(|host| host.package() == class.package() && nest_members(host).contains(&class.name)).unwrap_or(class)
+    let host = named.map(|name| vm.resolve_if_present(class, name)).transpose()?.flatten();
+    let agrees =
+        |host: &&Class| host.is_in_package_of(class.loader, class.name) && nest_members(host).contains(&class.name);
+    Ok(host.filter(agrees).unwrap_or(class))
 }

@@ -1,7 +1,7 @@
 //! The classes of dynamic proxies, and the methods that they stand in for.
 
-use bogorvm_frontend::classfile::{descriptor, flag};
-use bogorvm_frontend::program::{Class, Method, Origin};
+use bogorvm_frontend::classfile::{descriptor, flag, keep};
+use bogorvm_frontend::program::{Class, Loader, Method, Origin};
 use bogorvm_frontend::translate::assemble::OBJECT;
 use bogorvm_frontend::translate::proxy;
 use xxhash_rust::xxh3::xxh3_64;
@@ -30,7 +30,8 @@ pub fn find(class: &str, name: &str) -> Option<Query> {
 fn proxy_class(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
     let interfaces: Vec<_> = vm.elements(it.object(0)).into_iter().filter_map(|it| vm.mirrored(Ref::of(it))).collect();
     let names: Vec<_> = interfaces.iter().map(|class| class.name).collect();
-    let origin = if it.boolean(1) { Origin::Application } else { Origin::Jdk };
+    let loader = Loader(it.int(1) as u32);
+    let origin = if loader == Loader::BOOT { Origin::Jdk } else { Origin::Application };
     let closed = interfaces.iter().find(|class| class.modifiers() & flag::PUBLIC == 0);
     // A JVM numbers proxies as it makes them, which would depend on the schedule.
     let number = xxh3_64(format!("{origin:?}{names:?}").as_bytes());
@@ -38,9 +39,14 @@ fn proxy_class(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
     let methods = proxied(vm, &interfaces)?;
     check_results(vm, &methods)?;
     let members: Vec<_> = methods.iter().map(|method| method.member()).collect();
-    let made = vm.linker().synthetic(name.trim_start_matches('/'), origin, |name| {
-        Ok(proxy::class(name, names, &members, closed.is_none()))
-    });
+    let (name, write) = (name.trim_start_matches('/'), |name| proxy::class(name, names, &members, closed.is_none()));
+    let is_built_in = [Loader::BOOT, Loader::APPLICATION].contains(&loader);
+    let made = if is_built_in && interfaces.iter().all(|class| class.definition.is_none()) {
+        vm.linker().synthetic(name, origin, |name| Ok(write(name)))
+    } else {
+        let supertypes = [&[vm.class(proxy::PARENT)?], &interfaces[..]].concat();
+        vm.linker().derive((name, number), loader, &supertypes, None, || write(keep(name.to_owned())))
+    };
     let class = made.map_err(|error| vm.link_failure(error))?;
     mirror_word(vm, Some(class))
 }
@@ -69,8 +75,9 @@ fn check_results(vm: &mut Env, methods: &[&'static Method]) -> Outcome {
     let parameters = |method: &'static Method| descriptor::parameters(method.def.descriptor);
     for &method in methods {
         let alike = methods.iter().filter(|it| it.def.name == method.def.name && parameters(it).eq(parameters(method)));
-        let results =
-            alike.map(|it| class_of(vm, descriptor::result(it.def.descriptor))).collect::<Outcome<Vec<_>>>()?;
+        let results = alike
+            .map(|it| class_of(vm, it.class, descriptor::result(it.def.descriptor)))
+            .collect::<Outcome<Vec<_>>>()?;
         if !results.iter().any(|result| results.iter().all(|other| result.is_subtype_of(other))) {
             let message = format!("methods with the signature of {method} have incompatible return types");
             return Err(vm.throw_new("java/lang/IllegalArgumentException", &message));

@@ -1,4 +1,4 @@
-//! The parts of `java.lang.invoke` that have no model, and classes that are defined while the program runs.
+//! The parts of `java.lang.invoke` that have no model.
 //!
 //! Handles here lack the lambda forms that the JDK's own code expects, so that code would fail in ways that the program
 //! could catch. Only what is known to work without them may run.
@@ -9,10 +9,11 @@ use bogorvm_frontend::program::Method;
 use crate::vm::{Env, Query, Trap};
 
 /// Classes of the package that run as the JDK has them.
-const WHOLE: [&str; 14] = [
+const WHOLE: [&str; 15] = [
     "CallSite",
     "ConstantBootstraps",
     "ConstantCallSite",
+    "MethodHandles$Lookup$ClassOption",
     "LambdaConversionException",
     "MethodHandleStatics",
     "MethodType",
@@ -50,25 +51,14 @@ const PATCHED: [(&str, &[&str]); 4] = [
 ];
 
 pub fn find(method: &Method) -> Option<Query> {
-    (defines_class(method) || needs_lambda_forms(method)).then_some(|vm, it| Err(refuse(vm, it.method)))
+    needs_lambda_forms(method).then_some(|vm, it| Err(refuse(vm, it.method)))
 }
 
 pub fn refuse(vm: &mut Env, method: &Method) -> Trap {
     vm.unsupported(match method.def.name {
-        _ if defines_class(method) => {
-            format!("{method} defines a class at run time; all classes must come from the class path or the JDK")
-        }
         "<clinit>" => format!("{} has no model", method.class.java_name()),
         _ => format!("{method} has no model"),
     })
-}
-
-fn defines_class(method: &Method) -> bool {
-    matches!(method.def.name, "defineClass" | "defineClass0" | "defineHiddenClass" | "defineHiddenClassWithClassData")
-        && matches!(
-            method.class.name,
-            "java/lang/ClassLoader" | "java/lang/invoke/MethodHandles$Lookup" | "jdk/internal/misc/Unsafe"
-        )
 }
 
 fn needs_lambda_forms(method: &Method) -> bool {

@@ -18,7 +18,7 @@ pub fn find(class: &str, name: &str) -> Option<Query> {
         },
         ("jdk/internal/misc/VM", "latestUserDefinedLoader0") => |vm, _| {
             let Some(class) = vm.callers().find(|class| class.origin == Origin::Application) else { return Ok(0) };
-            vm.mirror(class).map(|mirror| vm.constant(mirror, vm.known().class, "classLoader"))
+            vm.loader_of(class).map(|loader| loader.word())
         },
         _ => return None,
     })

@@ -17,6 +17,7 @@ mod actions;
 mod base;
 mod direct_memory;
 mod library;
+mod loading;
 mod objects;
 mod thread_dumps;
 

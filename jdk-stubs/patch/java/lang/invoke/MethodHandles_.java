@@ -1,10 +1,15 @@
 package patch.java.lang.invoke;
 
 import bogorvm.runtime.Combinators;
+import bogorvm.runtime.Conversions;
 import bogorvm.runtime.Handle;
+import bogorvm.runtime.Loaders;
 import bogorvm.runtime.Lookups;
 import bogorvm.runtime.Reflect;
+import bogorvm.runtime.VM;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandles.Lookup.ClassOption;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle.AccessMode;
 import java.lang.reflect.Constructor;
@@ -14,6 +19,8 @@ import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 
 public final class MethodHandles_ {
     // The JDK's initialiser prepares lambda forms.
@@ -146,6 +153,21 @@ public final class MethodHandles_ {
         return Combinators.tryFinally(target, cleanup);
     }
 
+    public static Object classData(Lookup caller, String name, Class<?> type) throws IllegalAccessException {
+        if (!name.equals("_")) {
+            throw new IllegalArgumentException("name must be \"_\": " + name);
+        } else if ((caller.allowedModes & MethodHandles.Lookup.ORIGINAL) == 0) {
+            throw new IllegalAccessException(caller + " does not have ORIGINAL access");
+        }
+        Object data = Loaders.dataOf(caller.lookupClass);
+        return data == null ? null : Conversions.adapt(data, Object.class, type, false);
+    }
+
+    public static Object classDataAt(Lookup caller, String name, Class<?> type, int index) throws IllegalAccessException {
+        List<?> data = (List<?>) classData(caller, name, List.class);
+        return data == null ? null : Conversions.adapt(data.get(index), Object.class, type, false);
+    }
+
     public static final class Lookup {
         public static final int TRUSTED = -1;
         private static final int UNCONDITIONAL = 0x20;
@@ -160,6 +182,36 @@ public final class MethodHandles_ {
         public Lookup(Class<?> lookupClass) { }
 
         private Lookup(Class<?> lookupClass, Class<?> previous, int modes) { }
+
+        public Class<?> defineClass(byte[] file) throws IllegalAccessException {
+            if ((allowedModes & MethodHandles.Lookup.PACKAGE) == 0) {
+                throw new IllegalAccessException("Lookup does not have PACKAGE access");
+            }
+            return Loaders.defineBeside(lookupClass, file.clone());
+        }
+
+        public Lookup defineHiddenClass(byte[] file, boolean initialises, ClassOption... options)
+                throws IllegalAccessException {
+            return withHiddenClass(file, null, initialises, options);
+        }
+
+        public Lookup defineHiddenClassWithClassData(byte[] file, Object data, boolean initialises, ClassOption... options)
+                throws IllegalAccessException {
+            return withHiddenClass(file, Objects.requireNonNull(data), initialises, options);
+        }
+
+        private Lookup withHiddenClass(byte[] file, Object data, boolean initialises, ClassOption[] options)
+                throws IllegalAccessException {
+            boolean joinsNest = Set.of(options).contains(ClassOption.NESTMATE);
+            if (!((MethodHandles.Lookup) (Object) this).hasFullPrivilegeAccess()) {
+                throw new IllegalAccessException(this + " does not have full privilege access");
+            }
+            Class<?> type = Loaders.defineHidden(lookupClass, file.clone(), joinsNest, data);
+            if (initialises) {
+                VM.initialise(type);
+            }
+            return new Lookup(type);
+        }
 
         public VarHandle_ findVarHandle(Class<?> holder, String name, Class<?> type)
                 throws ReflectiveOperationException {

@@ -20,6 +20,8 @@ public final class BootLoader_ {
         }
     }
 
+    public static native Module getUnnamedModule();
+
     public static boolean hasClassPath() {
         return false;
     }
