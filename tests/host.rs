@@ -198,28 +198,17 @@ pub fn assert_refused<const N: usize>(refusals: [(&str, &str); N], argument: &st
 #[test]
 fn the_host_is_refused_with_a_reason_and_a_stack() {
     let refusals = [
-        ("new FileReader(file)", "reads the file FILE, and files have no model"),
         (
             "java.nio.channels.Channels.newChannel(new InputStream() {
                 public int read() { Thread.currentThread().interrupt(); return -1; }
             }).read(ByteBuffer.allocate(1))",
             "interrupting a thread that is using a channel",
         ),
-        ("new FileWriter(file)", "writes the file FILE"),
-        ("new RandomAccessFile(file, \"rw\")", "opens the file FILE"),
-        ("new File(file).exists()", "looks for the file FILE"),
-        ("new File(file).length()", "looks at the file FILE"),
-        ("new File(file).delete()", "deletes the file FILE"),
-        ("new File(file + 2).mkdir()", "creates the file FILE2"),
-        ("Files.readString(Path.of(file))", "uses the file FILE"),
-        ("Files.writeString(Path.of(file), \"changed\")", "uses the file FILE"),
-        ("Files.exists(Path.of(file))", "uses the file FILE"),
-        ("Files.list(Path.of(file))", "uses the file FILE"),
-        ("Files.createTempFile(Path.of(file).getParent(), \"a\", \"b\")", "creates a temporary file"),
-        ("new URL(\"file:\" + file).openStream()", "the file FILE"),
-        ("new java.util.zip.ZipFile(file)", "the file FILE"),
-        ("new java.util.logging.FileHandler(file)", "the file FILE"),
-        ("new FileInputStream(System.getProperty(\"java.home\") + \"/lib/tzdb.dat\")", "reads the file /jdk/lib"),
+        ("FileSystems.getDefault().newWatchService()", "WatchService has no model"),
+        (
+            "new RandomAccessFile(\"a\", \"rw\").getChannel().map(java.nio.channels.FileChannel.MapMode.READ_WRITE, 0, 1)",
+            "maps a file",
+        ),
         ("new Scanner(System.in).nextLine()", "reads standard input"),
         ("new FileOutputStream(FileDescriptor.out).write(1)", "writes to a file descriptor"),
         ("new Socket()", "the network has no model"),
@@ -229,7 +218,6 @@ fn the_host_is_refused_with_a_reason_and_a_stack() {
         ("java.net.http.HttpClient.newHttpClient()", "the network has no model"),
         ("new ProcessBuilder(file).start()", "starts a process"),
         ("Runtime.getRuntime().exec(new String[] {file})", "starts a process"),
-        ("new java.util.zip.GZIPOutputStream(new ByteArrayOutputStream())", "uses zlib"),
     ];
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("notes.txt");

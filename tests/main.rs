@@ -6,6 +6,7 @@ mod command;
 mod contracts;
 mod debugger;
 mod differential;
+mod files;
 mod host;
 mod library;
 mod models;

@@ -103,6 +103,15 @@ pub struct Launch {
     /// Set a system property, or a model's constant as BLOCK.NAME
     #[arg(short = 'D', value_name = "NAME=VALUE")]
     properties: Vec<String>,
+    /// Give the program a copy of a folder among its files, at the same path or at PATH; may be repeated
+    #[arg(long, value_name = "[PATH=]DIR", value_parser = copied_folder)]
+    copy_in: Vec<(String, PathBuf)>,
+    /// Open a package of the JDK to reflection, as `java` does; may be repeated
+    #[arg(long, value_name = "MODULE/PACKAGE=ALL-UNNAMED", value_parser = package_and_targets)]
+    add_opens: Vec<String>,
+    /// Export a package of the JDK, as `java` does; may be repeated
+    #[arg(long, value_name = "MODULE/PACKAGE=ALL-UNNAMED", value_parser = package_and_targets)]
+    add_exports: Vec<String>,
     /// How many processors the program sees
     #[arg(long, value_name = "N", default_value = "2")]
     processors: NonZero<u16>,
@@ -319,6 +328,19 @@ fn size(text: &str) -> Result<u64, parse_size::Error> {
     parse_size::Config::new().with_binary().parse_size(text)
 }
 
+fn copied_folder(text: &str) -> Result<(String, PathBuf), String> {
+    match text.split_once('=').unwrap_or((text, text)) {
+        (_, "") => Err("it names no folder".to_owned()),
+        (place, folder) => Ok((place.to_owned(), folder.into())),
+    }
+}
+
+fn package_and_targets(text: &str) -> Result<String, String> {
+    let parts = text.split_once('=').and_then(|(source, targets)| Some((source.split_once('/')?, targets)));
+    let is_whole = parts.is_some_and(|((module, package), targets)| ![module, package, targets].contains(&""));
+    is_whole.then(|| text.to_owned()).ok_or_else(|| "write it like java.base/java.util=ALL-UNNAMED".to_owned())
+}
+
 impl Tests {
     /// None if a `main` is to be checked.
     pub fn selection(&self) -> Option<Selection> {
@@ -376,6 +398,9 @@ impl Launch {
         options.main = self.main.clone();
         options.arguments = self.arguments.clone();
         options.properties = self.properties.iter().map(property).collect();
+        options.copied_folders = self.copy_in.clone();
+        options.add_opens = self.add_opens.clone();
+        options.add_exports = self.add_exports.clone();
         options.processors = self.processors;
         options.time_limit = self.time_limit;
         options.memory_limit = self.memory_limit;

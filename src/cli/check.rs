@@ -149,7 +149,7 @@ impl Worklist {
             }
         }
         match &self.subject {
-            Subject::Program(program) => program.identify(&mut identity)?,
+            Subject::Program(program) => program.identify(self.items.iter().map(|it| &it.options), &mut identity)?,
             Subject::Model(model) => {
                 // Neither comments nor the ends of lines count.
                 let listing = Checker::default().listing(model.clone(), &self.items[0].options)?;

@@ -32,6 +32,8 @@ static IS_OVER: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 struct Files {
     roots: BTreeSet<PathBuf>,
     resources: ResourceNames,
+    /// The folders that the program gets a copy of. Any change in them counts.
+    copied: Vec<PathBuf>,
     /// Of every file below the roots, since a check may yet ask for any of them.
     stamps: Stamps,
     /// A file that counts has changed, even if it has gone back to what it was.
@@ -49,6 +51,7 @@ pub fn run(check: &Check) -> u8 {
     while !IS_OVER.load(Relaxed) {
         let started = Instant::now();
         let mut files = Files::of(roots(check).chain(reuse.files.clone()).collect(), resources.clone());
+        files.copied.extend(copied(check));
         INTERRUPTED.store(IS_OVER.load(Relaxed), Relaxed);
         let result = files.cancelling(|| check::run(check, &mut reuse, last.as_ref()));
         // What was read may have been a mixture of two builds.
@@ -95,7 +98,11 @@ fn roots(check: &Check) -> impl Iterator<Item = PathBuf> {
     let widened = |path: PathBuf| {
         if has_extension(&path, "class") || path.ends_with("*") { path.with_file_name(".") } else { path }
     };
-    inputs.paths.into_iter().chain(libraries).map(widened).chain(inputs.source_path)
+    inputs.paths.into_iter().chain(libraries).map(widened).chain(inputs.source_path).chain(copied(check))
+}
+
+fn copied(check: &Check) -> impl Iterator<Item = PathBuf> + use<> {
+    check.launch.options().copied_folders.into_iter().map(|(_, folder)| folder)
 }
 
 /// Those that the reports quote.
@@ -116,7 +123,14 @@ impl Files {
     fn of(roots: BTreeSet<PathBuf>, resources: ResourceNames) -> Files {
         let started = Instant::now();
         let stamps = stamps_below(&roots);
-        Files { roots, resources, stamps, have_changed: false, interval: MIN_INTERVAL.max(3 * started.elapsed()) }
+        Files {
+            roots,
+            resources,
+            copied: Vec::new(),
+            stamps,
+            have_changed: false,
+            interval: MIN_INTERVAL.max(3 * started.elapsed()),
+        }
     }
 
     fn add(&mut self, roots: impl Iterator<Item = PathBuf>) {
@@ -130,6 +144,7 @@ impl Files {
         ENDINGS.iter().any(|ending| has_extension(file, ending))
             || self.roots.contains(file)
             || self.resources.includes(file)
+            || self.copied.iter().any(|folder| file.starts_with(folder))
     }
 
     /// Other files keep their old stamps until one that counts changes, as the running check may come to need them.

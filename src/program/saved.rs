@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 use bogorvm_base::Error;
 use bogorvm_base::wording::dotted;
 use bogorvm_engine::search::Failure;
+use bogorvm_frontend::classpath::CopiedFolders;
 use bogorvm_jvm::{Check, first_line};
 use bogorvm_options::{Inputs, Options, Request};
 use bogorvm_report::Report;
-use bogorvm_report::saved::{Saved, SavedProgram, spell_hash};
+use bogorvm_report::saved::{Saved, SavedProgram, absolute, spell_hash};
 
 use super::Program;
 
@@ -31,6 +32,7 @@ impl Replay<'_> {
         let opened = self.program.is_none().then(|| Program::open(&inputs(saved))).transpose()?;
         let program = self.program.map(|(program, _)| program).or(opened.as_ref()).expect("one of them is there");
         let (mut changes, mut options) = (changed_classes(saved, program), options(saved));
+        changes.extend(changed_copies(saved)?);
         let has_same_classes = changes.is_empty();
         changes.extend(changed_tools(saved, program));
         if let Some((program, now)) = self.program {
@@ -85,6 +87,8 @@ fn options(saved: &SavedProgram) -> Options {
     let mut options = Options::default();
     (options.main, options.arguments) = (Some(saved.main.clone()), saved.arguments.clone());
     (options.properties, options.reduction) = (saved.properties.clone(), saved.reduction);
+    options.copied_folders = saved.copied_folders.clone();
+    (options.add_opens, options.add_exports) = (saved.add_opens.clone(), saved.add_exports.clone());
     (options.races, options.outcomes, options.spurious_wakeups) = (saved.races, saved.outcomes, saved.spurious_wakeups);
     (options.real_locks, options.real_pools) = (saved.real_locks, saved.real_pools);
     (options.gc_anywhere, options.atomic_calls, options.symmetry) =
@@ -98,7 +102,10 @@ fn is_of(saved: &SavedProgram, program: &Program, now: &Options) -> bool {
     let has_main =
         saved.test.is_some() || program.main_entry(now).is_ok_and(|entry| entry.class.java_name() == saved.main);
     let settings = |it: &Options| {
-        (it.arguments.clone(), it.properties.clone(), it.races, [it.spurious_wakeups, it.gc_anywhere], it.processors)
+        let copies: Vec<_> =
+            it.copied_folders.iter().map(|(place, folder)| (place.clone(), absolute(folder))).collect();
+        let words = [&it.arguments, &it.add_opens, &it.add_exports].map(Vec::clone);
+        (words, copies, it.properties.clone(), it.races, [it.spurious_wakeups, it.gc_anywhere], it.processors)
     };
     // A failure that needs no stall is saved with the least patience.
     has_main && saved.patience <= now.patience && settings(&options(saved)) == settings(now)
@@ -121,6 +128,11 @@ fn find_again(check: &Check, saved: &SavedProgram, page: bool) -> Result<Option<
 fn changed_classes(saved: &SavedProgram, program: &Program) -> Vec<String> {
     let changed = saved.classes.iter().filter(|&(name, hash)| spell_hash(program.linker.hash_of(name)) != *hash);
     changed.map(|(name, _)| format!("class {} has changed", dotted(name))).collect()
+}
+
+fn changed_copies(saved: &SavedProgram) -> Result<Option<String>, Error> {
+    let now = CopiedFolders::new(&saved.copied_folders).digest()?.map(|hash| spell_hash(Some(hash)));
+    Ok((now != saved.copied_content).then(|| "the content of --copy-in has changed".to_owned()))
 }
 
 fn changed_tools<'a>(saved: &'a SavedProgram, program: &'a Program) -> impl Iterator<Item = String> {

@@ -29,6 +29,16 @@ fn platform_without_reduction() {
 }
 
 #[test]
+fn files() {
+    check_folder("tests/cases/files", &[]);
+}
+
+#[test]
+fn files_with_basic_reduction() {
+    check_folder("tests/cases/files", &["--por", "basic"]);
+}
+
+#[test]
 fn language() {
     check_folder("tests/cases/language", &[]);
 }

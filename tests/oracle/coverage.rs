@@ -31,14 +31,9 @@ const MATCHED_BY_PART: [&str; 8] = [
 ];
 
 /// The natives name these without modelling anything that a scenario could compare.
-const NOT_MODELLED: [&str; 9] = [
-    // Files are refused.
-    "java.io.RandomAccessFile",
-    "java.io.UnixFileSystem",
-    "java.io.WinNTFileSystem",
-    "java.nio.file.TempFileHelper",
-    "sun.nio.fs.UnixNativeDispatcher",
-    "sun.nio.fs.UnixPath",
+const NOT_MODELLED: [&str; 4] = [
+    // Only its constants are used, which javac has copied into the JDK's own code.
+    "sun.nio.fs.UnixConstants",
     // An annotation that lookups look for.
     "jdk.internal.reflect.CallerSensitive",
     // These are the starts of several names, and no classes.

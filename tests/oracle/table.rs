@@ -27,12 +27,13 @@
 
 use fastrand::Rng;
 
-const FILES: [&str; 7] = [
+const FILES: [&str; 8] = [
     include_str!("families/threads.txt"),
     include_str!("families/synchronisers.txt"),
     include_str!("families/pools.txt"),
     include_str!("families/memory.txt"),
     include_str!("families/platform.txt"),
+    include_str!("families/files.txt"),
     include_str!("families/reflection.txt"),
     include_str!("families/library.txt"),
 ];

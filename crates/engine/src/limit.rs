@@ -27,12 +27,17 @@ pub enum Limit {
     DroppedStates,
     LossyStore,
     Stretch,
+    FileSize,
+    Inflation,
 }
 
 pub const MAX_THREADS: usize = 2000;
 /// In a thread of a model.
 pub const MAX_FRAMES: usize = 2000;
 pub const MAX_CAPTURED_OUTPUT: usize = 1 << 20;
+pub const MAX_FILE_BYTES: u64 = 64 << 20;
+/// From one compressed stream.
+pub const MAX_INFLATED_BYTES: u64 = 256 << 20;
 /// How long a thread may compute before its step ends by itself. One that counts for ever meets no other limit.
 pub const LONGEST_STRETCH: Duration = Duration::from_secs(30);
 
@@ -69,6 +74,8 @@ impl fmt::Display for Limit {
                 "a thread computed for {} s without a pause, and may never stop (--time-limit allows more)",
                 LONGEST_STRETCH.as_secs()
             ),
+            Limit::FileSize => write!(out, "the program makes a file of more than {} MiB", MAX_FILE_BYTES >> 20),
+            Limit::Inflation => write!(out, "a compressed stream inflates to more than {} MiB", MAX_INFLATED_BYTES >> 20),
             Limit::Output => {
                 write!(out, "a run printed more than the {MAX_CAPTURED_OUTPUT} bytes that --outcomes keeps")
             }

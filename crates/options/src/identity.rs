@@ -14,6 +14,8 @@ pub fn identify(options: &Options, prefix: &str, identity: &mut Identity) {
     let Options {
         arguments,
         properties,
+        add_opens,
+        add_exports,
         search,
         livelocks,
         reduction,
@@ -34,6 +36,8 @@ pub fn identify(options: &Options, prefix: &str, identity: &mut Identity) {
         symmetry,
         // It is compared once it has been looked up.
         main: _,
+        // Their content is compared.
+        copied_folders: _,
         // These are refused along with several workers.
         heuristic: _,
         profile: _,
@@ -72,6 +76,11 @@ pub fn identify(options: &Options, prefix: &str, identity: &mut Identity) {
     // Checkpoints from before these options do not mention them.
     for (name, _) in [("--gc-anywhere", *gc_anywhere), ("--no-atomic-calls", !atomic_calls)].iter().filter(|it| it.1) {
         identity.set(&format!("{prefix}{name}"), switch(true));
+    }
+    for (name, values) in [("--add-opens", add_opens), ("--add-exports", add_exports)] {
+        if !values.is_empty() {
+            identity.set(&format!("{prefix}{name}"), values.join(" "));
+        }
     }
     properties.iter().for_each(|(name, value)| identity.set(&format!("{prefix}-D{name}"), value.clone()));
 }

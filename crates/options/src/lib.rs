@@ -32,6 +32,12 @@ pub struct Options {
     pub arguments: Vec<String>,
     /// System properties, or the constants of a model, as names and values.
     pub properties: Vec<(String, String)>,
+    /// Folders of which the program gets a copy among its files: the path at which it finds each, and the host's.
+    pub copied_folders: Vec<(String, PathBuf)>,
+    /// As `java --add-opens` takes them: `MODULE/PACKAGE=ALL-UNNAMED`.
+    pub add_opens: Vec<String>,
+    /// As `java --add-exports` takes them.
+    pub add_exports: Vec<String>,
     pub search: Search,
     /// For greedy and A* search.
     pub heuristic: Heuristic,
@@ -117,6 +123,9 @@ impl Default for Options {
             main: None,
             arguments: Vec::new(),
             properties: Vec::new(),
+            copied_folders: Vec::new(),
+            add_opens: Vec::new(),
+            add_exports: Vec::new(),
             search: Search::default(),
             heuristic: Heuristic::default(),
             livelocks: false,

@@ -52,6 +52,8 @@ pub enum Feature {
     Observers,
     /// A saved schedule is followed by the names of its operations, at which steps therefore end.
     NamedBoundaries,
+    /// Asks when a file was changed, so every change reads the clock.
+    FileTimes,
 }
 
 /// What has been learned, by names that mean the same in every process.

@@ -41,6 +41,15 @@ pub struct SavedProgram {
     pub test: Option<String>,
     pub arguments: Vec<String>,
     pub properties: Vec<(String, String)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub copied_folders: Vec<(String, PathBuf)>,
+    /// A hash of all that is in those.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copied_content: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub add_opens: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub add_exports: Vec<String>,
     pub reduction: Reduction,
     pub races: Races,
     pub outcomes: bool,

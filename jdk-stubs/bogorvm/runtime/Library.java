@@ -22,9 +22,6 @@ public final class Library {
     /** The names of the classes that the JDK's modules provide for a service. */
     static native String[] jdkProviders(Class<?> service);
 
-    /** A data file that the JDK itself needs. Any other file ends the check. */
-    public static native byte[] readJdkFile(String path);
-
     /** Ends the check. */
     public static native void refuseStandardInput();
 

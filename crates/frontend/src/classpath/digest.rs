@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::entry::{Entry, class_names};
-use super::{ClassPath, ClassPathError};
+use super::{ClassPath, ClassPathError, MOUNT_POINT, Mounted};
 
 fn add(hasher: &mut Xxh3, name: &[u8], content: &[u8]) {
     hasher.update(bytemuck::cast_slice(&[xxh3_64(name), xxh3_64(content)]));
@@ -24,10 +24,25 @@ impl ClassPath {
 
     /// Of all that a program can find under this name. It is 0 if that cannot be read, which stops the program anyway.
     pub fn digest_of_resource(&self, name: &str) -> u64 {
-        self.resources(name).map_or(0, |found| {
+        let digest = || -> Result<u64, ClassPathError> {
             let mut hasher = Xxh3::new();
-            found.iter().for_each(|(position, bytes)| add(&mut hasher, &position.to_le_bytes(), bytes));
-            hasher.digest()
-        })
+            if name.starts_with(MOUNT_POINT) {
+                match self.mounted(name)? {
+                    Some(Mounted::File(content)) => add(&mut hasher, b"file", &content.read(0, content.size())?),
+                    Some(Mounted::Folder(names)) => add(&mut hasher, b"folder", names.join("/").as_bytes()),
+                    None => {}
+                }
+                return Ok(hasher.digest());
+            }
+            let files = self.resources(name)?;
+            files.iter().for_each(|(position, bytes)| add(&mut hasher, &position.to_le_bytes(), bytes));
+            let paths = self.resource_paths(name)?;
+            // The others are folders.
+            if paths.len() > files.len() {
+                add(&mut hasher, b"paths", paths.join(":").as_bytes());
+            }
+            Ok(hasher.digest())
+        };
+        digest().unwrap_or(0)
     }
 }

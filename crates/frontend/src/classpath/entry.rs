@@ -60,13 +60,24 @@ impl Store {
                 name.strip_prefix(prefix).map_or(Ok(None), |name| folder::read(folder, name))
             }
             Self::Jar { jar, prefixes } => {
-                // What lies in META-INF has no versions.
-                let applies = |prefix: &&String| !(prefix.starts_with(VERSIONS) && name.starts_with("META-INF/"));
-                let read = |prefix| jar.read(&format!("{prefix}{name}")).transpose();
-                prefixes.iter().filter(applies).find_map(read).transpose()
+                candidates(prefixes, name).find_map(|path| jar.read(&path).transpose()).transpose()
             }
             Self::Memory { files, .. } => Ok(files.get(name).cloned()),
         }
+    }
+
+    /// None for anything else, such as the folder of classes in a Spring Boot jar.
+    pub fn whole_jar(&self) -> Option<&Arc<Jar>> {
+        match self {
+            Self::Jar { jar, prefixes } if prefixes.last().is_some_and(String::is_empty) => Some(jar),
+            _ => None,
+        }
+    }
+
+    /// The name under which a jar keeps the file `name`.
+    pub fn name_in_jar(&self, name: &str) -> Option<String> {
+        let Self::Jar { jar, prefixes } = self else { return None };
+        candidates(prefixes, name).find(|path| jar.has(path))
     }
 
     /// The names of its files, some perhaps twice.
@@ -91,13 +102,16 @@ impl Store {
             Self::Package { prefix, folder } => {
                 folder.join(name.strip_prefix(prefix).unwrap_or(name)).display().to_string()
             }
-            Self::Jar { jar, prefixes } => {
-                let mut paths = prefixes.iter().map(|prefix| format!("{prefix}{name}"));
-                jar.origin_of(paths.find(|path| jar.has(path)).as_deref().unwrap_or(name))
-            }
+            Self::Jar { jar, .. } => jar.origin_of(self.name_in_jar(name).as_deref().unwrap_or(name)),
             Self::Memory { origin, .. } => origin.clone(),
         }
     }
+}
+
+/// Where a jar may keep the file `name`, best first. What lies in META-INF has no versions.
+fn candidates(prefixes: &[String], name: &str) -> impl Iterator<Item = String> {
+    let applies = move |prefix: &&String| !(prefix.starts_with(VERSIONS) && name.starts_with("META-INF/"));
+    prefixes.iter().filter(applies).map(move |prefix| format!("{prefix}{name}"))
 }
 
 /// The sorted internal names of the classes among these files.

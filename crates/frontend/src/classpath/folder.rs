@@ -1,19 +1,30 @@
 //! Reads files by names that come from the checked program, and so are not trusted.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use super::{ClassPathError, MAX_FILE_BYTES};
 
-/// The file `name` below `root`. A name that is absolute or has `..` in it names nothing.
+/// The path of `name` below `root`. A name that is absolute or has `..` in it names nothing.
+pub(super) fn below(root: &Path, name: &str) -> Option<PathBuf> {
+    let stays_below = Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    stays_below.then(|| root.join(name))
+}
+
+/// The names of the files and folders directly in a folder.
+pub(super) fn list(folder: &Path) -> Result<BTreeSet<String>, ClassPathError> {
+    let items = fs::read_dir(folder).map_err(ClassPathError::unreadable(folder))?.flatten();
+    let usable = items.filter(|item| item.path().is_file() || item.path().is_dir());
+    Ok(usable.filter_map(|item| item.file_name().into_string().ok()).collect())
+}
+
+/// The file `name` below `root`.
 pub(super) fn read(root: &Path, name: &str) -> Result<Option<Vec<u8>>, ClassPathError> {
-    if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
-        return Ok(None);
-    }
-    let path = root.join(name);
+    let Some(path) = below(root, name) else { return Ok(None) };
     match path.metadata() {
         Ok(metadata) if metadata.is_file() => read_file(&path).map(Some),
         Err(cause) if cause.kind() == ErrorKind::PermissionDenied => Err(ClassPathError::Unreadable { path, cause }),

@@ -19,6 +19,7 @@ const TAIL_BYTES: usize = 1 << 10;
 
 pub struct Jar {
     origin: String,
+    size: u64,
     archive: ZipArchive<Input>,
     /// Every jar is asked for this one.
     manifest: Option<Packed>,
@@ -52,7 +53,7 @@ impl Jar {
             Ok(archive) => archive,
             Err((_, cause)) => return Err(ClassPathError::BadJar { origin, cause: cause.to_string() }),
         };
-        let (jar, mut manifest) = (Self { origin, archive, manifest: None, index: OnceLock::new() }, None);
+        let (jar, mut manifest) = (Self { origin, size, archive, manifest: None, index: OnceLock::new() }, None);
         jar.scan(|name, packed| manifest = if name == MANIFEST.as_bytes() { Some(packed) } else { manifest })?;
         Ok(Self { manifest, ..jar })
     }
@@ -77,6 +78,11 @@ impl Jar {
         if name == MANIFEST {
             return Ok(self.manifest);
         }
+        Ok(self.find_any(name)?.filter(|_| !name.ends_with('/')))
+    }
+
+    /// A file, or the entry of a folder.
+    fn find_any(&self, name: &str) -> Result<Option<Packed>, ClassPathError> {
         let index = match self.index.get() {
             Some(index) => index,
             None => {
@@ -85,7 +91,7 @@ impl Jar {
                 self.index.get_or_init(|| index)
             }
         };
-        Ok(index.get(name.as_bytes()).copied().filter(|_| !name.ends_with('/')))
+        Ok(index.get(name.as_bytes()).copied())
     }
 
     pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>, ClassPathError> {
@@ -109,6 +115,22 @@ impl Jar {
 
     pub fn has(&self, name: &str) -> bool {
         matches!(self.find(name), Ok(Some(_)))
+    }
+
+    /// A class loader finds a folder only if it has an entry of its own.
+    pub fn has_folder_entry(&self, name: &str) -> bool {
+        matches!(self.find_any(&format!("{}/", name.strip_suffix('/').unwrap_or(name))), Ok(Some(_)))
+    }
+
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+
+    /// Bytes of the archive itself.
+    pub fn read_raw(&self, position: u64, length: usize) -> Result<Vec<u8>, ClassPathError> {
+        let mut bytes = vec![0; length];
+        let result = self.archive.get_ref().read_exact_at(&mut bytes, position);
+        result.map(|()| bytes).map_err(ClassPathError::unreadable(Path::new(&self.origin)))
     }
 
     /// `prefix` ends in a slash. Not every tool writes entries for the folders themselves.

@@ -1,19 +1,21 @@
 //! Looks up the checked program's classes and resources.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::entry::{Entry, Store, class_names};
 use super::manifest::{MANIFEST, Manifest};
 use super::resolve::resolve;
-use super::{ClassPathError, Jdk};
+use super::{ClassPathError, Jdk, Mounted};
 
 /// The inputs, then the libraries. The JDK's own classes are not on it.
 pub struct ClassPath {
     pub(super) entries: Vec<Entry>,
     main: Option<String>,
     pub resource_names: ResourceNames,
+    /// What the program has found among its files, by path.
+    pub(super) seen: Mutex<BTreeMap<String, Option<Mounted>>>,
 }
 
 /// The names of the resources that programs have looked for, whether or not they were there.
@@ -28,6 +30,10 @@ impl ResourceNames {
 
     pub fn filtered(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
         self.names().iter().filter(|name| is_wanted(name)).cloned().collect()
+    }
+
+    pub(super) fn add(&self, name: &str) {
+        self.names().insert(name.to_owned());
     }
 
     fn names(&self) -> MutexGuard<'_, BTreeSet<String>> {
@@ -53,7 +59,7 @@ impl ClassPath {
     /// `inputs` are jars, folders, `.class` and `.java` files; `class_path` is spelled as for `java -cp`.
     pub fn open(inputs: &[PathBuf], class_path: &[String], jdk: &Jdk) -> Result<Self, ClassPathError> {
         let (entries, main) = resolve(inputs, class_path, jdk)?;
-        Ok(Self { entries, main, resource_names: ResourceNames::default() })
+        Ok(Self { entries, main, resource_names: ResourceNames::default(), seen: Mutex::default() })
     }
 
     pub fn noting(self, resource_names: ResourceNames) -> Self {
@@ -78,7 +84,7 @@ impl ClassPath {
     }
 
     pub fn resource(&self, position: usize, name: &str) -> Result<Option<Vec<u8>>, ClassPathError> {
-        self.resource_names.names().insert(name.to_owned());
+        self.resource_names.add(name);
         self.entries.get(position).map_or(Ok(None), |entry| entry.store.read(name))
     }
 
@@ -88,7 +94,7 @@ impl ClassPath {
         let Some(Store::Jar { jar, .. }) = holders.first().map(|&(position, _)| &self.entries[position].store) else {
             return Ok(None);
         };
-        self.resource_names.names().insert(MANIFEST.to_owned());
+        self.resource_names.add(MANIFEST);
         Ok(jar.read(MANIFEST)?.and_then(|bytes| Manifest::parse(&bytes).get(name).map(String::from)))
     }
 

@@ -2,6 +2,7 @@
 //!
 //! Of what the bytes mean, it knows only the name that a lone class file gives itself.
 
+mod copied;
 mod digest;
 mod entry;
 mod folder;
@@ -11,12 +12,15 @@ mod javac;
 pub mod jdk;
 pub mod lookup;
 pub mod manifest;
+mod mounted;
 mod resolve;
 pub mod sources;
 
 pub use bogorvm_base::ClassPathError;
+pub use copied::CopiedFolders;
 pub use jdk::Jdk;
 pub use lookup::{ClassPath, ResourceNames};
+pub use mounted::{Content, MOUNT_POINT, Mounted};
 pub use sources::Sources;
 
 /// The most that one file or jar entry may hold. It keeps a zip bomb out of memory.

@@ -7,13 +7,14 @@ mod saved;
 mod stalls;
 mod system;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bogorvm_base::Error;
 use bogorvm_engine::limit::LONGEST_STRETCH;
 use bogorvm_engine::passes::{self, Subject};
 use bogorvm_engine::search::{PassResult, Statistics, minimise};
-use bogorvm_frontend::classpath::Sources;
+use bogorvm_frontend::classpath::{CopiedFolders, Sources};
 use bogorvm_frontend::program::{Class, Linker, Method};
 use bogorvm_options::{Inputs, Options, Request, Search};
 use bogorvm_report::{Frame, Report, Stats, Verdict};
@@ -83,6 +84,15 @@ fn console(options: &Options) -> Console {
     if options.outcomes { Console::Captured } else { Console::Discarded }
 }
 
+/// The user's, and those in which HotSpot hands the options about modules to the JDK.
+fn properties(options: &Options) -> Vec<(String, String)> {
+    let mut properties = options.properties.clone();
+    for (kind, values) in [("addopens", &options.add_opens), ("addexports", &options.add_exports)] {
+        properties.extend((0..).zip(values).map(|(number, it)| (format!("jdk.module.{kind}.{number}"), it.clone())));
+    }
+    properties
+}
+
 impl<'a> Check<'a> {
     pub fn new(linker: &'static Linker, inputs: &'a Inputs, entry: Entry) -> Check<'a> {
         Check { linker, inputs, entry, longest_stretch: LONGEST_STRETCH }
@@ -98,6 +108,7 @@ impl<'a> Check<'a> {
             return Err(Error::Usage("--invariant, --boundary and quasi-cyclic search are for BIR models".into()));
         }
         let (mut settings, mut results) = (self.settings(request, console(options)), TestResults::default());
+        settings.copied_folders.validate()?;
         let mut notes = Vec::new();
         let mut report = loop {
             match self.explore(&settings, request, &mut results)? {
@@ -148,7 +159,8 @@ impl<'a> Check<'a> {
             main: self.entry.main,
             arguments: self.entry.arguments.clone(),
             is_test: self.entry.test.is_some(),
-            properties: options.properties.clone(),
+            properties: properties(options),
+            copied_folders: Arc::new(CopiedFolders::new(&options.copied_folders)),
             find_native: natives::find,
             reduction: options.reduction,
             mixed: options.mixed,
@@ -230,6 +242,7 @@ impl<'a> Check<'a> {
     /// Runs one schedule, with the program's output going to this process's own.
     pub fn run(&self, request: &Request) -> Result<RunResult, Error> {
         let (settings, bounds) = (self.settings(request, Console::Host), &request.job.bounds);
+        settings.copied_folders.validate()?;
         let mut vm = Vm::new(self.linker, settings)?;
         Ok(match vm.run_round_robin(|| bounds.exceeded(&Statistics::default())) {
             Ok(Some(has_failed)) => RunResult::Exit(i32::from(has_failed)),

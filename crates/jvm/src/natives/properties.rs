@@ -21,7 +21,6 @@ const FRAMES_OF_JDK: usize = 5;
 const FIXED: &[(&str, &str)] = &[
     ("file.encoding", "UTF-8"),
     ("file.separator", "/"),
-    ("java.class.path", ""),
     ("java.home", JAVA_HOME),
     ("java.io.tmpdir", "/tmp"),
     ("java.vm.info", "model checking"),
@@ -79,7 +78,9 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
 fn properties(vm: &mut Env, _: &Arguments) -> Outcome<u64> {
     let (given, release) = (vm.settings().properties.clone(), vm.linker().jdk.version().to_string());
     let given = given.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-    let all = FIXED.iter().copied().chain([("java.vm.specification.version", release.as_str())]).chain(given);
+    let class_path = vm.linker().class_path().mounted_paths().collect::<Vec<_>>().join(":");
+    let derived = [("java.vm.specification.version", release.as_str()), ("java.class.path", class_path.as_str())];
+    let all = FIXED.iter().copied().chain(derived).chain(given);
     let strings: Vec<u64> =
         all.flat_map(|(name, value)| [name, value]).map(|text| vm.new_string(text).word()).collect();
     vm.array_from("[Ljava/lang/String;", &strings).map(Ref::word)

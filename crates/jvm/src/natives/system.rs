@@ -31,7 +31,7 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
         ("java/lang/System", "console") => |vm, _| fixed(vm, "there is no terminal").map(|()| 0),
         (VM, "locksConsole") => |vm, _| Ok(u64::from(vm.expects(Feature::ConsoleMonitor))),
 
-        // The three standard descriptors are made, but nothing reads or writes through them.
+        // Only the three standard descriptors ask for these, and nothing reads or writes through them.
         ("java/io/FileDescriptor", "getHandle") => |_, _| Ok(u64::MAX),
         ("java/io/FileDescriptor", "getAppend") => NOTHING,
         // There are no signals, class archives, security managers or JIT here.

@@ -126,6 +126,7 @@ pub struct Settings {
     /// `main` is a test's harness, so the program fails if it exits, or a future keeps a failed assertion.
     pub is_test: bool,
     pub properties: Vec<(String, String)>,
+    pub copied_folders: std::sync::Arc<bogorvm_frontend::classpath::CopiedFolders>,
     pub find_native: fn(&Method) -> Option<Native>,
     pub reduction: Reduction,
     /// Accesses that concern no other thread run in the inner loop.

@@ -1,55 +1,48 @@
 package patch.java.io;
 
-import bogorvm.runtime.Library;
-import java.io.ByteArrayInputStream;
-import java.io.FileDescriptor;
+import bogorvm.runtime.files.Node;
+import bogorvm.runtime.files.Streams;
+import java.io.IOException;
 
-/** Reads the JDK's own data files, from memory. */
 public final class FileInputStream_ {
-    private ByteArrayInputStream $content;
-    private int $length;
+    private FileDescriptor_ fd;
 
     private FileInputStream_() { }
 
-    private ByteArrayInputStream content() {
-        // Only a stream on a descriptor has not been opened by name.
-        if ($content == null) {
-            Library.refuseStandardInput();
+    void open0(String path) throws IOException {
+        Streams.open(fd, path, Node.READ);
+    }
+
+    int read0() throws IOException {
+        return Streams.read(fd);
+    }
+
+    int readBytes(byte[] bytes, int offset, int length) throws IOException {
+        return Streams.read(fd, bytes, offset, length);
+    }
+
+    int available0() throws IOException {
+        return fd.file().available();
+    }
+
+    long skip0(long count) throws IOException {
+        long before = position0();
+        return Streams.seek(fd, count, true) - before;
+    }
+
+    long length0() throws IOException {
+        return fd.file().size();
+    }
+
+    long position0() throws IOException {
+        return Streams.seek(fd, 0, true);
+    }
+
+    boolean isRegularFile0(FileDescriptor_ descriptor) {
+        try {
+            return descriptor.file().type() == Node.FILE;
+        } catch (IOException closed) {
+            return false;
         }
-        return $content;
-    }
-
-    void open0(String path) {
-        byte[] bytes = Library.readJdkFile(path);
-        $content = new ByteArrayInputStream(bytes);
-        $length = bytes.length;
-    }
-
-    int read0() {
-        return content().read();
-    }
-
-    int readBytes(byte[] bytes, int offset, int length) {
-        return length == 0 ? 0 : content().read(bytes, offset, length);
-    }
-
-    int available0() {
-        return content().available();
-    }
-
-    long skip0(long count) {
-        return content().skip(count);
-    }
-
-    long length0() {
-        return $length;
-    }
-
-    long position0() {
-        return $length - content().available();
-    }
-
-    boolean isRegularFile0(FileDescriptor descriptor) {
-        return $content != null;
     }
 }

@@ -51,10 +51,6 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
             refuse!("asks about another process, and processes have no model")
         }
 
-        ("java/util/zip/Inflater" | "java/util/zip/Deflater", "init") => {
-            refuse!("uses zlib, which is native code and has no model")
-        }
-
         ("sun/management/VMManagementImpl", "getPeakThreadCount" | "getTotalThreadCount") => {
             refuse!("asks how many threads there have been, which has no model")
         }

@@ -1,21 +1,22 @@
 package patch.java.util.zip;
 
-public final class Adler32_ {
-    private static final int MODULUS = 65521;
+import bogorvm.runtime.files.Span;
+import bogorvm.runtime.files.Zlib;
 
+public final class Adler32_ {
     static { }
 
     private Adler32_() { }
 
-    static int update(int sums, int value) {
-        int low = ((sums & 0xFFFF) + (value & 0xFF)) % MODULUS;
-        return ((sums >>> 16) + low) % MODULUS << 16 | low;
+    static int update(int checksum, int value) {
+        return Zlib.adler32(checksum, new byte[] {(byte) value});
     }
 
-    static int updateBytes(int sums, byte[] bytes, int offset, int length) {
-        for (int i = 0; i < length; i++) {
-            sums = update(sums, bytes[offset + i]);
-        }
-        return sums;
+    static int updateBytes(int checksum, byte[] bytes, int offset, int length) {
+        return Zlib.adler32(checksum, Zlib.copy(bytes, offset, length));
+    }
+
+    static int updateByteBuffer(int checksum, long address, int offset, int length) {
+        return Zlib.adler32(checksum, Span.at(address + offset, length));
     }
 }

@@ -1,24 +1,22 @@
 package patch.java.util.zip;
 
-public final class CRC32_ {
-    private static final int POLYNOMIAL = 0xEDB88320;
+import bogorvm.runtime.files.Span;
+import bogorvm.runtime.files.Zlib;
 
+public final class CRC32_ {
     static { }
 
     private CRC32_() { }
 
-    static int update(int crc, int value) {
-        int remainder = ~crc ^ value & 0xFF;
-        for (int bit = 0; bit < Byte.SIZE; bit++) {
-            remainder = remainder >>> 1 ^ -(remainder & 1) & POLYNOMIAL;
-        }
-        return ~remainder;
+    static int update(int checksum, int value) {
+        return Zlib.crc32(checksum, new byte[] {(byte) value});
     }
 
-    static int updateBytes0(int crc, byte[] bytes, int offset, int length) {
-        for (int i = 0; i < length; i++) {
-            crc = update(crc, bytes[offset + i]);
-        }
-        return crc;
+    static int updateBytes0(int checksum, byte[] bytes, int offset, int length) {
+        return Zlib.crc32(checksum, Zlib.copy(bytes, offset, length));
+    }
+
+    static int updateByteBuffer0(int checksum, long address, int offset, int length) {
+        return Zlib.crc32(checksum, Span.at(address + offset, length));
     }
 }

@@ -1,0 +1,7 @@
+package patch.java.io;
+
+final class File_ {
+    String path;
+
+    private File_() { }
+}

@@ -1,0 +1,3 @@
+package patch.sun.nio.ch;
+
+abstract class NativeDispatcher_ { }

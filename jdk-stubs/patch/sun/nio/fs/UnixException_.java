@@ -1,0 +1,11 @@
+package patch.sun.nio.fs;
+
+public final class UnixException_ extends Exception {
+    private static final long serialVersionUID = 0;
+
+    public UnixException_(int errno) { }
+
+    UnixException_(String message) { }
+
+    public native int errno();
+}
