@@ -6,8 +6,11 @@ use std::time::Duration;
 use crate::support;
 
 const REFUSALS: [(&str, &str); 5] = [
-    ("lookup().defineClass(new byte[3])", "defines a class at run time"),
-    ("new ClassLoader() { { defineClass(null, new byte[3], 0, 3); } }", "defines a class at run time"),
+    (
+        "LambdaMetafactory.altMetafactory(lookup(), \"run\", null, ZERO.type(), ZERO, ZERO.type(), 1)",
+        "serializable lambda",
+    ),
+    ("com.sun.tools.attach.VirtualMachine.attach(\"0\")", "another process"),
     ("whileLoop(zero(int.class), constant(boolean.class, false), identity(int.class))", "MethodHandles.whileLoop"),
     ("lookup().revealDirect(zero(int.class))", "revealDirect"),
     ("MethodHandleProxies.asInterfaceInstance(Runnable.class, zero(void.class))", "MethodHandleProxies"),
@@ -21,6 +24,8 @@ fn what_has_no_model_is_unsupported() {
          import java.lang.invoke.*;
 
          public class Refused {{
+             static final MethodHandle ZERO = zero(void.class);
+
              public static void main(String[] args) {{
                  try {{ switch (Integer.parseInt(args[0])) {{ {cases} }} }} catch (Throwable ignored) {{ }}
              }}

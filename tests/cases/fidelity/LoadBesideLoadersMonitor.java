@@ -1,5 +1,4 @@
 // expect: verified
-// assumes: without asking the loader
 
 /** The platform loader does not lock itself while it loads. */
 public class LoadBesideLoadersMonitor {

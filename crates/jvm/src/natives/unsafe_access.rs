@@ -19,11 +19,12 @@ const STATIC: u64 = 1 << 40;
 /// The fields of these classes mean something else in the models, or give access to all that is private.
 const SEALED: [&str; 3] = ["bogorvm/runtime/", "java/lang/invoke/", "java/util/concurrent/locks/"];
 /// The fields in `java.lang` and below that libraries write, and that the VM does not rely on.
-const WRITABLE: [&str; 11] = [
+const WRITABLE: [&str; 12] = [
     "cause",
     "contextClassLoader",
     "detailMessage",
     "inheritableThreadLocals",
+    "override",
     "parkBlocker",
     "stackTrace",
     "suppressedExceptions",

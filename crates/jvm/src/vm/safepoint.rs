@@ -96,6 +96,8 @@ impl Vm {
     pub(super) fn safepoint(&mut self, looping: bool) -> Outcome {
         self.collect_if_due()?;
         if self.budget.ticks.is_multiple_of(TICKS_BETWEEN_SAFEPOINTS) {
+            // These lines are a sampling profile of the checked program.
+            tracing::trace!(method = %self.stack.top().code.method, "running");
             self.check_deadline()?;
         }
         let phase = self.phase;
