@@ -27,7 +27,7 @@
 
 use fastrand::Rng;
 
-const FILES: [&str; 8] = [
+const FILES: [&str; 9] = [
     include_str!("families/threads.txt"),
     include_str!("families/synchronisers.txt"),
     include_str!("families/pools.txt"),
@@ -35,6 +35,7 @@ const FILES: [&str; 8] = [
     include_str!("families/platform.txt"),
     include_str!("families/files.txt"),
     include_str!("families/reflection.txt"),
+    include_str!("families/loaders.txt"),
     include_str!("families/library.txt"),
 ];
 
