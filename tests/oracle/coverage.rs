@@ -31,9 +31,13 @@ const MATCHED_BY_PART: [&str; 8] = [
 ];
 
 /// The natives name these without modelling anything that a scenario could compare.
-const NOT_MODELLED: [&str; 4] = [
+const NOT_MODELLED: [&str; 6] = [
     // Only its constants are used, which javac has copied into the JDK's own code.
     "sun.nio.fs.UnixConstants",
+    // Its patch only declares members.
+    "jdk.internal.module.Modules",
+    // No installed JDK uses it, and its patch serves the family `image`.
+    "jdk.internal.jrtfs.ExplodedImage",
     // An annotation that lookups look for.
     "jdk.internal.reflect.CallerSensitive",
     // These are the starts of several names, and no classes.

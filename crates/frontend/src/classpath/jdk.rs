@@ -105,6 +105,11 @@ impl Jdk {
         super::folder::read(&self.home, path)
     }
 
+    /// The path of everything in a module.
+    pub fn paths(&self, module: &str) -> Result<Vec<String>, ClassPathError> {
+        self.image.paths(module)
+    }
+
     /// The sorted internal names of a module's classes, without `module-info`.
     pub fn class_names(&self, module: &str) -> Result<Vec<String>, ClassPathError> {
         Ok(super::entry::class_names(self.image.paths(module)?))

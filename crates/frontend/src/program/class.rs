@@ -51,6 +51,7 @@ pub struct Class {
     pub(super) members: OnceLock<Members>,
     pub(super) initialiser: OnceLock<Option<&'static Method>>,
     pub(super) array: OnceLock<&'static Class>,
+    pub(super) inner_classes: OnceLock<Vec<InnerClass>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -224,7 +225,7 @@ impl Class {
             return component.simple_name() + "[]";
         }
         let name = self.name.rsplit('/').next().unwrap_or(self.name);
-        let inner = self.inner_classes().into_iter().find(|entry| entry.inner == self.name);
+        let inner = self.inner_classes().iter().find(|entry| entry.inner == self.name);
         inner.and_then(|entry| entry.simple_name).unwrap_or(name).to_owned()
     }
 
@@ -241,7 +242,11 @@ impl Class {
             & NOT_SUPER
     }
 
-    pub fn inner_classes(&self) -> Vec<InnerClass> {
+    pub fn inner_classes(&self) -> &[InnerClass] {
+        self.inner_classes.get_or_init(|| self.read_inner_classes())
+    }
+
+    fn read_inner_classes(&self) -> Vec<InnerClass> {
         use crate::classfile::Pool;
         let pool = self.def.attributes.pool;
         let Some(mut table) = self.def.attributes.find("InnerClasses") else { return Vec::new() };

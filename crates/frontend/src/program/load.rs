@@ -260,6 +260,7 @@ impl Linker {
             members: OnceLock::new(),
             initialiser: OnceLock::new(),
             array: OnceLock::new(),
+            inner_classes: OnceLock::new(),
         }));
         let fields = class.def.fields.iter().zip(offsets).map(|(def, offset)| {
             let (value, volatile) = (Type::of(def.descriptor), def.has(flag::VOLATILE));

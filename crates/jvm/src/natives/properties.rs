@@ -28,6 +28,8 @@ const FIXED: &[(&str, &str)] = &[
     ("java.vm.specification.name", "Java Virtual Machine Specification"),
     ("java.vm.vendor", "bogorvm"),
     ("java.vm.version", env!("CARGO_PKG_VERSION")),
+    // Without this, a library that needs an agent would start a second JVM to attach it.
+    ("jdk.attach.allowAttachSelf", "true"),
     ("line.separator", "\n"),
     ("native.encoding", "UTF-8"),
     ("os.arch", "amd64"),

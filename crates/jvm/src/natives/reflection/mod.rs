@@ -3,6 +3,7 @@
 mod annotations;
 mod definitions;
 mod handles;
+mod image;
 mod members;
 mod modules;
 mod nesting;
@@ -34,6 +35,7 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
         annotations::find,
         definitions::find,
         handles::find,
+        image::find,
         members::find,
         modules::find,
         nesting::find,

@@ -18,12 +18,12 @@ pub fn find(class: &str, name: &str) -> Option<Query> {
         },
         (CLASS, "getSimpleBinaryName0") => |vm, it| {
             let class = class_argument(vm, it, 0)?;
-            let entry = class.inner_classes().into_iter().find(|entry| entry.inner == class.name);
+            let entry = class.inner_classes().iter().find(|entry| entry.inner == class.name);
             text_word(vm, entry.and_then(|entry| entry.simple_name))
         },
         (CLASS, "getDeclaredClasses0") => |vm, it| {
             let class = class_argument(vm, it, 0)?;
-            let members = class.inner_classes().into_iter().filter(|entry| entry.outer == Some(class.name));
+            let members = class.inner_classes().iter().filter(|entry| entry.outer == Some(class.name));
             let members = members.map(|entry| vm.resolve_class(class, entry.inner)).collect::<Outcome<Vec<_>>>()?;
             mirrors(vm, &members)
         },
