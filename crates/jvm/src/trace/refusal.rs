@@ -18,7 +18,7 @@ enum Author {
     User,
     /// With the name of its jar.
     Library(String),
-    /// The JDK, a test library, or whatever has defined the class at run time.
+    /// The JDK, or whatever has defined the class at run time.
     Other,
 }
 
@@ -85,14 +85,12 @@ impl<'a> Authors<'a> {
     }
 
     fn of(&mut self, frame: &Frame) -> Author {
-        if frame.library {
-            return Author::Other;
-        }
         let name = frame.class.replace('.', "/");
         let find = || match self.class_path.class(&name) {
-            _ if self.inputs.binary_search(&name).is_ok() => Author::User,
+            _ if !frame.library && self.inputs.binary_search(&name).is_ok() => Author::User,
             Ok(Some(found)) => match found.origin.rsplit_once("!/").and_then(|(jar, _)| Path::new(jar).file_name()) {
                 Some(jar) => Author::Library(jar.to_string_lossy().into_owned()),
+                None if frame.library => Author::Other,
                 None => Author::User,
             },
             Ok(None) | Err(_) => Author::Other,

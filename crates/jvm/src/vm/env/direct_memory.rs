@@ -32,7 +32,7 @@ const INDEX_BITS: u32 = 20;
 const THREAD_BITS: u32 = 63 - INDEX_BITS - OFFSET_BITS;
 const MAX_BLOCK_BYTES: u64 = 1 << (OFFSET_BITS - 1);
 
-impl<'a> Env<'a> {
+impl Env<'_> {
     /// The running thread's arena, if a block of this size may be added to it.
     pub fn own_arena(&mut self, size: u64) -> Outcome<Ref> {
         if size > MAX_BLOCK_BYTES {
