@@ -171,7 +171,15 @@ public class Tour {
                 folder.newByteChannel(Path.of("new"), Set.of(CREATE, WRITE)).close();
                 folder.move(Path.of("new"), folder, Path.of("newer"));
                 folder.deleteFile(Path.of("t"));
-                return stream.iterator().next();
+                folder.newByteChannel(Path.of("moved"), Set.of(CREATE, WRITE)).close();
+                try (SecureDirectoryStream<Path> inner = folder.newDirectoryStream(Path.of("../p2/r"))) {
+                    folder.move(Path.of("moved"), inner, Path.of("arrived"));
+                    show(() -> inner.iterator().next().getFileName());
+                    inner.move(Path.of("arrived"), folder, Path.of("newer"));
+                }
+                Iterator<Path> names = stream.iterator();
+                show(stream::iterator);
+                return names.next() + " " + names.hasNext();
             }
         });
         show(() -> Files.createTempFile(path("p"), "a", "b").getParent());

@@ -252,16 +252,18 @@ fn thread_status(mut vm: Env, it: &Arguments) -> Outcome<u64> {
     if is_asked && vm.is_searching() && it.object(0) != vm.thread() {
         vm.assume_that(NO_HIDDEN_WAITS);
     }
-    Ok(match vm.inspect(it.object(0))?.1 {
-        ThreadView::New => 0,
-        ThreadView::Ended => 0x2,
-        ThreadView::Alive(thread, _) => status_bits(&thread),
+    Ok(match vm.inspect(it.object(0))? {
+        (_, ThreadView::New) => 0,
+        (_, ThreadView::Ended) => 0x2,
+        (vm, ThreadView::Alive(thread, _)) => status_bits(&vm, &thread),
     })
 }
 
 /// The JVM TI bits that `jdk.internal.misc.VM.toThreadState` reads.
-pub fn status_bits(thread: &Thread) -> u64 {
+pub fn status_bits(vm: &Objects, thread: &Thread) -> u64 {
     match thread.status {
+        // On a JVM, it would be inside a system call.
+        Status::Entering if vm.class_of(thread.on).name.starts_with("bogorvm/runtime/files/") => 0x4,
         Status::Runnable | Status::Woken | Status::Initialising | Status::Ended => 0x4,
         Status::Entering | Status::Notified | Status::Leaving => 0x400,
         Status::Sleeping => 0x20,

@@ -4,16 +4,16 @@ import java.util.Arrays;
 import patch.sun.nio.fs.UnixException_;
 
 /**
- * The numbers by which the JDK's code for java.nio.file holds a folder that it lists, or a file that it copies.
+ * The numbers by which the JDK's code for java.nio.file holds a file while it copies it or changes its attributes.
  *
- * <p>Streams and channels have no number here. They hold their file in their FileDescriptor, so that threads which open
+ * <p>Streams, channels and listings have no number here. They hold their file themselves, so that threads which open
  * different files share nothing.
  */
 public final class Descriptors {
     /** After the three standard ones. */
     public static final int FIRST = 3;
 
-    private static Descriptor[] table = new Descriptor[0];
+    private static OpenFile[] table = new OpenFile[0];
 
     private Descriptors() { }
 
@@ -27,14 +27,14 @@ public final class Descriptors {
             if (slot == table.length) {
                 table = Arrays.copyOf(table, slot + 1);
             }
-            table[slot] = new Descriptor(file);
+            table[slot] = file;
             return FIRST + slot;
         }
     }
 
     public static OpenFile get(int number) throws UnixException_ {
         synchronized (Tree.LOCK) {
-            return find(number).file;
+            return find(number);
         }
     }
 
@@ -50,30 +50,16 @@ public final class Descriptors {
         }
     }
 
-    /** The next name in a folder, or null. As in the C library, the first call reads them all. */
+    /** The next name in a folder, or null. */
     public static String nextName(int number) throws UnixException_ {
         synchronized (Tree.LOCK) {
-            Descriptor folder = find(number);
-            if (folder.names == null) {
-                folder.names = folder.file.list();
-            }
-            return folder.next < folder.names.length ? folder.names[folder.next++] : null;
+            return find(number).nextName();
         }
     }
 
-    private static Descriptor find(int number) throws UnixException_ {
+    private static OpenFile find(int number) throws UnixException_ {
         int slot = number - FIRST;
         Errno.failIf(slot < 0 || slot >= table.length || table[slot] == null, Errno.EBADF);
         return table[slot];
-    }
-
-    private static final class Descriptor {
-        final OpenFile file;
-        String[] names;
-        int next;
-
-        Descriptor(OpenFile file) {
-            this.file = file;
-        }
     }
 }

@@ -98,10 +98,14 @@ final class Lookup {
     }
 
     private UnixException_ absent(String below) {
+        assumeAbsent(below);
+        return new UnixException_(Errno.ENOENT);
+    }
+
+    private void assumeAbsent(String below) {
         if (!isQuiet && !folder.isFresh && !folder.isOnClassPath()) {
             Host.assumeAbsent(folder.pathOf(below));
         }
-        return new UnixException_(Errno.ENOENT);
     }
 
     /** Absolute, and without links or dots. */
@@ -113,6 +117,7 @@ final class Lookup {
     void create(Node created, long now) throws UnixException_ {
         Errno.failIf(node != null, Errno.EEXIST);
         requireWritableFolder();
+        assumeAbsent(name);
         set(created, now);
     }
 

@@ -16,6 +16,8 @@ public final class OpenFile {
     public final Node node;
     private final int flags;
     private long position;
+    /** Those of a folder that is being listed. */
+    private String[] names;
 
     OpenFile(Node node, int flags) {
         this.node = node;
@@ -142,9 +144,13 @@ public final class OpenFile {
         return new Disk((Folder) node);
     }
 
-    String[] list() {
-        synchronized (lock()) {
-            return ((Folder) node).list();
+    /** The next name in a folder, or null. As in the C library, the first call reads them all. */
+    String nextName() {
+        if (names == null) {
+            synchronized (lock()) {
+                names = ((Folder) node).list();
+            }
         }
+        return position < names.length ? names[(int) position++] : null;
     }
 }

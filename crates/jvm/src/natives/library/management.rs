@@ -70,7 +70,7 @@ fn dump_threads(mut vm: Env, it: &Arguments) -> Outcome<u64> {
 fn new_dump(vm: &mut Objects, dump: ThreadDump) -> Outcome<Ref> {
     let fields = [
         ("thread", dump.thread.object.word()),
-        ("status", if dump.passing_status == 0 { status_bits(&dump.thread) } else { dump.passing_status }),
+        ("status", if dump.passing_status == 0 { status_bits(vm, &dump.thread) } else { dump.passing_status }),
         ("lock", dump.lock.word()),
         ("lockOwner", dump.lock_owner.word()),
         ("stack", new_elements(vm, dump.places)?),

@@ -1,5 +1,7 @@
 package patch.sun.nio.fs;
 
+import java.io.IOException;
+
 public final class UnixException_ extends Exception {
     private static final long serialVersionUID = 0;
 
@@ -8,4 +10,6 @@ public final class UnixException_ extends Exception {
     UnixException_(String message) { }
 
     public native int errno();
+
+    native IOException asIOException(UnixPath_ path);
 }

@@ -98,12 +98,6 @@ final class UnixNativeDispatcher_ {
         }
     }
 
-    static long opendir(UnixPath_ path) throws UnixException_ {
-        OpenFile folder = Disk.CURRENT.open(path.onDisk(), Node.READ, 0);
-        folder.asStart();
-        return Descriptors.add(folder);
-    }
-
     static long fdopendir(int folder) throws UnixException_ {
         at(folder);
         return folder;

@@ -1,9 +1,12 @@
 package patch.sun.nio.fs;
 
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 
 final class UnixPath_ {
     private UnixPath_() { }
+
+    static native UnixPath_ toUnixPath(Path path);
 
     native byte[] getByteArrayForSysCalls();
 

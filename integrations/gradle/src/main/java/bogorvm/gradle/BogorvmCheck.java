@@ -17,9 +17,12 @@ import org.gradle.api.provider.MapProperty;
 import org.gradle.api.provider.Property;
 import org.gradle.api.tasks.Classpath;
 import org.gradle.api.tasks.Input;
+import org.gradle.api.tasks.InputFiles;
 import org.gradle.api.tasks.Internal;
 import org.gradle.api.tasks.Nested;
 import org.gradle.api.tasks.OutputDirectory;
+import org.gradle.api.tasks.PathSensitive;
+import org.gradle.api.tasks.PathSensitivity;
 import org.gradle.api.tasks.TaskAction;
 import org.gradle.api.tasks.VerificationException;
 import org.gradle.jvm.toolchain.JavaLauncher;
@@ -42,6 +45,19 @@ public abstract class BogorvmCheck extends DefaultTask {
     /** For the checked code. By default those of the {@code test} task. */
     @Input
     public abstract MapProperty<String, String> getSystemProperties();
+
+    /** The options that open or export packages. By default those of the {@code test} task. */
+    @Input
+    public abstract ListProperty<String> getModuleOptions();
+
+    /** The folder to which the setting {@code testData} is relative. */
+    @Internal
+    public abstract DirectoryProperty getModuleFolder();
+
+    /** What that setting names, so that a change in it makes the task run again. */
+    @InputFiles
+    @PathSensitive(PathSensitivity.RELATIVE)
+    public abstract ConfigurableFileCollection getTestData();
 
     @Input
     public abstract ListProperty<String> getMainClasses();
@@ -89,6 +105,8 @@ public abstract class BogorvmCheck extends DefaultTask {
         Checker checker = new Checker(new Settings(values::get), getClassPath().getFiles(), getSources().getFiles(),
                 getReports().get().getAsFile().toPath(), getLogger()::lifecycle);
         checker.setProperties(getSystemProperties().get());
+        checker.setJvmOptions(getModuleOptions().get());
+        checker.setModuleFolder(getModuleFolder().get().getAsFile());
         List<Checker.Result> results = checker.checkModule(
                 getClasses().getFiles(), getTestClasses().getFiles(), getTests().get(), getMainClasses().get());
         results.stream().filter(Checker.Result::passed).forEach(result -> getLogger().lifecycle("{}", result.text()));

@@ -20,6 +20,9 @@ public abstract class BogorvmExtension {
     /** Leave out the tests that match one of these patterns. */
     public abstract ListProperty<String> getExcludes();
 
+    /** Folders of the project that the checked code gets a copy of. By default src/test/resources. */
+    public abstract ListProperty<String> getTestData();
+
     /** For each test or main class, such as 30s or 5m. One minute by default. */
     public abstract Property<String> getTimeLimit();
 
@@ -57,6 +60,7 @@ public abstract class BogorvmExtension {
             case "executable" -> getExecutable().getOrNull();
             case "includes" -> getIncludes().getOrNull();
             case "excludes" -> getExcludes().getOrNull();
+            case "testData" -> getTestData().getOrNull();
             case "timeLimit" -> getTimeLimit().getOrNull();
             case "memoryLimit" -> getMemoryLimit().getOrNull();
             case "maxStates" -> getMaxStates().getOrNull();

@@ -39,7 +39,10 @@ public final class BogorvmPlugin implements Plugin<Project> {
             task.setGroup(LifecycleBasePlugin.VERIFICATION_GROUP);
             task.setDescription("Checks every thread schedule of the selected tests and main classes.");
             task.getSettings().set(settings);
-            task.getSystemProperties().set(project.provider(() -> testProperties(project)));
+            task.getSystemProperties().set(project.provider(() -> Checker.propertiesIn(testOptions(project))));
+            task.getModuleOptions().set(project.provider(() -> Checker.moduleOptionsIn(testOptions(project))));
+            task.getModuleFolder().set(project.getLayout().getProjectDirectory());
+            task.getTestData().from(settings.map(values -> new Settings(values::get).testData()));
             task.getMainClasses().set(extension.getMainClasses());
             task.getTests().set(extension.getTests());
             task.getClasses().from(main.getOutput().getClassesDirs());
@@ -57,9 +60,9 @@ public final class BogorvmPlugin implements Plugin<Project> {
         });
     }
 
-    private static Map<String, String> testProperties(Project project) {
+    private static List<String> testOptions(Project project) {
         // These include the properties that Gradle keeps apart, such as file.encoding, and those of argument providers.
-        return Checker.propertiesIn(project.getTasks().named(JavaPlugin.TEST_TASK_NAME, Test.class).get().getAllJvmArgs());
+        return project.getTasks().named(JavaPlugin.TEST_TASK_NAME, Test.class).get().getAllJvmArgs();
     }
 
     private static Map<String, String> settings(Project project, BogorvmExtension extension, Directory reports) {

@@ -47,6 +47,9 @@ final class ModelCheckExtension implements ExecutionCondition, BeforeTestExecuti
         // JUnit has already evaluated the conditions.
         List<String> flags = List.of("--test=" + name, "--ignore-conditions");
         checker.setProperties(TestJvm.properties());
+        checker.setJvmOptions(TestJvm.options());
+        // Build tools start a module's tests in its folder.
+        checker.setModuleFolder(new File(System.getProperty("user.dir")));
         return new Outcome(checker.checkTests(name.replace('#', '.').replace('$', '.'), List.of(classes), flags));
     }
 

@@ -37,10 +37,14 @@ final class TestJvm {
 
     private TestJvm() { }
 
+    static List<String> options() {
+        return ManagementFactory.getRuntimeMXBean().getInputArguments();
+    }
+
     /** The system properties that the user or the build has set. */
     static Map<Object, Object> properties() {
         Map<Object, Object> properties = new HashMap<>(System.getProperties());
-        Set<String> given = Checker.propertiesIn(ManagementFactory.getRuntimeMXBean().getInputArguments()).keySet();
+        Set<String> given = Checker.propertiesIn(options()).keySet();
         OF_THE_JVM.stream().filter(name -> !given.contains(name)).forEach(properties::remove);
         return properties;
     }

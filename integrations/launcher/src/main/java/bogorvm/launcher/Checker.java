@@ -6,6 +6,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,6 +23,7 @@ public final class Checker {
     /** These say where the real JVM keeps its files and classes. The checker has a JVM of its own. */
     private static final Set<String> NEVER_PASSED = Set.of("java.home", "java.class.path", "jdk.module.path",
             "surefire.real.class.path", "surefire.test.class.path");
+    private static final List<String> MODULE_OPTIONS = List.of("--add-opens", "--add-exports");
 
     private final Executable executable;
     private final Settings settings;
@@ -64,6 +67,41 @@ public final class Checker {
             }
         }
         return properties;
+    }
+
+    /**
+     * The options among a JVM's that open or export a package, each as one word. Nothing else of a JVM's options but its
+     * properties reaches the checker, so an agent such as JaCoCo's does not run there.
+     */
+    public static List<String> moduleOptionsIn(Collection<String> options) {
+        List<String> found = new ArrayList<>();
+        for (Iterator<String> words = options.iterator(); words.hasNext(); ) {
+            String word = words.next();
+            if (MODULE_OPTIONS.contains(word) && words.hasNext()) {
+                found.add(word + "=" + words.next());
+            } else if (MODULE_OPTIONS.stream().anyMatch(option -> word.startsWith(option + "="))) {
+                found.add(word);
+            }
+        }
+        return found;
+    }
+
+    /** Opens and exports for the checked code what these options of a JVM do. */
+    public void setJvmOptions(Collection<String> options) {
+        common.addAll(moduleOptionsIn(options));
+    }
+
+    /** Copies in the test data of the module in this folder. Tests name it by a relative path or by an absolute one. */
+    public void setModuleFolder(File module) {
+        for (String name : settings.testData()) {
+            Path folder = module.toPath().toAbsolutePath().resolve(name).normalize();
+            for (String place : new LinkedHashSet<>(List.of(name, folder.toString()))) {
+                // The checker takes the first equals sign for the end of the program's path.
+                if (Files.isDirectory(folder) && !place.contains("=")) {
+                    common.add("--copy-in=" + place + "=" + folder);
+                }
+            }
+        }
     }
 
     private static List<String> existing(Collection<File> files) {

@@ -1,6 +1,7 @@
 package bogorvm.launcher;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,7 +18,8 @@ public final class Settings {
             "timeLimit", "memoryLimit", "maxStates", "maxDepth", "preemptions", "search", "races", "jobs", "jdk",
             "projectRoot");
     private static final List<String> SWITCHES = List.of("livelocks", "acceptIncomplete");
-    private static final List<String> OTHERS = List.of("executable", "skip", "reports", "includes", "excludes");
+    private static final List<String> OTHERS = List.of(
+            "executable", "skip", "reports", "includes", "excludes", "testData");
 
     private final Map<String, String> values = new TreeMap<>();
 
@@ -49,6 +51,12 @@ public final class Settings {
 
     public boolean isOn(String name) {
         return Boolean.parseBoolean(values.get(name));
+    }
+
+    /** The folders of which the checked code gets a copy, relative to its module. */
+    public List<String> testData() {
+        String[] folders = values.getOrDefault("testData", "src/test/resources").split(",");
+        return Arrays.stream(folders).map(String::strip).filter(folder -> !folder.isEmpty()).toList();
     }
 
     List<String> flags() {

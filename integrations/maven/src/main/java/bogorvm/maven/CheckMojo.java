@@ -61,7 +61,10 @@ public final class CheckMojo extends SettingsMojo {
         try {
             List<File> classPath = project.getTestClasspathElements().stream().map(File::new).toList();
             Checker checker = new Checker(settings, classPath, sources(), Path.of(settings.get("reports")), getLog()::info);
-            checker.setProperties(new Surefire(project, session.getUserProperties()).systemProperties());
+            Surefire surefire = new Surefire(project, session.getUserProperties());
+            checker.setProperties(surefire.systemProperties());
+            checker.setJvmOptions(surefire.jvmOptions());
+            checker.setModuleFolder(project.getBasedir());
             report(checker.checkModule(List.of(classes), List.of(testClasses), tests, mainClasses));
         } catch (LaunchException failure) {
             throw new MojoExecutionException(failure.getMessage());

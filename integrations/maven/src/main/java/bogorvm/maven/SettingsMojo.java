@@ -68,6 +68,10 @@ abstract class SettingsMojo extends AbstractMojo {
     @Parameter(property = "bogorvm.excludes")
     private List<String> excludes;
 
+    /** Folders of the module that the checked code gets a copy of. By default src/test/resources. */
+    @Parameter(property = "bogorvm.testData")
+    private List<String> testData;
+
     /** Check nothing. */
     @Parameter(property = "bogorvm.skip")
     private boolean skip;
@@ -95,6 +99,7 @@ abstract class SettingsMojo extends AbstractMojo {
             case "acceptIncomplete" -> acceptIncomplete;
             case "includes" -> includes;
             case "excludes" -> excludes;
+            case "testData" -> testData;
             case "skip" -> skip;
             case "executable" -> command();
             case "jdk" -> jdk != null ? jdk : usualJdk;

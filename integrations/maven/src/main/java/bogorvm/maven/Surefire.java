@@ -62,7 +62,7 @@ final class Surefire {
         return properties;
     }
 
-    private List<String> jvmOptions() {
+    List<String> jvmOptions() {
         String line = parameter("argLine", "argLine");
         try {
             return List.of(CommandLineUtils.translateCommandline(line.replaceAll("\\s", " ")));

@@ -131,6 +131,49 @@ class BuildToolsTest {
     }
 
     @Test
+    void mavenPassesOnTestDataAndOpenedPackagesBesideJacoco() throws Exception {
+        writeTestOfDataAndPackages();
+        String version = "<version>3.5.4</version>";
+        String jacoco = """
+                <plugins><plugin>
+                  <groupId>org.jacoco</groupId><artifactId>jacoco-maven-plugin</artifactId><version>0.8.14</version>
+                  <executions><execution><goals><goal>prepare-agent</goal></goals></execution></executions>
+                </plugin>""";
+        write("pom.xml", snippet("```xml\n").replace("<plugins>", jacoco).replace(version, version + "<configuration>"
+                + "<argLine>@{argLine} --add-opens java.base/java.util=ALL-UNNAMED</argLine></configuration>"));
+        passes(maven("verify"), "-javaagent:", "Tests run: 1, Failures: 0", "verified: no schedule fails");
+        fails(maven("verify", "-Dbogorvm.testData=other"), "NoSuchFileException");
+    }
+
+    @Test
+    void gradlePassesOnTestDataAndOpenedPackagesBesideJacoco() throws Exception {
+        writeTestOfDataAndPackages();
+        write("settings.gradle.kts", snippet("// settings.gradle.kts\n"));
+        write("build.gradle.kts", snippet("// build.gradle.kts\n") + """
+                apply(plugin = "jacoco")
+                tasks.test { jvmArgs("--add-opens", "java.base/java.util=ALL-UNNAMED") }""");
+        passes(gradle("check"), "verified: no schedule fails");
+        assertThat(project.resolve("build/jacoco/test.exec")).exists();
+        fails(gradle("bogorvmCheck", "-Pbogorvm.testData=other"), "NoSuchFileException");
+    }
+
+    private void writeTestOfDataAndPackages() throws IOException {
+        write("src/test/resources/word.txt", "tea");
+        write("src/test/java/DataTest.java", """
+                import java.nio.file.*;
+
+                class DataTest {
+                    @bogorvm.junit.ModelCheck
+                    void reads() throws Exception {
+                        String file = "src/test/resources/word.txt";
+                        assert Files.readString(Path.of(file)).equals("tea");
+                        assert Files.readString(Path.of(System.getProperty("basedir", "."), file)).equals("tea");
+                        java.util.ArrayList.class.getDeclaredField("size").setAccessible(true);
+                    }
+                }""");
+    }
+
+    @Test
     void aCheckDoesNotOutliveMaven() throws Exception {
         write("pom.xml", snippet("```xml\n"));
         write("src/main/java/Endless.java", ENDLESS);
