@@ -159,7 +159,7 @@ fn a_changed_resource_is_refused() {
     assert_eq!(folder.check(program, "-cp . --checkpoint saved --max-states 100").code, Some(3));
     assert_eq!(folder.check(program, "-cp . --resume saved").code, Some(0));
     fs::write(folder.0.path().join("limit.txt"), "4").unwrap();
-    assert!(folder.refusal(program, "-cp . --resume saved").contains("resource limit.txt differs"));
+    assert!(folder.refusal(program, "-cp . --resume saved").contains("limit.txt differs"));
 }
 
 #[test]

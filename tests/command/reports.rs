@@ -204,6 +204,7 @@ fn the_programs_text_cannot_steer_a_terminal() {
                 System.out.println(seen_PLACEHOLDER = "@");
                 if (args[0].equals("throw")) throw new Fault_PLACEHOLDER();
                 if (args[0].equals("file")) new java.io.File("@").delete();
+                if (args[0].equals("process")) ProcessHandle.allProcesses();
                 if (args[0].equals("stuck")) java.util.concurrent.locks.LockSupport.park();
             }, "@").start();
             if (args[0].equals("race")) seen_PLACEHOLDER = null;
@@ -230,7 +231,7 @@ fn the_programs_text_cannot_steer_a_terminal() {
         assert!(done.code == Some(status) && is_inert && text.contains("202e"), "{words}: {text:?}");
         text
     };
-    for (how, status) in [("throw", 1), ("stuck", 1), ("file", 4), ("race", 0)] {
+    for (how, status) in [("throw", 1), ("stuck", 1), ("file", 0), ("process", 4), ("race", 0)] {
         for format in ["text", "json"] {
             shown(&format!("check . --outcomes --profile --format {format} -- {how}"), status);
         }

@@ -68,7 +68,6 @@ public class AgentChangesMethod {
 
         byte[] file = ClassLoader.getSystemResourceAsStream("AgentChangesMethod$Greeter.class").readAllBytes();
         instrumentation.redefineClasses(new ClassDefinition(Greeter.class, replaced(file, "hello", "salut")));
-        instrumentation.retransformClasses(Greeter.class);
         System.out.println(greeter.greet());
         try {
             instrumentation.redefineClasses(new ClassDefinition(Greeter.class, replaced(file, "count", "total")));
