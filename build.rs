@@ -43,8 +43,8 @@ fn embed(folder: &str, name: &str, release: &str, debug_information: &str) {
         fs::write(&file, retarget(&fs::read(&file).expect("javac's output is readable"))).expect("and writable");
         let name = file.strip_prefix(&classes).expect("found below it").with_extension("");
         let name = name.to_string_lossy().replace('\\', "/");
-        // JUnit's classes are only declared, for the stubs that extend them.
-        if name.starts_with("org/junit/") {
+        // The test frameworks' classes are only declared, for the stubs that use them.
+        if name.starts_with("org/") || name.starts_with("junit/") {
             continue;
         }
         let name = if name.starts_with("patch/") { format!("patch/{}", real_names(&name)) } else { name };

@@ -204,7 +204,7 @@ pub struct Check {
     /// Seeds the random runs
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    #[command(flatten, next_help_heading = "JUnit tests")]
+    #[command(flatten, next_help_heading = "Tests")]
     pub tests: Tests,
     #[command(flatten, next_help_heading = "BIR models")]
     models: Models,
@@ -343,13 +343,14 @@ fn package_and_targets(text: &str) -> Result<String, String> {
 
 impl Tests {
     /// None if a `main` is to be checked.
-    pub fn selection(&self) -> Option<Selection> {
+    pub fn selection(&self, properties: Vec<(String, String)>) -> Option<Selection> {
         (self.annotated || !self.test.is_empty()).then(|| Selection {
             patterns: self.test.clone(),
             annotated: self.annotated,
             includes: self.include.clone(),
             excludes: self.exclude.clone(),
             ignores_conditions: self.ignore_conditions,
+            properties,
         })
     }
 }

@@ -86,7 +86,7 @@ pub fn run_together(check: &Check) -> Result<(String, u8), Error> {
 
 impl Worklist {
     fn of(check: &Check, reuse: &mut Reuse) -> Result<Worklist, Error> {
-        let (inputs, selection) = (check.launch.inputs(), check.tests.selection());
+        let (inputs, selection) = (check.launch.inputs(), check.tests.selection(check.options().properties));
         let only = |subject, options| {
             let item = Item {
                 test: None,
@@ -107,16 +107,16 @@ impl Worklist {
         let (program, options) = open(inputs, translations, check.options(), reuse)?;
         let Some(selection) = selection else { return only(Subject::Program(program), options) };
         let (tests, misses) = program.tests(&selection)?;
-        let item = |test: Test| {
+        let mut items = Vec::new();
+        for test in tests {
             let check = settings_of(check, &test)?;
-            Ok(Item {
+            items.extend(program.invocations(test, &check.options())?.into_iter().map(|test| Item {
                 test: Some(test),
                 options: check.options(),
                 page: check.outputs.html.is_some(),
                 accepts_incomplete: check.accept_incomplete,
-            })
-        };
-        let items = tests.into_iter().map(item).collect::<Result<_, Error>>()?;
+            }));
+        }
         Ok(Worklist { subject: Subject::Program(program), misses, items })
     }
 

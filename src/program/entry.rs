@@ -1,7 +1,8 @@
 //! Where a check starts: a `main`, or the harness of a test.
 
 use bogorvm_base::Error;
-use bogorvm_junit::{Plan, Selection, Test};
+use bogorvm_base::wording::count;
+use bogorvm_junit::{Plan, Runs, Selection, Test};
 use bogorvm_jvm::{Entry, TestResults, first_line};
 use bogorvm_options::{Options, Request};
 use bogorvm_report::{Kind, Report, Verdict};
@@ -23,16 +24,53 @@ impl Program {
                 Err(Report::unchecked(Verdict::Skipped, reason))
             }
             Plan::Conditional(condition) => {
-                let reason =
-                    format!("{condition} is for JUnit to evaluate; add @ModelCheck, or pass --ignore-conditions");
-                Err(Report::unchecked(Verdict::Unsupported, reason))
+                let advice = "add junit-jupiter-engine to the class path, or pass --ignore-conditions";
+                Err(Report::unchecked(
+                    Verdict::Unsupported,
+                    format!("{condition} is for JUnit's engine to evaluate; {advice}"),
+                ))
             }
             Plan::Refuse(reason) => Err(Report::unchecked(Verdict::Unsupported, reason.clone())),
-            Plan::Run { harness, arguments } => {
-                let (class, main) = self.linker.entry_point(Some(&format!("bogorvm.runtime.{harness}")))?;
-                Ok(Entry { class, main, arguments: arguments.clone(), test: Some(test.name()) })
+            Plan::Script { words, .. } => Ok(self.harness("bogorvm.runtime.Jupiter", words.clone(), test)?),
+            Plan::Run(launch) => {
+                Ok(self.harness(&format!("bogorvm.runtime.tests.{}", launch.harness), launch.words(), test)?)
             }
         })
+    }
+
+    pub(super) fn harness(&self, class: &str, arguments: Vec<String>, test: &Test) -> Result<Entry, Error> {
+        let (class, main) = self.linker.entry_point(Some(class))?;
+        Ok(Entry { class, main, arguments, test: Some(test.name()) })
+    }
+
+    /// One test for each invocation of a parameterized one, which takes a run to find out. Any other comes back as it is.
+    pub(crate) fn invocations(&self, test: Test, options: &Options) -> Result<Vec<Test>, Error> {
+        let listed = match self.test_entry(&test)? {
+            Ok(entry) if matches!(&test.plan, Plan::Run(launch) if launch.runs == Runs::Each) => {
+                self.starting_at(entry).invocations(&Request::new(options))?
+            }
+            _ if test.wanted.is_empty() => return Ok(vec![test]),
+            _ => Ok(Vec::new()),
+        };
+        let listed = match listed {
+            Ok(listed) => listed,
+            Err(report) if report.verdict == Verdict::Unsupported && report.stack.iter().all(|it| it.library) => {
+                return Ok(vec![Test { plan: Plan::Refuse(report.reason.unwrap_or_default()), ..test }]);
+            }
+            Err(_) => Vec::new(),
+        };
+        if let Some(number) = test.wanted.iter().find(|&&number| number == 0 || number > listed.len()) {
+            let (name, has) = (test.name(), count(listed.len(), "invocation"));
+            return Err(Error::Usage(format!("there is no {name}[{number}], since {name} has {has}")));
+        }
+        // A check of the whole method shows what has gone wrong in the listing.
+        if listed.is_empty() || matches!(&listed[..], [only] if only.title == test.method.def.name) {
+            return Ok(vec![test.running(Runs::All)]);
+        }
+        let wanted = (1..).zip(listed).filter(|(number, _)| test.wanted.is_empty() || test.wanted.contains(number));
+        Ok(wanted
+            .map(|(number, it)| Test { invocation: Some((number, it.title)), ..test.running(Runs::One(it.key)) })
+            .collect())
     }
 
     /// The tests, and a sentence for each part of the selection that found none.
@@ -40,9 +78,14 @@ impl Program {
         bogorvm_junit::select(self.linker, selection)
     }
 
-    pub(super) fn test_named(&self, name: &str) -> Result<Test, Error> {
-        let selection = Selection { patterns: vec![name.to_owned()], ignores_conditions: true, ..Selection::default() };
-        let found = self.tests(&selection)?.0.into_iter().find(|test| test.name() == name);
+    pub(super) fn test_named(&self, name: &str, options: &Options) -> Result<Test, Error> {
+        let (patterns, properties) = (vec![name.to_owned()], options.properties.clone());
+        let mut tests = Vec::new();
+        for test in self.tests(&Selection { patterns, properties, ignores_conditions: true, ..Selection::default() })?.0
+        {
+            tests.extend(self.invocations(test, options)?);
+        }
+        let found = tests.into_iter().find(|test| test.name() == name);
         found.ok_or_else(|| Error::NoSuchTest { name: name.to_owned(), candidates: Vec::new() })
     }
 
@@ -53,8 +96,9 @@ impl Program {
                 request.job.strategy.livelocks = true;
                 let (mut report, results) = self.starting_at(entry).search(request)?;
                 add_results(&mut report, &results);
-                let untimed = "the test has to end, but JUnit's timeouts do not say how soon";
-                report.assumptions.extend(test.has_timeout.then(|| untimed.to_owned()));
+                let untimed = "the test has to end, but its framework's timeouts do not say how soon";
+                let has_timeout = matches!(test.plan, Plan::Script { has_timeout: true, .. });
+                report.assumptions.extend(has_timeout.then(|| untimed.to_owned()));
                 report
             }
             Err(report) => report,
@@ -73,10 +117,13 @@ impl Program {
             thread.stack.push(entry.clone());
         }
         (report.test, report.entry) = (Some(test.name()), Some(entry));
+        report.invocation = test.invocation.as_ref().map(|(_, title)| title.clone());
     }
 }
 
 fn add_results(report: &mut Report, results: &TestResults) {
+    report.is_sequential = !results.has_branched;
+    report.warnings.extend(results.warnings.iter().cloned());
     let never_passes = report.verdict == Verdict::Verified && !results.has_passed;
     let Some(abort) = &results.abort else {
         return report
@@ -84,8 +131,10 @@ fn add_results(report: &mut Report, results: &TestResults) {
             .extend(never_passes.then(|| "Verify drops every run before the test's end".to_owned()));
     };
     if never_passes {
-        (report.verdict, report.reason) =
-            (Verdict::Skipped, Some(format!("an assumption fails on every schedule: {abort}")));
+        // A test that its framework skips has not got as far as an assumption.
+        let is_skipped = ["JUnit ", "TestNG "].iter().any(|framework| abort.starts_with(framework));
+        let reason = if is_skipped { abort.clone() } else { format!("an assumption fails on every schedule: {abort}") };
+        (report.verdict, report.reason) = (Verdict::Skipped, Some(reason));
     } else {
         report.assumptions.push(format!("schedules on which the test gives up do not count: {abort}"));
     }

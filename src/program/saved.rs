@@ -42,8 +42,15 @@ impl Replay<'_> {
             options.cancellation = now.cancellation.clone();
         }
         let request = Request { page: self.page, ..Request::new(&options) };
-        let test = saved.test.as_ref().map(|name| program.test_named(name)).transpose()?;
-        let entry = test.as_ref().map_or_else(|| program.main_entry(&options).map(Ok), |it| program.test_entry(it))?;
+        let test = saved.test.as_ref().map(|name| program.test_named(name, &options)).transpose()?;
+        let entry = match &test {
+            // The same words give the same base, and so the same identity hashes.
+            Some(test) if has_same_classes && !saved.arguments.is_empty() => {
+                Ok(program.harness(&saved.main, saved.arguments.clone(), test)?)
+            }
+            Some(test) => program.test_entry(test)?,
+            None => Ok(program.main_entry(&options)?),
+        };
         let mut report = match entry.map(|entry| program.starting_at(entry)) {
             Ok(check) => {
                 let mut followed = check.follow(&request, saved, changes.is_empty())?;
@@ -85,7 +92,9 @@ fn inputs(saved: &SavedProgram) -> Inputs {
 
 fn options(saved: &SavedProgram) -> Options {
     let mut options = Options::default();
-    (options.main, options.arguments) = (Some(saved.main.clone()), saved.arguments.clone());
+    if saved.test.is_none() {
+        (options.main, options.arguments) = (Some(saved.main.clone()), saved.arguments.clone());
+    }
     (options.properties, options.reduction) = (saved.properties.clone(), saved.reduction);
     options.copied_folders = saved.copied_folders.clone();
     (options.add_opens, options.add_exports) = (saved.add_opens.clone(), saved.add_exports.clone());

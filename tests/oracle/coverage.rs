@@ -101,7 +101,8 @@ fn patched() -> BTreeSet<String> {
         let parts: Vec<&str> = file.strip_prefix(&folder).ok()?.iter().filter_map(|part| part.to_str()).collect();
         parts.join(".").strip_suffix("_.java").map(str::to_owned)
     };
-    files(&folder).filter_map(class).collect()
+    // The patches of test frameworks are compared with those frameworks, in `integrations/tests`.
+    files(&folder).filter_map(class).filter(|class| !class.starts_with("org.junit.")).collect()
 }
 
 /// The classes of the JDK that the natives name in a string, except those that they only throw or refuse.

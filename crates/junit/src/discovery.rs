@@ -5,11 +5,17 @@ use std::collections::BTreeMap;
 use bogorvm_base::Error;
 use bogorvm_base::wording::dotted;
 use bogorvm_frontend::classfile::flag;
-use bogorvm_frontend::program::{Class, Linker};
+use bogorvm_frontend::program::{Class, Linker, Method};
 
-use super::marks::{MODEL_CHECK, Marks, hierarchy, load, sets_timeout};
+use super::marks::{MODEL_CHECK, Marks, hierarchy, load};
 use super::pattern::Pattern;
-use super::{Candidate, Test, jupiter, vintage};
+use super::{Candidate, Plan, Test, jupiter, testng, vintage};
+
+type Finder = fn(&'static Linker, &'static Class) -> Result<Vec<&'static Method>, Error>;
+type Planner = fn(&'static Linker, &Candidate) -> Result<Plan, Error>;
+
+const FRAMEWORKS: [(Finder, Planner); 3] =
+    [(vintage::methods, vintage::plan), (testng::methods, testng::plan), (jupiter::methods, jupiter::plan)];
 
 #[derive(Default)]
 pub struct Selection {
@@ -21,6 +27,8 @@ pub struct Selection {
     pub excludes: Vec<String>,
     /// `@Disabled`, `@Ignore` and conditions leave no test out.
     pub ignores_conditions: bool,
+    /// The system properties, some of which configure JUnit.
+    pub properties: Vec<(String, String)>,
 }
 
 /// The tests, by name, and a sentence for each part of the selection that found none.
@@ -40,8 +48,16 @@ pub fn select(linker: &'static Linker, selection: &Selection) -> Result<(Vec<Tes
     }
     let (mut tests, mut passed_over, mut is_used) = (BTreeMap::new(), Vec::new(), vec![false; patterns.len()]);
     for class in classes {
-        for (names, test) in tests_of(linker, load(linker, &class)?, selection.ignores_conditions)? {
+        // A wildcard makes every class a candidate, and one that cannot be loaded matters only if it is meant.
+        let is_meant = || selection.annotated || patterns.iter().any(|pattern| pattern.names(&class));
+        let found = match load(linker, &class) {
+            Err(_) if !is_meant() => continue,
+            loaded => tests_of(linker, loaded?, selection)?,
+        };
+        for (names, mut test) in found {
             let matches = |pattern: &Pattern| pattern.matches(&names, test.method.def.name);
+            let numbers = patterns.iter().filter(|it| matches(it)).map(|pattern| pattern.invocation);
+            test.wanted = numbers.collect::<Option<_>>().unwrap_or_default();
             patterns.iter().zip(&mut is_used).for_each(|(pattern, is_used)| *is_used |= matches(pattern));
             let is_wanted = patterns.iter().any(matches) || selection.annotated && test.model_check.is_some();
             if !is_wanted {
@@ -56,7 +72,7 @@ pub fn select(linker: &'static Linker, selection: &Selection) -> Result<(Vec<Tes
         if !pattern.is_wild() {
             // A misspelt class has kept its tests from being looked at.
             if let Some(class) = linker.nearest_class(&pattern.class) {
-                let tests = tests_of(linker, load(linker, &class.replace('.', "/"))?, true)?;
+                let tests = tests_of(linker, load(linker, &class.replace('.', "/"))?, selection)?;
                 passed_over.extend(tests.iter().map(|(_, test)| test.name()));
                 passed_over.sort();
                 passed_over.dedup();
@@ -93,7 +109,7 @@ fn is_concrete(class: &Class) -> bool {
 fn tests_of(
     linker: &'static Linker,
     root: &'static Class,
-    ignores_conditions: bool,
+    selection: &Selection,
 ) -> Result<Vec<(Vec<String>, Test)>, Error> {
     let is_enclosed =
         |inner: &bogorvm_frontend::program::InnerClass| inner.outer.is_none() || inner.flags & flag::STATIC == 0;
@@ -107,18 +123,19 @@ fn tests_of(
         for &around in &classes {
             model_check = Marks::inherited(linker, around)?.get(MODEL_CHECK).cloned().or(model_check);
         }
-        let has_timeout =
-            classes.iter().try_fold(false, |has, class| Ok::<_, Error>(has || sets_timeout(linker, class)?))?;
-        let old = if classes.len() == 1 { vintage::methods(linker, class)? } else { Vec::new() };
-        let mut new = jupiter::methods(linker, class)?;
-        new.retain(|method| old.iter().all(|other| other.def.name != method.def.name));
-        for (index, &method) in old.iter().chain(&new).enumerate() {
-            let candidate = Candidate { classes: &classes, method, ignores_conditions };
-            let plan = if index < old.len() { vintage::plan } else { jupiter::plan };
-            let plan = plan(linker, &candidate)?;
+        let mut methods: Vec<(&Method, Planner)> = Vec::new();
+        // Only Jupiter has tests in inner classes.
+        for (find, plan) in &FRAMEWORKS[if classes.len() == 1 { 0 } else { FRAMEWORKS.len() - 1 }..] {
+            let mut found = find(linker, class)?;
+            found.retain(|method| methods.iter().all(|(other, _)| other.def.name != method.def.name));
+            methods.extend(found.into_iter().map(|method| (method, *plan)));
+        }
+        for (method, plan) in methods {
+            let plan = plan(linker, &Candidate { classes: &classes, method, selection })?;
             let own = Marks::of(linker, method.class, &method.def.attributes)?.get(MODEL_CHECK).cloned();
             let (class, model_check) = (dotted(name), own.or_else(|| model_check.clone()));
-            tests.push((names.clone(), Test { class, method, plan, model_check, has_timeout }));
+            tests
+                .push((names.clone(), Test { class, method, plan, model_check, wanted: Vec::new(), invocation: None }));
         }
         for holder in hierarchy(class) {
             for inner in holder.inner_classes().iter().filter(|it| it.outer == Some(holder.name) && is_enclosed(it)) {

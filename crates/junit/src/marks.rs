@@ -15,7 +15,8 @@ impl Marks {
         let (mut marks, mut seen) = (Marks::default(), Vec::new());
         let mut waiting = std::collections::VecDeque::from(read(owner, attributes)?);
         while let Some(annotation) = waiting.pop_front() {
-            if annotation.class.starts_with("org/junit/") || annotation.class == MODEL_CHECK {
+            let is_of_framework = ["org/junit/", "org/testng/"].iter().any(|it| annotation.class.starts_with(it));
+            if is_of_framework || annotation.class == MODEL_CHECK {
                 marks.0.push(annotation);
             } else if !annotation.class.starts_with("java/") && !seen.contains(&annotation.class) {
                 seen.push(annotation.class);
@@ -78,19 +79,14 @@ pub fn spelled(annotation: &Annotation) -> String {
     format!("@{}{}", simple(annotation.class), value.unwrap_or_default())
 }
 
-/// Whether the class, or anything that it declares or inherits, names one of JUnit's timeouts.
+/// Whether the class, or anything that it declares or inherits, has Jupiter's `@Timeout`.
 pub fn sets_timeout(linker: &'static Linker, class: &'static Class) -> Result<bool, Error> {
-    let is_timeout =
-        |it: &Annotation| it.class.ends_with("/Timeout") || it.elements.iter().any(|(name, _)| *name == "timeout");
     for owner in hierarchy(class) {
-        let members = || owner.def.methods.iter().chain(&owner.def.fields);
-        for attributes in members().map(|member| &member.attributes).chain([&owner.def.attributes]) {
-            if Marks::of(linker, owner, attributes)?.0.iter().any(is_timeout) {
+        let members = owner.def.methods.iter().map(|method| &method.attributes);
+        for attributes in members.chain([&owner.def.attributes]) {
+            if Marks::of(linker, owner, attributes)?.has("org/junit/jupiter/api/Timeout") {
                 return Ok(true);
             }
-        }
-        if members().any(|member| ["Timeout;", "TestRule;"].iter().any(|rule| member.descriptor.ends_with(rule))) {
-            return Ok(true);
         }
     }
     Ok(false)

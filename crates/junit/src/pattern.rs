@@ -1,4 +1,4 @@
-//! `CLASS` and `CLASS#METHOD`, with wildcards.
+//! `CLASS`, `CLASS#METHOD` and `CLASS#METHOD[N]`, with wildcards.
 
 use wildmatch::WildMatch;
 
@@ -6,6 +6,8 @@ pub struct Pattern {
     /// With dots between packages and between nested classes.
     pub class: String,
     method: Option<String>,
+    /// The number of one invocation.
+    pub invocation: Option<usize>,
     /// A class has just this name, so its namesakes in other packages are not meant.
     pub is_qualified: bool,
 }
@@ -19,10 +21,14 @@ impl Pattern {
     pub fn new(text: &str) -> Pattern {
         let (class, method) = text.split_once('#').map_or((text, None), |(class, method)| (class, Some(method)));
         let class = class.trim().trim_start_matches("**/").trim_end_matches(".java").trim_end_matches(".class");
+        let numbered = method.and_then(|it| it.trim().strip_suffix(']')?.rsplit_once('['));
+        let numbered = numbered.and_then(|(method, number)| Some((method, number.parse().ok()?)));
+        let (method, invocation) = numbered.map_or((method, None), |(method, number)| (Some(method), Some(number)));
         let method = method.map(|method| method.trim().trim_end_matches("()").to_owned());
         Pattern {
             class: if class.is_empty() { "*".to_owned() } else { dotted(&class.replace("**/", "*")) },
             method,
+            invocation,
             is_qualified: false,
         }
     }
@@ -36,16 +42,22 @@ impl Pattern {
         self.class.contains(['*', '?']) || self.class.contains(class.rsplit(['/', '$']).next().unwrap_or(class))
     }
 
+    /// Whether it stands for this class, or for one around it.
+    pub fn names(&self, class: &str) -> bool {
+        class.match_indices('$').map(|(end, _)| &class[..end]).chain([class]).any(|class| self.is_class(class))
+            || !self.is_wild()
+    }
+
+    fn is_class(&self, class: &str) -> bool {
+        let (wanted, simple) = (WildMatch::new(&self.class), class.rsplit('/').next().unwrap_or(class));
+        wanted.matches(&dotted(class)) || !self.is_qualified && wanted.matches(&dotted(simple))
+    }
+
     /// `classes` are a test's class and those around it, outermost first, by their internal names.
     pub fn matches(&self, classes: &[String], method: &str) -> bool {
-        let wanted = WildMatch::new(&self.class);
-        let is_wanted = |class: &String| {
-            let simple = class.rsplit('/').next().unwrap_or(class);
-            wanted.matches(&dotted(class)) || !self.is_qualified && wanted.matches(&dotted(simple))
-        };
         match &self.method {
-            Some(name) => classes.last().is_some_and(is_wanted) && WildMatch::new(name).matches(method),
-            None => classes.iter().any(is_wanted),
+            Some(name) => classes.last().is_some_and(|it| self.is_class(it)) && WildMatch::new(name).matches(method),
+            None => classes.iter().any(|class| self.is_class(class)),
         }
     }
 }

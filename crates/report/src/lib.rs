@@ -50,9 +50,15 @@ impl Verdict {
 #[derive(Debug, Serialize)]
 pub struct Report {
     format: u32,
-    /// `CLASS#METHOD`.
+    /// `CLASS#METHOD`, with `[N]` after it for one invocation of several.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub test: Option<String>,
+    /// What the test's framework calls that invocation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub invocation: Option<String>,
+    /// The test ran in one thread, and could go only one way.
+    #[serde(skip)]
+    pub is_sequential: bool,
     /// The first line of the `main` or the test.
     #[serde(skip)]
     pub entry: Option<Frame>,
@@ -73,6 +79,9 @@ pub struct Report {
     pub violation: Option<Violation>,
     pub trace: Vec<TraceLine>,
     pub races: Vec<Race>,
+    /// Failures that do not fail the test.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     pub assumptions: Vec<String>,
     /// What else helps to read the verdict: a stall that the failure needs, what an incomplete search has covered, or advice.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -255,6 +264,9 @@ impl Report {
         Report {
             format: FORMAT,
             test: None,
+            invocation: None,
+            is_sequential: false,
+            warnings: Vec::new(),
             entry: None,
             verdict,
             accepted: false,

@@ -39,6 +39,7 @@ pub struct SavedProgram {
     pub main: String,
     /// `CLASS#METHOD`, if `main` is a test's harness.
     pub test: Option<String>,
+    /// Those of `main`. Format 1 has none for a harness.
     pub arguments: Vec<String>,
     pub properties: Vec<(String, String)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

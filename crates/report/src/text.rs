@@ -22,7 +22,8 @@ macro_rules! line {
 
 impl Display for Report {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        self.test.iter().try_for_each(|test| line!(out, "test {test}"))?;
+        let title = self.invocation.as_ref().map(|title| format!(": {title}")).unwrap_or_default();
+        self.test.iter().try_for_each(|test| line!(out, "test {test}{title}"))?;
         self.changes
             .iter()
             .flatten()
@@ -46,6 +47,7 @@ impl Display for Report {
             write_branching(out, &self.branching)?;
         }
         write_races(out, &self.races)?;
+        self.warnings.iter().try_for_each(|warning| line!(out).and_then(|()| line!(out, "warning: {warning}")))?;
         self.profile.iter().try_for_each(|profile| write_profile(out, profile))?;
         if !self.assumptions.is_empty() {
             line!(out)?;

@@ -4,9 +4,11 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import patch.java.lang.reflect.AccessibleObject_;
 
-/** Runs one JUnit 5 test by a script. Each operation is four words: new, call or defer; a level; a class; a method. */
+/**
+ * Runs one JUnit 5 test by a script, where the class path has no engine. Each operation is four words: new, call or defer;
+ * a level; a class; a method.
+ */
 final class Jupiter {
     private static final int WORDS = 4;
 
@@ -34,7 +36,7 @@ final class Jupiter {
             } else {
                 targets[i] = type.getDeclaredConstructor(type.getDeclaringClass());
             }
-            ((AccessibleObject_) (Object) targets[i]).override = true;
+            Tests.open(targets[i]);
         }
     }
 
@@ -49,7 +51,7 @@ final class Jupiter {
             Throwable late = test.deferred[reached] ? test.run(reached) : null;
             abort = abort == null ? late : abort;
         }
-        Tests.end(abort);
+        Tests.end(abort == null ? null : Tests.reasonOf(abort));
     }
 
     /** Gives the assumption that failed, if one did. */

@@ -1,11 +1,14 @@
 package bogorvm.runtime;
 
+import java.lang.reflect.Executable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import patch.java.lang.Thread_;
+import patch.java.lang.reflect.AccessibleObject_;
 
-/** How a JUnit test ends. */
+/** How a test ends. */
 public final class Tests {
     private static final int MAX_WRAPPERS = 8;
 
@@ -28,24 +31,53 @@ public final class Tests {
         }
     }
 
+    /**
+     * Whether the calling thread's task has failed only because its pool was stopped under it. If the task can fail
+     * without that, the schedule in which the interrupt comes later shows it.
+     */
+    public static boolean excuses(Throwable exception) {
+        boolean isProvoked = exception instanceof AssertionError || exception instanceof InterruptedException
+                || exception.getCause() instanceof InterruptedException;
+        if (!isProvoked || !((Thread_) (Object) Thread.currentThread()).$isDismissed) {
+            return false;
+        }
+        VM.warn("a task throws " + exception.getClass().getName() + " when shutdownNow interrupts it, and the test never asks");
+        return true;
+    }
+
     /** Returns only if the exception is a failed assumption. */
-    static void failUnlessAborted(Throwable exception) {
-        if (!is(exception, "org.opentest4j.TestAbortedException")
+    public static void failUnlessAborted(Throwable exception) {
+        if (!is(exception, "org.opentest4j.TestAbortedException") && !is(exception, "org.testng.SkipException")
                 && !is(exception, "org.junit.internal.AssumptionViolatedException")) {
-            Threads.fail(unwrapped(exception));
+            fail(exception);
         }
     }
 
+    /** Never returns. */
+    public static void fail(Throwable exception) {
+        Threads.fail(unwrapped(exception));
+    }
+
+    /** A harness is no caller that an access check could go by. */
+    public static <T extends Executable> T open(T member) {
+        ((AccessibleObject_) (Object) member).override = true;
+        return member;
+    }
+
+    public static String reasonOf(Throwable exception) {
+        return exception.getMessage() == null ? exception.getClass().getName() : exception.getMessage();
+    }
+
     /** Ends the run, as the next test would begin, whatever threads are left. `abort` is null if the test passed. */
-    static void end(Throwable abort) {
+    public static void end(String abort) {
         List<Throwable> failures = uncollected;
         if (failures != null && !failures.isEmpty()) {
             Threads.fail(failures.get(0));
         }
-        VM.endTest(abort == null ? null : String.valueOf(abort.getMessage()));
+        VM.endTest(abort);
     }
 
-    static boolean is(Object object, String name) {
+    public static boolean is(Object object, String name) {
         for (Class<?> type = object.getClass(); type != null; type = type.getSuperclass()) {
             if (type.getName().equals(name)) {
                 return true;

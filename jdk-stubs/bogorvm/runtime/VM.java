@@ -111,6 +111,12 @@ public final class VM {
     /** Ends the run of a test, with the message of the assumption that failed, or null. Never returns. */
     static native void endTest(String abort);
 
+    /** One run of a parameterized test: what selects it, and what its framework calls it. */
+    public static native void listInvocation(String key, String title);
+
+    /** Adds a warning to a test's report. */
+    static native void warn(String words);
+
     /** Lets a stack trace show the thread just before its first operation too. */
     static native void beginThread();
 

@@ -3,10 +3,11 @@
 //! jimage-rs trusts every offset in the file and panics on a bad one, so `open` checks them all.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::CStr;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use bogorvm_base::wording::dotted;
 use jimage_rs::JImage;
@@ -16,11 +17,17 @@ use super::{ClassPathError, MAX_FILE_BYTES};
 pub struct Image {
     path: PathBuf,
     image: JImage,
+    /// By module.
+    paths: OnceLock<BTreeMap<String, Vec<String>>>,
 }
 
 impl Image {
     pub fn open(path: &Path) -> Result<Self, ClassPathError> {
-        let image = Self { path: path.to_owned(), image: JImage::open(path).map_err(|cause| bad(path, cause))? };
+        let image = Self {
+            path: path.to_owned(),
+            image: JImage::open(path).map_err(|cause| bad(path, cause))?,
+            paths: OnceLock::new(),
+        };
         image.index()?.check().ok_or_else(|| image.damaged())?;
         Ok(image)
     }
@@ -46,10 +53,17 @@ impl Image {
         Ok(names.into_iter().filter(|name| !matches!(*name, "" | "modules" | "packages")).map(String::from).collect())
     }
 
-    /// The path of everything in a module. Scans the whole image.
-    pub fn paths(&self, module: &str) -> Result<Vec<String>, ClassPathError> {
-        let names = self.image.resource_names().map_err(|cause| bad(&self.path, cause))?;
-        Ok(names.iter().filter(|name| name.module == module).map(|name| name.get_full_name().1).collect())
+    /// The path of everything in a module. The first call scans the whole image.
+    pub fn paths(&self, module: &str) -> Result<&[String], ClassPathError> {
+        if self.paths.get().is_none() {
+            let mut paths = BTreeMap::<String, Vec<String>>::new();
+            for name in self.image.resource_names().map_err(|cause| bad(&self.path, cause))? {
+                let (module, path) = name.get_full_name();
+                paths.entry(module).or_default().push(path);
+            }
+            _ = self.paths.set(paths);
+        }
+        Ok(self.paths.get().and_then(|paths| paths.get(module)).map_or(&[], Vec::as_slice))
     }
 
     fn index(&self) -> Result<Index<'_>, ClassPathError> {

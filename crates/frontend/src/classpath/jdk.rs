@@ -106,13 +106,13 @@ impl Jdk {
     }
 
     /// The path of everything in a module.
-    pub fn paths(&self, module: &str) -> Result<Vec<String>, ClassPathError> {
+    pub fn paths(&self, module: &str) -> Result<&[String], ClassPathError> {
         self.image.paths(module)
     }
 
     /// The sorted internal names of a module's classes, without `module-info`.
     pub fn class_names(&self, module: &str) -> Result<Vec<String>, ClassPathError> {
-        Ok(super::entry::class_names(self.image.paths(module)?))
+        Ok(super::entry::class_names(self.image.paths(module)?.to_vec()))
     }
 
     fn find_class(&self, internal_name: &str) -> Result<Option<InModule<'_>>, ClassPathError> {

@@ -20,12 +20,13 @@ pub(super) const RUNTIME_PACKAGE: &str = "bogorvm/runtime/";
 /// Every name that starts with this is an empty class, which stands for a request to `WarmUp`.
 pub const WARM_UP_PREFIX: &str = "bogorvm/runtime/WarmUp$$";
 const MODELLED_MONITORS: [&str; 3] = ["java/lang/Thread", "java/lang/ThreadGroup", "bogorvm/runtime/Console"];
-const TEST_LIBRARIES: [&str; 11] = [
+const TEST_LIBRARIES: [&str; 12] = [
     "org/mockito/",
     "org/objenesis/",
     "net/bytebuddy/",
     "org/junit/",
     "junit/",
+    "org/testng/",
     "org/opentest4j/",
     "org/assertj/",
     "org/hamcrest/",
@@ -169,7 +170,13 @@ impl Linker {
                 .and_then(|mut def| stubs::patch(&mut def, self.embedded, self.jdk.version()).map(|()| def));
             return Ok((def.map_err(|cause| damaged(name, &self.file_of(name), cause))?, Origin::Jdk));
         }
-        Ok((self.read_application_class(name)?, Origin::Application))
+        // The few stubs outside the runtime's package stand in for classes of the class path.
+        let def = self
+            .embedded
+            .stub(name)
+            .map_or_else(|| self.read_application_class(name).map(Ok), |it| Ok(ClassDef::read(it)))?;
+        let def = def.and_then(|mut def| stubs::patch(&mut def, self.embedded, self.jdk.version()).map(|()| def));
+        Ok((def.map_err(|cause| damaged(name, &self.file_of(name), cause))?, Origin::Application))
     }
 
     pub(super) fn read_application_class(&self, name: &str) -> Result<ClassDef, LinkError> {

@@ -169,7 +169,8 @@ impl Linker {
     }
 
     fn bind(&'static self, method: &'static Method) -> Result<Target, LinkError> {
-        let target = if method.class.origin == Origin::Jdk && method.replaces.is_none() && (self.has_native)(method) {
+        let may_have_native = method.class.origin == Origin::Jdk || method.model_stub().is_some();
+        let target = if may_have_native && method.replaces.is_none() && (self.has_native)(method) {
             Target::Native(self.natives.take(1))
         } else if method.def.has(flag::NATIVE) {
             Target::Unmodelled

@@ -22,8 +22,9 @@ use stalls::Stall;
 pub use system::{JavaSystem, TestResults};
 
 use crate::natives;
+use crate::state::Status;
 use crate::trace::Explainer;
-use crate::vm::{Console, Halt, Recorder, Settings, Vm};
+use crate::vm::{Console, Finding, Halt, Invocation, Recorder, Settings, Vm};
 
 /// References are 32 bits wide and count words, and the collector copies, so a heap takes a part of the memory.
 const MAX_HEAP_BYTES: u64 = 8 << 30;
@@ -136,9 +137,11 @@ impl<'a> Check<'a> {
         let mut vm = Vm::new(self.linker, settings.clone())?;
         match vm.run_prefix() {
             (Ok(()), findings) => {
+                let has_branched =
+                    !vm.state().world.exited && vm.state().threads.live().any(|(_, it)| it.status == Status::Runnable);
                 let mut system = JavaSystem::new(vm, findings, request.options);
                 let report = self.search_from_base(&mut system, request);
-                *results = system.test_results();
+                *results = TestResults { has_branched, ..system.test_results() };
                 report
             }
             (Err(Halt::Uncaught(..) | Halt::Exit(_)), _) => self.replay_prefix(&vm, request.options).map(Ending::from),
@@ -237,6 +240,24 @@ impl<'a> Check<'a> {
             Some(stall) => self.without_needless_stall(report, stall, request).map(Ending::from),
             None => Ok(report.into()),
         }
+    }
+
+    /// Runs a harness once, and gives the invocations that it lists: none if it fails or gives up on the way, and a report
+    /// if the checker cannot go on.
+    pub fn invocations(&self, request: &Request) -> Result<Result<Vec<Invocation>, Box<Report>>, Error> {
+        let (settings, bounds) = (self.settings(request, Console::Discarded), &request.job.bounds);
+        settings.copied_folders.validate()?;
+        let mut vm = Vm::new(self.linker, Settings { real_locks: true, real_pools: true, ..settings })?;
+        let ending = vm.run_round_robin(|| bounds.exceeded(&Statistics::default()));
+        let findings = vm.take_findings().list;
+        let has_passed = findings.contains(&Finding::TestPassed);
+        let listed = findings.into_iter().filter_map(|it| if let Finding::Lists(it) = it { Some(it) } else { None });
+        Ok(match ending {
+            Err(halt @ (Halt::Unsupported(_) | Halt::Limit(_) | Halt::Input(_))) => {
+                Err(Box::new(explainer(self.inputs).stopped(&vm, halt)?))
+            }
+            _ => Ok(listed.filter(|_| has_passed).collect()),
+        })
     }
 
     /// Runs one schedule, with the program's output going to this process's own.

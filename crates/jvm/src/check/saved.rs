@@ -31,7 +31,7 @@ impl Check<'_> {
                 .collect(),
             main: vm.settings.main_class.java_name(),
             test: self.entry.test.clone(),
-            arguments: options.arguments.clone(),
+            arguments: self.entry.arguments.clone(),
             properties: options.properties.clone(),
             copied_folders: options.copied_folders.iter().map(|(place, it)| (place.clone(), absolute(it))).collect(),
             copied_content: vm.settings.copied_folders.digest().ok().flatten().map(|hash| spell_hash(Some(hash))),

@@ -77,11 +77,14 @@ pub fn find(method: &Method) -> Option<Native> {
 /// Chooses between a JDK method and the stub that stands beside it.
 fn model_stub(method: &Method) -> Option<Query> {
     method.model_stub()?;
-    Some(match method.class.name {
-        "java/util/concurrent/FutureTask" => {
-            |vm, it| if vm.settings().is_test { vm.call_model_stub(it) } else { vm.call_original(it) }
-        }
-        _ => |vm, it| if vm.settings().real_pools { vm.call_original(it) } else { vm.call_model_stub(it) },
+    let is_for_tests = method.class.is_test_library
+        || matches!(
+            method.class.name,
+            "java/util/concurrent/FutureTask" | "java/util/concurrent/ThreadPoolExecutor$Worker"
+        );
+    Some(match is_for_tests {
+        true => |vm, it| if vm.settings().is_test { vm.call_model_stub(it) } else { vm.call_original(it) },
+        false => |vm, it| if vm.settings().real_pools { vm.call_original(it) } else { vm.call_model_stub(it) },
     })
 }
 

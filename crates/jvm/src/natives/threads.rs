@@ -2,12 +2,12 @@
 
 use bogorvm_base::wording::count;
 
-use super::{NOTHING, UNSAFE, VM, void};
+use super::{NOTHING, UNSAFE, VM, string_argument, void};
 use crate::facts::Feature;
 use crate::state::{Ref, Status, Thread, Timer};
 use crate::vm::{
-    Action, Arguments, Assumption, Console, Env, Finding, Halt, Life, Objects, Outcome, Query, SPINS_FREELY,
-    ThreadView, Trap,
+    Action, Arguments, Assumption, Console, Env, Finding, Halt, Invocation, Life, MAX_INVOCATIONS, Objects, Outcome,
+    Query, SPINS_FREELY, ThreadView, Trap,
 };
 
 const THREAD: &str = "java/lang/Thread";
@@ -123,6 +123,18 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Query> {
         },
         (VM, "threadId") => |vm, it| Ok(vm.constant(it.object(0), vm.known().thread, "tid")),
         (VM, "refuse") => |vm, it| Err(vm.unsupported(vm.rust_string(it.object(0)))),
+        (VM, "warn") => |vm, it| {
+            let words = string_argument(vm, it, 0)?;
+            vm.report(Finding::Warns(words));
+            Ok(0)
+        },
+        (VM, "listInvocation") => |vm, it| {
+            let (key, title) = (string_argument(vm, it, 0)?, string_argument(vm, it, 1)?);
+            if vm.list_invocation(Invocation { key, title }) {
+                return Ok(0);
+            }
+            Err(vm.unsupported(format!("a test may have {MAX_INVOCATIONS} invocations, and this one has more")))
+        },
         (VM, "uncaught") => |vm, it| match vm.settings().console {
             _ if let Some(halt) = vm.blame_class_path(it.object(0)) => Err(Trap::halt(halt)),
             Console::Host if !vm.is_main_thread() => Ok(0),

@@ -31,12 +31,28 @@ pub enum Finding {
     CutShort(Limit),
     /// A model leaves out something that this run could have met, in the words of the report.
     Assumes(String),
+    /// Something that is no violation, but that the test's author would want to know.
+    Warns(String),
+    /// A harness has been asked for these, in a single run.
+    Lists(Invocation),
     TestPassed,
     /// With the message of the test's assumption that failed.
     TestAborted(String),
     /// In a single run, an uncaught exception ended main.
     MainFailed,
 }
+
+/// One run of a parameterized test.
+#[derive(Clone, PartialEq)]
+pub struct Invocation {
+    /// What selects it, in the terms of its harness.
+    pub key: String,
+    /// What its framework calls it.
+    pub title: String,
+}
+
+/// Each costs a start of its framework, and an endless stream of arguments has to end somewhere.
+pub const MAX_INVOCATIONS: usize = 10_000;
 
 impl Findings {
     pub fn add_all_of(&mut self, other: Findings) {

@@ -66,7 +66,7 @@ pub use contracts::contract_of;
 pub use delta::Delta;
 pub use env::{EarlyRead, Env, HeldLocks, Objects, ThreadDump, ThreadView};
 pub use events::{Effect, Event, Recorder};
-pub use findings::{Finding, Findings, StepResult};
+pub use findings::{Finding, Findings, Invocation, MAX_INVOCATIONS, StepResult};
 pub use handles::Handles;
 pub use known::Known;
 pub use loading::{BINDING, DETAILS, NUMBERED, binding_name};

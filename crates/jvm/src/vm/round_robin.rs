@@ -3,7 +3,7 @@
 use bogorvm_engine::limit::Limit;
 use bogorvm_engine::schedule::{Cause, Move};
 
-use super::{Finding, Halt, Phase, Trap, Vm};
+use super::{Finding, Findings, Halt, Phase, Trap, Vm};
 use crate::state::ThreadId;
 
 /// The virtual time that a thread's turn takes, so that timeouts fire while others compute.
@@ -34,5 +34,10 @@ impl Vm {
             last = if cause == Cause::Run { thread } else { last };
         }
         Ok(Some(self.findings.list.contains(&Finding::MainFailed)))
+    }
+
+    /// What such a run has found.
+    pub fn take_findings(&mut self) -> Findings {
+        std::mem::take(&mut self.findings)
     }
 }

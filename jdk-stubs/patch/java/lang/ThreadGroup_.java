@@ -1,5 +1,6 @@
 package patch.java.lang;
 
+import bogorvm.runtime.Tests;
 import bogorvm.runtime.Threads;
 import bogorvm.runtime.VM;
 
@@ -45,6 +46,8 @@ public final class ThreadGroup_ {
                 parent != null ? (ThreadGroup) (Object) parent : Thread.getDefaultUncaughtExceptionHandler();
         if (handler != null) {
             handler.uncaughtException(thread, exception);
+            return;
+        } else if (Tests.excuses(exception)) {
             return;
         }
         Threads.fail(exception);

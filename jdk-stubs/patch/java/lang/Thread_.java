@@ -31,6 +31,8 @@ public final class Thread_ {
     long $scheduler;
     /** If not zero, the status that it shows for a moment although it can run. */
     public volatile int $passingStatus;
+    /** In a test, shutdownNow has interrupted this worker of a pool. */
+    public volatile boolean $isDismissed;
 
     private Thread_() { }
 

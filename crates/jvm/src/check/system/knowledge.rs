@@ -50,6 +50,9 @@ pub struct TestResults {
     pub has_passed: bool,
     /// The message of an assumption that failed.
     pub abort: Option<String>,
+    pub warnings: BTreeSet<String>,
+    /// It could go more than one way. Otherwise it ran in one thread from start to end.
+    pub has_branched: bool,
 }
 
 impl Knowledge {
@@ -74,7 +77,8 @@ impl Knowledge {
             Finding::Assumes(words) => self.stated.insert(words),
             Finding::TestPassed => !std::mem::replace(&mut self.test.has_passed, true),
             Finding::TestAborted(message) => self.test.abort.is_none() && self.test.abort.replace(message).is_none(),
-            Finding::MainFailed => unreachable!("a failure ends a search's run"),
+            Finding::Warns(words) => self.test.warnings.insert(words),
+            Finding::MainFailed | Finding::Lists(_) => unreachable!("only a single run has these"),
         };
     }
 
@@ -126,6 +130,7 @@ impl Knowledge {
         self.assumptions.add_all_of(other.assumptions);
         self.test.has_passed |= other.test.has_passed;
         self.test.abort = self.test.abort.take().or(other.test.abort);
+        self.test.warnings.extend(other.test.warnings);
         self.stated.extend(other.stated);
         self.has_ended_run |= other.has_ended_run;
         self.races.extend(other.races);

@@ -29,7 +29,7 @@ fn names_in(vm: &mut Env, it: &Arguments) -> Outcome<u64> {
     let (folder, jdk) = (string_argument(vm, it, 0)?, &vm.linker().jdk);
     let (paths, prefix) = match folder.split_once('/') {
         Some((module, prefix)) => (jdk.paths(module), prefix),
-        None => (jdk.modules().map(<[String]>::to_vec), ""),
+        None => (jdk.modules(), ""),
     };
     let paths = paths.map_err(unreadable)?;
     let names: BTreeSet<&str> = paths.iter().filter_map(|path| path.strip_prefix(prefix)?.split('/').next()).collect();

@@ -10,7 +10,7 @@ public class FutureTask_ {
     private native Object report$original(int state) throws ExecutionException;
 
     protected void setException$model(Throwable exception) {
-        if (exception instanceof AssertionError) {
+        if (exception instanceof AssertionError && !Tests.excuses(exception)) {
             Tests.keep(exception);
         }
         setException$original(exception);

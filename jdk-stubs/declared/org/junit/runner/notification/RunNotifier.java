@@ -1,3 +1,5 @@
 package org.junit.runner.notification;
 
-public interface RunNotifier { }
+public class RunNotifier {
+    public native void addListener(RunListener listener);
+}

@@ -1,5 +1,5 @@
 package org.junit.runners.model;
 
-public abstract class Statement {
-    public abstract void evaluate() throws Throwable;
+public class Statement {
+    public native void evaluate() throws Throwable;
 }

@@ -1,0 +1,5 @@
+package junit.framework;
+
+public class TestResult {
+    protected native void run(TestCase test);
+}

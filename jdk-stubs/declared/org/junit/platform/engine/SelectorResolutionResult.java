@@ -1,0 +1,7 @@
+package org.junit.platform.engine;
+
+import java.util.Optional;
+
+public class SelectorResolutionResult {
+    public native Optional<Throwable> getThrowable();
+}

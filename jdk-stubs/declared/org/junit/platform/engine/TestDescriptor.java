@@ -1,0 +1,16 @@
+package org.junit.platform.engine;
+
+import java.util.Optional;
+import java.util.Set;
+
+public interface TestDescriptor {
+    UniqueId getUniqueId();
+
+    String getDisplayName();
+
+    boolean isTest();
+
+    Optional<TestDescriptor> getParent();
+
+    Set<TestDescriptor> getChildren();
+}

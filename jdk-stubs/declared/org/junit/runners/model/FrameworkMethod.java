@@ -1,5 +1,0 @@
-package org.junit.runners.model;
-
-public class FrameworkMethod {
-    public native String getName();
-}

@@ -1,0 +1,11 @@
+package org.testng;
+
+public interface ITestResult {
+    ITestNGMethod getMethod();
+
+    Object getInstance();
+
+    Object[] getParameters();
+
+    Throwable getThrowable();
+}
