@@ -6,8 +6,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bogorvm_junit::Selection;
+use bogorvm_report::scan::Outcome;
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
+use super::values::{copied_folder, duration, package_and_targets, patience, peer_timeout, size};
 use crate::{Heuristic, Inputs, Options, Races, Reduction, Search};
 
 /// Proves that no thread schedule of a Java program fails, or shows one that does.
@@ -34,6 +36,13 @@ pub enum Command {
   bogorvm check target/test-classes -cp 'target/classes:lib/*' --test com.example.BankTest
   bogorvm check Turnstile.bir --invariant isSafe --html bug.html")]
     Check(Box<Check>),
+    /// Find a project's tests that use threads, and check them all within one time limit
+    #[command(after_help = "Examples:
+  bogorvm scan target/test-classes -cp 'target/classes:lib/*'
+  bogorvm scan target/test-classes -cp 'target/classes:lib/*' --time-limit 30m --baseline bogorvm-baseline.json
+
+The time limit is for the whole scan, and is 5m by default. The memory limit is shared among the jobs.")]
+    Scan(Box<Scan>),
     /// Run one schedule, with the program's output and exit status, as `java -ea` would
     #[command(after_help = "Examples:\n  bogorvm run app.jar --main com.example.Transfer -- 2 100")]
     Run(Launch),
@@ -93,10 +102,19 @@ pub struct Classes {
 #[derive(Args)]
 pub struct Launch {
     #[command(flatten)]
-    classes: Classes,
+    machine: Machine,
     /// The class to start [default: the manifest's Main-Class, else the only class with a main]
     #[arg(long, value_name = "CLASS")]
     main: Option<String>,
+    /// The program's own arguments
+    #[arg(last = true, value_name = "ARGS")]
+    arguments: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Machine {
+    #[command(flatten)]
+    classes: Classes,
     /// Where sources are; Maven and Gradle layouts are found without it
     #[arg(long, value_name = "PATH")]
     source_path: Vec<PathBuf>,
@@ -121,9 +139,50 @@ pub struct Launch {
     /// Stop at this much memory, such as 2G [default: three quarters of the machine's or container's, less under a ulimit]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     memory_limit: Option<u64>,
-    /// The program's own arguments
-    #[arg(last = true, value_name = "ARGS")]
-    arguments: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Scan {
+    #[command(flatten)]
+    pub machine: Machine,
+    /// Scan only the tests that match such a pattern, written CLASS[#METHOD] with * for any text
+    #[arg(long, value_name = "PATTERN")]
+    pub include: Vec<String>,
+    /// Leave out the tests that match
+    #[arg(long, value_name = "PATTERN")]
+    pub exclude: Vec<String>,
+    /// How long threads that could run may stall in one run, while sleeps and timeouts end; or "forever"
+    #[arg(long, value_name = "TIME", value_parser = patience, default_value = "1s")]
+    pub patience: Duration,
+    /// How many cores to use [default: all]
+    #[arg(long, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
+    /// The findings that make the exit status other than 0
+    #[arg(long, value_enum, value_name = "KINDS", value_delimiter = ',', default_value = "bug")]
+    pub fail_on: Vec<Outcome>,
+    /// The findings in this file are accepted, and fail nothing
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    /// Accept all that this scan finds, by writing that file
+    #[arg(long, requires = "baseline")]
+    pub update_baseline: bool,
+    /// Also check the tests that an earlier scan has proved, and that are unchanged
+    #[arg(long)]
+    pub recheck: bool,
+    /// The folder for index.html, the other reports and the proofs
+    #[arg(long, value_name = "DIR", default_value = "bogorvm-scan")]
+    pub out: PathBuf,
+    /// The folder that the paths in SARIF are relative to
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    pub project_root: PathBuf,
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: Format,
+    /// End when standard input closes, so that a scan does not outlive the tool that started it
+    #[arg(long)]
+    pub end_with_stdin: bool,
+    /// For a process that a scan has started.
+    #[arg(long, hide = true)]
+    pub worker: bool,
 }
 
 #[derive(Args)]
@@ -310,37 +369,6 @@ pub enum Format {
     Json,
 }
 
-/// A bare number is seconds.
-fn duration(text: &str) -> Result<Duration, humantime::DurationError> {
-    text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text))
-}
-
-fn patience(text: &str) -> Result<Duration, humantime::DurationError> {
-    if text == "forever" { Ok(Duration::MAX) } else { duration(text) }
-}
-
-fn peer_timeout(text: &str) -> Result<Duration, String> {
-    let timeout = duration(text).map_err(|error| error.to_string())?;
-    (timeout.as_secs() > 0).then_some(timeout).ok_or_else(|| "it has to be at least a second".to_owned())
-}
-
-fn size(text: &str) -> Result<u64, parse_size::Error> {
-    parse_size::Config::new().with_binary().parse_size(text)
-}
-
-fn copied_folder(text: &str) -> Result<(String, PathBuf), String> {
-    match text.split_once('=').unwrap_or((text, text)) {
-        (_, "") => Err("it names no folder".to_owned()),
-        (place, folder) => Ok((place.to_owned(), folder.into())),
-    }
-}
-
-fn package_and_targets(text: &str) -> Result<String, String> {
-    let parts = text.split_once('=').and_then(|(source, targets)| Some((source.split_once('/')?, targets)));
-    let is_whole = parts.is_some_and(|((module, package), targets)| ![module, package, targets].contains(&""));
-    is_whole.then(|| text.to_owned()).ok_or_else(|| "write it like java.base/java.util=ALL-UNNAMED".to_owned())
-}
-
 impl Tests {
     /// None if a `main` is to be checked.
     pub fn selection(&self, properties: Vec<(String, String)>) -> Option<Selection> {
@@ -384,6 +412,32 @@ impl Classes {
 
 impl Launch {
     pub fn inputs(&self) -> Inputs {
+        self.machine.inputs()
+    }
+
+    pub fn options(&self) -> Options {
+        let mut options = self.machine.options();
+        options.main = self.main.clone();
+        options.arguments = self.arguments.clone();
+        options
+    }
+}
+
+impl Scan {
+    pub fn options(&self) -> Options {
+        let mut options = self.machine.options();
+        options.patience = self.patience;
+        options
+    }
+
+    pub fn selection(&self) -> Selection {
+        let (includes, excludes) = (self.include.clone(), self.exclude.clone());
+        Selection { includes, excludes, properties: self.options().properties, ..Selection::default() }
+    }
+}
+
+impl Machine {
+    pub fn inputs(&self) -> Inputs {
         Inputs {
             source_path: self.source_path.iter().flat_map(std::env::split_paths).collect(),
             ..self.classes.inputs()
@@ -396,8 +450,6 @@ impl Launch {
             (name.to_owned(), value.to_owned())
         };
         let mut options = Options::default();
-        options.main = self.main.clone();
-        options.arguments = self.arguments.clone();
         options.properties = self.properties.iter().map(property).collect();
         options.copied_folders = self.copy_in.clone();
         options.add_opens = self.add_opens.clone();

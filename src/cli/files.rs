@@ -64,7 +64,7 @@ fn is_device(file: &Path) -> bool {
     file.metadata().is_ok_and(|it| !it.is_file())
 }
 
-fn at(file: &Path) -> impl FnOnce(io::Error) -> Error {
+pub fn at(file: &Path) -> impl FnOnce(io::Error) -> Error {
     move |error| Error::File { file: file.to_owned(), cause: error.to_string() }
 }
 
@@ -99,17 +99,21 @@ pub fn write_files(suite: &Suite, outputs: &Outputs) -> Result<(), Error> {
     Ok(())
 }
 
-/// The class file chooses the test's name, so it must not choose a folder.
 fn trace_name(report: &Report) -> Option<String> {
-    let name = report.test.as_ref().or(report.entry.as_ref().map(|entry| &entry.class))?.replace('#', ".");
+    Some(file_stem(report.test.as_ref().or(report.entry.as_ref().map(|entry| &entry.class))?) + ".trace.json")
+}
+
+/// The class file chooses the test's name, so it must not choose a folder.
+pub fn file_stem(test: &str) -> String {
+    let name = test.replace(['#', '['], ".").replace(']', "");
     let plain = name.replace(|letter: char| !letter.is_alphanumeric() && !"._".contains(letter), "-");
-    Some(match plain.len() {
-        ..=MAX_NAME_BYTES => format!("{plain}.trace.json"),
+    match plain.len() {
+        ..=MAX_NAME_BYTES => plain,
         _ => {
             let start = &plain[..plain.floor_char_boundary(MAX_NAME_BYTES)];
-            format!("{start}-{:016x}.trace.json", xxhash_rust::xxh3::xxh3_64(name.as_bytes()))
+            format!("{start}-{:016x}", xxhash_rust::xxh3::xxh3_64(name.as_bytes()))
         }
-    })
+    }
 }
 
 /// Replaces the file only once all of its new content is written. Links are followed.

@@ -6,6 +6,8 @@ mod cluster;
 mod files;
 mod jpf;
 mod progress;
+mod scan;
+mod values;
 mod watch;
 mod words;
 
@@ -120,15 +122,19 @@ fn open(
     Ok((Program::open_with_sources(&inputs, &translations, reuse)?, options))
 }
 
+fn end_with_stdin() {
+    std::thread::spawn(|| {
+        _ = io::copy(&mut io::stdin(), &mut io::sink());
+        std::process::exit(INCOMPLETE.into());
+    });
+}
+
 /// What to print, and the exit status.
 fn execute(command: Command) -> Result<(String, u8), Error> {
     Ok(match command {
         Command::Check(check) => {
             if check.end_with_stdin {
-                std::thread::spawn(|| {
-                    _ = io::copy(&mut io::stdin(), &mut io::sink());
-                    std::process::exit(INCOMPLETE.into());
-                });
+                end_with_stdin();
             }
             if check.cluster.leads() {
                 let Inputs { paths, class_path, .. } = check.launch.inputs();
@@ -146,6 +152,7 @@ fn execute(command: Command) -> Result<(String, u8), Error> {
             let written = files::write_files(&suite, &check.outputs);
             despite(written, present(&suite, check.format))
         }
+        Command::Scan(scan) => scan::run(&scan)?,
         Command::Replay { file, format, html, debug } => {
             html.iter().try_for_each(|page| files::check_output(page, std::slice::from_ref(&file)))?;
             let suite = Suite(vec![replay(

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use bogorvm_engine::control::Progress;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-const CLEAR_LINE: &str = "\r\x1b[K";
+pub const CLEAR_LINE: &str = "\r\x1b[K";
 
 /// Signals go to the whole process, so this one flag cancels whichever check the command is running.
 pub static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);

@@ -65,7 +65,7 @@ impl Program {
         }
         // A check of the whole method shows what has gone wrong in the listing.
         if listed.is_empty() || matches!(&listed[..], [only] if only.title == test.method.def.name) {
-            return Ok(vec![test.running(Runs::All)]);
+            return Ok(vec![test.whole()]);
         }
         let wanted = (1..).zip(listed).filter(|(number, _)| test.wanted.is_empty() || test.wanted.contains(number));
         Ok(wanted

@@ -5,6 +5,7 @@ mod entry;
 pub mod fuzzing;
 mod identity;
 mod saved;
+mod scan;
 
 use std::sync::Arc;
 
@@ -22,7 +23,7 @@ use crate::embedded;
 /// A program's classes, ready for any number of checks. Classes stay loaded until the process ends.
 pub struct Program {
     linker: &'static Linker,
-    _class_path: Arc<ClassPath>,
+    class_path: Arc<ClassPath>,
     inputs: Inputs,
 }
 
@@ -83,7 +84,7 @@ impl Program {
                 None => linker.add_printed(&Source::read(path)?)?,
             }
         }
-        Ok(Program { linker: Box::leak(Box::new(linker)), _class_path: class_path, inputs: inputs.clone() })
+        Ok(Program { linker: Box::leak(Box::new(linker)), class_path, inputs: inputs.clone() })
     }
 
     /// Explores the program's schedules. An error is the input's fault; the program's own faults are in the report.

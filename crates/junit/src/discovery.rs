@@ -38,9 +38,7 @@ pub fn select(linker: &'static Linker, selection: &Selection) -> Result<(Vec<Tes
         (parse(&selection.patterns), parse(&selection.includes), parse(&selection.excludes));
     let mut classes = linker.input_classes()?;
     classes.retain(|class| selection.annotated || patterns.iter().any(|pattern| pattern.may_reach(class)));
-    // Local and anonymous classes hold no tests, so it does not matter if they cannot be loaded.
-    classes
-        .retain(|class| !class.split('$').skip(1).any(|part| part.starts_with(|first: char| first.is_ascii_digit())));
+    classes.retain(|class| may_hold_tests(class));
     for pattern in &mut patterns {
         let named = outermost_class(linker, &pattern.class)?;
         pattern.is_qualified = named.is_some();
@@ -90,6 +88,46 @@ pub fn select(linker: &'static Linker, selection: &Selection) -> Result<(Vec<Tes
     Ok((tests.into_values().collect(), misses))
 }
 
+/// Local and anonymous classes do not, so it does not matter if they cannot be loaded.
+fn may_hold_tests(class: &str) -> bool {
+    !class.split('$').skip(1).any(|part| part.starts_with(|first: char| first.is_ascii_digit()))
+}
+
+/// The tests of one class that stands by itself, or why it cannot be read.
+pub type ClassOfTests = (String, Result<Vec<Test>, Error>);
+
+/// Every class of the inputs that has tests which the includes and excludes leave, or whose name says that it may have.
+pub fn survey(linker: &'static Linker, selection: &Selection) -> Result<Vec<ClassOfTests>, Error> {
+    let parse = |texts: &[String]| texts.iter().map(|text| Pattern::new(text)).collect::<Vec<_>>();
+    let (includes, excludes) = (parse(&selection.includes), parse(&selection.excludes));
+    let is_wanted = |names: &[String], method: &str| {
+        let matches = |pattern: &Pattern| pattern.matches(names, method);
+        (includes.is_empty() || includes.iter().any(matches)) && !excludes.iter().any(matches)
+    };
+    let mut found = Vec::new();
+    for class in linker.input_classes()?.into_iter().filter(|class| may_hold_tests(class)) {
+        match load(linker, &class).and_then(|class| tests_of(linker, class, selection)) {
+            Ok(mut tests) => {
+                tests.retain(|(names, test)| is_wanted(names, test.method.def.name));
+                tests.sort_by_key(|(_, test)| test.name());
+                found.extend(
+                    (!tests.is_empty()).then(|| (class, Ok(tests.into_iter().map(|(_, test)| test).collect()))),
+                );
+            }
+            Err(error) if class.contains("Test") && is_wanted(std::slice::from_ref(&class), "") => {
+                found.push((class, Err(error)))
+            }
+            Err(_) => {}
+        }
+    }
+    Ok(found)
+}
+
+/// The tests of one such class, by its internal name.
+pub fn tests_in(linker: &'static Linker, class: &str, selection: &Selection) -> Result<Vec<Test>, Error> {
+    Ok(tests_of(linker, load(linker, class)?, selection)?.into_iter().map(|(_, test)| test).collect())
+}
+
 /// A class that is named in full may be anywhere on the class path.
 fn outermost_class(linker: &Linker, name: &str) -> Result<Option<String>, Error> {
     let name = name.replace('.', "/");
@@ -134,8 +172,18 @@ fn tests_of(
             let plan = plan(linker, &Candidate { classes: &classes, method, selection })?;
             let own = Marks::of(linker, method.class, &method.def.attributes)?.get(MODEL_CHECK).cloned();
             let (class, model_check) = (dotted(name), own.or_else(|| model_check.clone()));
-            tests
-                .push((names.clone(), Test { class, method, plan, model_check, wanted: Vec::new(), invocation: None }));
+            tests.push((
+                names.clone(),
+                Test {
+                    class,
+                    classes: classes.clone(),
+                    method,
+                    plan,
+                    model_check,
+                    wanted: Vec::new(),
+                    invocation: None,
+                },
+            ));
         }
         for holder in hierarchy(class) {
             for inner in holder.inner_classes().iter().filter(|it| it.outer == Some(holder.name) && is_enclosed(it)) {

@@ -10,12 +10,13 @@ mod vintage;
 
 use bogorvm_frontend::classfile::Annotation;
 use bogorvm_frontend::program::{Class, Method};
-pub use discovery::{Selection, select};
+pub use discovery::{ClassOfTests, Selection, select, survey, tests_in};
 
 #[derive(Clone)]
 pub struct Test {
     /// The class that JUnit would name, with `$` before a nested one.
     pub class: String,
+    classes: Vec<&'static Class>,
     pub method: &'static Method,
     pub plan: Plan,
     /// Its `@ModelCheck`, or the nearest class's.
@@ -85,6 +86,17 @@ impl Test {
     pub fn name(&self) -> String {
         let number = self.invocation.as_ref().map(|(number, _)| format!("[{number}]")).unwrap_or_default();
         format!("{}#{}{number}", self.class, self.method.def.name)
+    }
+
+    /// The outermost classes of all that its own code is written in, by their internal names.
+    pub fn own_classes(&self) -> Vec<&'static str> {
+        let all = self.classes.iter().flat_map(|class| marks::hierarchy(class));
+        all.filter_map(|class| class.name.split('$').next()).collect()
+    }
+
+    /// The same method, with all its invocations in one run.
+    pub fn whole(&self) -> Test {
+        self.running(Runs::All)
     }
 
     /// The same method, with other invocations.

@@ -10,6 +10,6 @@ mod state;
 mod trace;
 mod vm;
 
-pub use check::{Check, Entry, JavaSystem, RunResult, TestResults, first_line};
+pub use check::{Check, Entry, JavaSystem, RUNS_TO_FIND_PASS, RunResult, TestResults, first_line};
 pub use natives::has_native;
 pub use vm::contract_of;

@@ -15,6 +15,8 @@ pub struct Request<'a> {
     pub options: &'a Options,
     /// Keep the states along a counterexample, for the page.
     pub page: bool,
+    /// The classes of a test whose sleeps and timeouts end only when no thread would have to stall for that.
+    pub patient_classes: Vec<&'static str>,
     pub started: Instant,
     pub job: Job<'a>,
 }
@@ -35,6 +37,6 @@ impl Request<'_> {
             progress: Arc::default(),
         };
         let job = Job { strategy, bounds, peer: None, statistics: Statistics::default() };
-        Request { options, page: false, started, job }
+        Request { options, page: false, patient_classes: Vec::new(), started, job }
     }
 }

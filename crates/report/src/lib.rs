@@ -5,6 +5,7 @@ mod junit;
 mod page;
 mod sarif;
 pub mod saved;
+pub mod scan;
 mod suite;
 mod text;
 pub mod timeline;
@@ -56,6 +57,9 @@ pub struct Report {
     /// What the test's framework calls that invocation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub invocation: Option<String>,
+    /// Who stood still in the failing schedule, and for how long.
+    #[serde(skip)]
+    pub stall: Option<String>,
     /// The test ran in one thread, and could go only one way.
     #[serde(skip)]
     pub is_sequential: bool,
@@ -265,6 +269,7 @@ impl Report {
             format: FORMAT,
             test: None,
             invocation: None,
+            stall: None,
             is_sequential: false,
             warnings: Vec::new(),
             entry: None,

@@ -21,7 +21,7 @@ const RULES: [(&str, &str); 9] = [
     ("unsupported", "The program needs something that has no model"),
 ];
 /// All but RFC 3986's unreserved characters.
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+pub(crate) const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 impl Suite {
     /// `root` is canonical. Paths are relative to it.
@@ -33,10 +33,14 @@ impl Suite {
                 results.extend((!results.contains(&race)).then_some(race));
             }
         }
-        let rules = RULES.map(|(id, text)| json!({"id": id, "shortDescription": {"text": text}}));
-        let driver = json!({"name": "bogorvm", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
-        json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [{"tool": {"driver": driver}, "results": results}]})
+        document(results)
     }
+}
+
+pub(crate) fn document(results: Vec<Value>) -> Value {
+    let rules = RULES.map(|(id, text)| json!({"id": id, "shortDescription": {"text": text}}));
+    let driver = json!({"name": "bogorvm", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
+    json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [{"tool": {"driver": driver}, "results": results}]})
 }
 
 /// Braces would be placeholders, and `[text](target)` a link (3.11.5, 3.11.6).
@@ -49,12 +53,12 @@ fn own_frame(stack: &[Frame]) -> Option<&Frame> {
     stack.iter().find(|frame| !frame.library)
 }
 
-struct Log<'a> {
-    root: &'a Path,
+pub(crate) struct Log<'a> {
+    pub root: &'a Path,
 }
 
 impl Log<'_> {
-    fn outcome(&self, report: &Report) -> Option<Value> {
+    pub fn outcome(&self, report: &Report) -> Option<Value> {
         if matches!(report.verdict, Verdict::Verified | Verdict::Skipped) {
             return None;
         }
@@ -98,7 +102,7 @@ impl Log<'_> {
         flows.into_iter().enumerate().map(flow).collect()
     }
 
-    fn race(&self, Race { field, accesses }: &Race) -> Value {
+    pub fn race(&self, Race { field, accesses }: &Race) -> Value {
         let verb = |writes| if writes { "writes" } else { "reads" };
         let related =
             (0..).zip(accesses).map(|(id, it)| self.related(id, &it.at, &format!("{} {field}", verb(it.writes))));

@@ -22,6 +22,16 @@ impl ClassPath {
         self.entries.iter().filter(|entry| !entry.is_input).map(digest).collect()
     }
 
+    /// Of the class file that a loader finds under this name, and of where it lies.
+    pub fn digest_of_class_file(&self, name: &str) -> u64 {
+        let mut hasher = Xxh3::new();
+        let read = |(position, entry): (usize, &Entry)| Some((position, entry.store.read(name).ok()??));
+        if let Some((position, bytes)) = self.entries.iter().enumerate().find_map(read) {
+            add(&mut hasher, &position.to_le_bytes(), &bytes);
+        }
+        hasher.digest()
+    }
+
     /// Of all that a program can find under this name. It is 0 if that cannot be read, which stops the program anyway.
     pub fn digest_of_resource(&self, name: &str) -> u64 {
         let digest = || -> Result<u64, ClassPathError> {

@@ -14,6 +14,8 @@ pub struct ClassPath {
     pub(super) entries: Vec<Entry>,
     main: Option<String>,
     pub resource_names: ResourceNames,
+    /// The files of the classes that have been looked for, likewise.
+    pub class_files: ResourceNames,
     /// What the program has found among its files, by path.
     pub(super) seen: Mutex<BTreeMap<String, Option<Mounted>>>,
 }
@@ -59,7 +61,13 @@ impl ClassPath {
     /// `inputs` are jars, folders, `.class` and `.java` files; `class_path` is spelled as for `java -cp`.
     pub fn open(inputs: &[PathBuf], class_path: &[String], jdk: &Jdk) -> Result<Self, ClassPathError> {
         let (entries, main) = resolve(inputs, class_path, jdk)?;
-        Ok(Self { entries, main, resource_names: ResourceNames::default(), seen: Mutex::default() })
+        Ok(Self {
+            entries,
+            main,
+            resource_names: ResourceNames::default(),
+            class_files: ResourceNames::default(),
+            seen: Mutex::default(),
+        })
     }
 
     pub fn noting(self, resource_names: ResourceNames) -> Self {
@@ -69,6 +77,7 @@ impl ClassPath {
     /// The first class file of this name. Whether it really defines that class is for the caller to check.
     pub fn class(&self, internal_name: &str) -> Result<Option<Found>, ClassPathError> {
         let name = format!("{internal_name}.class");
+        self.class_files.add(&name);
         for entry in &self.entries {
             if let Some(bytes) = entry.store.read(&name)? {
                 return Ok(Some(Found { bytes, origin: entry.store.origin_of(&name) }));

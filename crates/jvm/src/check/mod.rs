@@ -2,6 +2,7 @@
 
 mod assumptions;
 mod debugging;
+mod harness;
 mod notes;
 mod saved;
 mod stalls;
@@ -18,13 +19,14 @@ use bogorvm_frontend::classpath::{CopiedFolders, Sources};
 use bogorvm_frontend::program::{Class, Linker, Method};
 use bogorvm_options::{Inputs, Options, Request, Search};
 use bogorvm_report::{Frame, Report, Stats, Verdict};
+pub use harness::RUNS_TO_FIND_PASS;
 use stalls::Stall;
 pub use system::{JavaSystem, TestResults};
 
 use crate::natives;
 use crate::state::Status;
 use crate::trace::Explainer;
-use crate::vm::{Console, Finding, Halt, Invocation, Recorder, Settings, Vm};
+use crate::vm::{Console, Halt, Recorder, Settings, Vm};
 
 /// References are 32 bits wide and count words, and the collector copies, so a heap takes a part of the memory.
 const MAX_HEAP_BYTES: u64 = 8 << 30;
@@ -156,12 +158,13 @@ impl<'a> Check<'a> {
         }
     }
 
-    fn settings(&self, Request { options, page, job, .. }: &Request, console: Console) -> Settings {
+    fn settings(&self, Request { options, page, patient_classes, job, .. }: &Request, console: Console) -> Settings {
         Settings {
             main_class: self.entry.class,
             main: self.entry.main,
             arguments: self.entry.arguments.clone(),
             is_test: self.entry.test.is_some(),
+            patient_classes: patient_classes.clone(),
             properties: properties(options),
             copied_folders: Arc::new(CopiedFolders::new(&options.copied_folders)),
             find_native: natives::find,
@@ -240,24 +243,6 @@ impl<'a> Check<'a> {
             Some(stall) => self.without_needless_stall(report, stall, request).map(Ending::from),
             None => Ok(report.into()),
         }
-    }
-
-    /// Runs a harness once, and gives the invocations that it lists: none if it fails or gives up on the way, and a report
-    /// if the checker cannot go on.
-    pub fn invocations(&self, request: &Request) -> Result<Result<Vec<Invocation>, Box<Report>>, Error> {
-        let (settings, bounds) = (self.settings(request, Console::Discarded), &request.job.bounds);
-        settings.copied_folders.validate()?;
-        let mut vm = Vm::new(self.linker, Settings { real_locks: true, real_pools: true, ..settings })?;
-        let ending = vm.run_round_robin(|| bounds.exceeded(&Statistics::default()));
-        let findings = vm.take_findings().list;
-        let has_passed = findings.contains(&Finding::TestPassed);
-        let listed = findings.into_iter().filter_map(|it| if let Finding::Lists(it) = it { Some(it) } else { None });
-        Ok(match ending {
-            Err(halt @ (Halt::Unsupported(_) | Halt::Limit(_) | Halt::Input(_))) => {
-                Err(Box::new(explainer(self.inputs).stopped(&vm, halt)?))
-            }
-            _ => Ok(listed.filter(|_| has_passed).collect()),
-        })
     }
 
     /// Runs one schedule, with the program's output going to this process's own.

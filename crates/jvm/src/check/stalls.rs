@@ -39,6 +39,7 @@ impl Check<'_> {
             return Ok(calm);
         }
         let (length, who) = (humantime::format_duration(stall.length), stall.threads.join(" and "));
+        report.stall = Some(format!("{who} could run but stood still for {length}"));
         report.notes.push(match calm.verdict {
             Verdict::Verified => {
                 format!("the failure needs a stall: here {who} could run but stood still for {length} (--patience)")

@@ -250,9 +250,10 @@ impl Vm {
     /// Adds the timeouts that may fire, and gives whether any timer is armed.
     pub(super) fn offer_timeouts(&self, moves: &mut Vec<Move>) -> bool {
         let (free, mut is_armed) = (self.free_time(), false);
+        let barrier = self.first_patient_deadline(free);
         for (id, left) in self.timers() {
             is_armed = true;
-            if self.can_stall_for(left - free) {
+            if self.can_stall_for(left - free) && left < barrier {
                 moves.push(Move { thread: id.0, cause: Cause::Timeout, choice: 0 });
             }
         }

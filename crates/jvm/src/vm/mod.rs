@@ -125,6 +125,8 @@ pub struct Settings {
     pub arguments: Vec<String>,
     /// `main` is a test's harness, so the program fails if it exits, or a future keeps a failed assertion.
     pub is_test: bool,
+    /// See `Request::patient_classes`.
+    pub patient_classes: Vec<&'static str>,
     pub properties: Vec<(String, String)>,
     pub copied_folders: std::sync::Arc<bogorvm_frontend::classpath::CopiedFolders>,
     pub find_native: fn(&Method) -> Option<Native>,

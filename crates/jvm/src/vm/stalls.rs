@@ -26,7 +26,7 @@ impl Vm {
     /// Whether timers run during a stall.
     #[inline]
     pub(super) fn counts_stalls(&self) -> bool {
-        self.clock_matters() || self.facts.has(Feature::CountsStalls)
+        self.clock_matters() || self.facts.has(Feature::CountsStalls) || !self.settings.patient_classes.is_empty()
     }
 
     #[inline]
@@ -56,6 +56,26 @@ impl Vm {
             self.recorder.iter_mut().for_each(|recorder| recorder.note_stalled(&late));
         }
         self.state.world.ledger = Ledger { now: now.max(due), stalled: stalled.saturating_add(stall), ..ledger };
+    }
+
+    /// The first deadline after `free` that a patient class has set, which no stall may reach. Helpers of tests go by their names.
+    pub(super) fn first_patient_deadline(&self, free: i64) -> i64 {
+        if self.settings.patient_classes.is_empty() {
+            return i64::MAX;
+        }
+        let is_patient = |thread| {
+            let mut classes = self.state.threads.stack(thread).frames.iter().rev().map(|frame| frame.code.method.class);
+            classes.find(|class| class.is_own()).and_then(|class| class.name.split('$').next()).is_some_and(|outer| {
+                let is_helper =
+                    outer.rsplit('/').next().is_some_and(|name| name.starts_with("Test") || name.contains("TestUtil"));
+                is_helper || self.settings.patient_classes.contains(&outer)
+            })
+        };
+        self.timers()
+            .filter(|&(thread, left)| left > free && is_patient(thread))
+            .map(|(_, left)| left)
+            .min()
+            .unwrap_or(i64::MAX)
     }
 
     /// Call after each step.

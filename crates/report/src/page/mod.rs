@@ -104,7 +104,7 @@ impl Page<'_> {
             "races": races,
             "branching": branching,
             "assumptions": report.assumptions,
-            "notes": report.notes,
+            "notes": Vec::from_iter(report.warnings.iter().chain(&report.notes)),
             "outcomes": report.outcomes,
             "profile": report.profile,
             "changes": report.changes,
