@@ -8,4 +8,15 @@
   </parent>
   <artifactId>bogorvm-launcher</artifactId>
   <description>Starts bogorvm for the JUnit extension and the plugins</description>
+
+  <dependencies>
+    <!-- integrations/install writes this pom, which lists a jar for each platform that it has a binary of. -->
+    <dependency>
+      <groupId>org.bogorvm</groupId>
+      <artifactId>bogorvm-binaries</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -16,7 +16,8 @@ pub use discovery::{ClassOfTests, Selection, select, survey, tests_in};
 pub struct Test {
     /// The class that JUnit would name, with `$` before a nested one.
     pub class: String,
-    classes: Vec<&'static Class>,
+    /// Its class, after those that enclose that one's instances.
+    pub classes: Vec<&'static Class>,
     pub method: &'static Method,
     pub plan: Plan,
     /// Its `@ModelCheck`, or the nearest class's.

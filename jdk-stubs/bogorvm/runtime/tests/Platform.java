@@ -35,6 +35,7 @@ public final class Platform implements EngineExecutionListener {
         PlatformRequest request = new PlatformRequest(selector(target));
         JupiterTestEngine engine = new JupiterTestEngine();
         running = new Platform(target, engine.discover(request, UniqueId.forEngine("junit-jupiter")));
+        dropTwin(running.root);
         engine.execute(request.toExecute(running.root, running));
         target.end("JUnit");
     }
@@ -52,6 +53,17 @@ public final class Platform implements EngineExecutionListener {
             }
         }
         return DiscoverySelectors.selectMethod(target.type, method);
+    }
+
+    /** {@code @ModelCheck} stands for {@code @Test} too, so JUnit finds a parameterized method that has it twice. */
+    private static void dropTwin(TestDescriptor node) {
+        for (TestDescriptor child : node.getChildren().toArray(new TestDescriptor[0])) {
+            if (child.isTest() && node.getChildren().size() > 1) {
+                child.removeFromHierarchy();
+            } else {
+                dropTwin(child);
+            }
+        }
     }
 
     /** Whether the engine is to run a test or container. A listing runs only the containers. */

@@ -10,6 +10,8 @@ public interface TestDescriptor {
 
     boolean isTest();
 
+    void removeFromHierarchy();
+
     Optional<TestDescriptor> getParent();
 
     Set<TestDescriptor> getChildren();

@@ -5,7 +5,7 @@ import org.gradle.api.provider.Property;
 
 /** The {@code bogorvm} block of a build script. A Gradle property such as {@code -Pbogorvm.skip} takes precedence. */
 public abstract class BogorvmExtension {
-    /** The bogorvm command. Without it, the environment variable BOGORVM, else the one on PATH. */
+    /** The bogorvm command. Without it, the environment variable BOGORVM, else the one on PATH, else ours. */
     public abstract Property<String> getExecutable();
 
     /** Classes with a main method, each followed by its arguments. */
@@ -49,6 +49,18 @@ public abstract class BogorvmExtension {
     /** Let the build pass if a bound ends a search with nothing found. */
     public abstract Property<Boolean> getAcceptIncomplete();
 
+    /** How long threads that could run may stall in one run, such as 100ms. One second by default. */
+    public abstract Property<String> getPatience();
+
+    /** For the whole scan of a project. Five minutes by default. */
+    public abstract Property<String> getScanTime();
+
+    /** The kinds of finding that fail a scan. By default bug. */
+    public abstract ListProperty<String> getFailOn();
+
+    /** The file of a scan's accepted findings. By default the project's bogorvm-baseline.json, if it has one. */
+    public abstract Property<String> getBaseline();
+
     public abstract Property<Boolean> getSkip();
 
     /** The folder of the JDK whose class library runs. Without it, the toolchain's. */
@@ -71,6 +83,10 @@ public abstract class BogorvmExtension {
             case "jobs" -> getJobs().getOrNull();
             case "livelocks" -> getLivelocks().getOrNull();
             case "acceptIncomplete" -> getAcceptIncomplete().getOrNull();
+            case "patience" -> getPatience().getOrNull();
+            case "scanTime" -> getScanTime().getOrNull();
+            case "failOn" -> getFailOn().getOrNull();
+            case "baseline" -> getBaseline().getOrNull();
             case "skip" -> getSkip().getOrNull();
             case "jdk" -> getJdk().getOrNull();
             default -> null;

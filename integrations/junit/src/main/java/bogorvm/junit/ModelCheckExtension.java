@@ -5,12 +5,14 @@ import bogorvm.launcher.Settings;
 import java.io.File;
 import java.lang.reflect.Method;
 import java.util.List;
+import org.junit.jupiter.api.TestTemplate;
 import org.junit.jupiter.api.extension.BeforeTestExecutionCallback;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
+import org.junit.platform.commons.support.AnnotationSupport;
 
 /** Checks a test in place of running it. Its before and after methods run in the checker too, and not here. */
 final class ModelCheckExtension implements ExecutionCondition, BeforeTestExecutionCallback, InvocationInterceptor {
@@ -18,6 +20,10 @@ final class ModelCheckExtension implements ExecutionCondition, BeforeTestExecuti
 
     @Override
     public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
+        boolean isPlainTest = context.getUniqueId().matches("(?s).*/\\[method:[^/]*");
+        if (isPlainTest && AnnotationSupport.isAnnotated(context.getTestMethod(), TestTemplate.class)) {
+            return ConditionEvaluationResult.disabled("@ModelCheck stands for @Test too, and the method's invocations are checked");
+        }
         return TestJvm.settings(context).isOn("skip")
                 ? ConditionEvaluationResult.disabled("bogorvm.skip is set")
                 : ConditionEvaluationResult.enabled("bogorvm.skip is not set");
@@ -27,15 +33,18 @@ final class ModelCheckExtension implements ExecutionCondition, BeforeTestExecuti
     @Override
     public void beforeTestExecution(ExtensionContext context) throws Exception {
         String name = className(context) + "#" + context.getRequiredTestMethod().getName();
-        // The repetitions of a test share one check.
+        if (Outcome.isProvedIn(context.getConfigurationParameter(Settings.PREFIX + "checked").orElse(null), name)) {
+            return;
+        }
+        // One check covers all the invocations of a test.
         ExtensionContext.Store store = context.getRoot().getStore(RESULTS);
         Outcome outcome = store.get(name, Outcome.class);
         if (outcome == null) {
             outcome = check(name, context);
             store.put(name, outcome);
-            outcome.printWarnings();
+            outcome.conclude(name);
         }
-        outcome.throwUnlessPassed();
+        outcome.ofInvocation(context.getDisplayName()).throwUnlessPassed();
     }
 
     private static Outcome check(String name, ExtensionContext context) throws Exception {
@@ -74,6 +83,14 @@ final class ModelCheckExtension implements ExecutionCondition, BeforeTestExecuti
     public void interceptTestTemplateMethod(
             Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context) {
         invocation.skip();
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public <T> T interceptTestFactoryMethod(
+            Invocation<T> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context) {
+        invocation.skip();
+        return (T) List.of();
     }
 
     @Override

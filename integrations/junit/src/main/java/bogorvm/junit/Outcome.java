@@ -7,6 +7,7 @@ import com.grack.nanojson.JsonParser;
 import com.grack.nanojson.JsonParserException;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.opentest4j.AssertionFailedError;
 import org.opentest4j.TestAbortedException;
@@ -17,14 +18,48 @@ final class Outcome {
     private final JsonObject report;
 
     Outcome(Checker.Result result) throws IOException, JsonParserException {
-        this.result = result;
-        report = JsonParser.object().from(Files.readString(result.json()));
+        this(result, JsonParser.object().from(Files.readString(result.json())));
     }
 
-    void printWarnings() {
-        if (result.passed() && (report.getBoolean("accepted") || !report.getArray("races").isEmpty())) {
+    private Outcome(Checker.Result result, JsonObject report) {
+        this.result = result;
+        this.report = report;
+    }
+
+    /** Whether the plugin has proved all of a test earlier in this build. `file` is its JSON report, or null. */
+    static boolean isProvedIn(String file, String test) throws IOException, JsonParserException {
+        if (file == null || !Files.exists(Path.of(file))) {
+            return false;
+        }
+        List<JsonObject> reports = objects(JsonParser.object().from(Files.readString(Path.of(file))).getArray("tests")).stream()
+                .filter(it -> it.getString("test").equals(test) || it.getString("test").startsWith(test + "["))
+                .toList();
+        return !reports.isEmpty() && reports.stream().allMatch(Outcome::isVerified);
+    }
+
+    private static boolean isVerified(JsonObject report) {
+        return report.getString("verdict").equals("verified");
+    }
+
+    /** Prints what a test that passes would hide, and spares the plugin a second proof. */
+    void conclude(String test) throws IOException {
+        if (result.passed() && (report.getBoolean("accepted") || report.has("warnings") || !report.getArray("races").isEmpty())) {
             System.out.println(result.text());
         }
+        if (isVerified(report)) {
+            Checker.noteProof(result, test);
+        }
+    }
+
+    /** That of the invocation with this display name, if there is just one. Otherwise the worst counts for all. */
+    Outcome ofInvocation(String title) {
+        List<JsonObject> all = objects(report.getArray("tests"));
+        List<JsonObject> named = all.stream().filter(it -> title.equals(it.getString("invocation"))).toList();
+        if (named.size() != 1) {
+            return this;
+        }
+        boolean passed = isVerified(named.get(0)) || named.get(0).getBoolean("accepted");
+        return new Outcome(new Checker.Result(passed, result.text(), result.json()), named.get(0));
     }
 
     void throwUnlessPassed() {

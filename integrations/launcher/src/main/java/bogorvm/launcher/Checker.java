@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
@@ -14,6 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Checks the classes of one module. */
 public final class Checker {
@@ -23,13 +25,15 @@ public final class Checker {
     /** These say where the real JVM keeps its files and classes. The checker has a JVM of its own. */
     private static final Set<String> NEVER_PASSED = Set.of("java.home", "java.class.path", "jdk.module.path",
             "surefire.real.class.path", "surefire.test.class.path");
+    private static final String PROOF = "proved.txt";
     private static final List<String> MODULE_OPTIONS = List.of("--add-opens", "--add-exports");
 
     private final Executable executable;
     private final Settings settings;
     private final Path reports;
     private final Consumer<String> progress;
-    private final List<String> common;
+    private final List<String> common = new ArrayList<>();
+    private final List<String> provedAlready = new ArrayList<>();
     private final Map<String, String> properties = new TreeMap<>();
 
     /**
@@ -46,7 +50,6 @@ public final class Checker {
         this.settings = settings;
         this.reports = reports.toAbsolutePath();
         this.progress = progress;
-        common = settings.flags();
         existing(classPath).forEach(entry -> common.add("--class-path=" + entry));
         existing(sources).forEach(folder -> common.add("--source-path=" + folder));
     }
@@ -104,6 +107,41 @@ public final class Checker {
         }
     }
 
+    /** Notes beside a check's reports that it has proved this test. */
+    public static void noteProof(Result result, String test) throws IOException {
+        Files.writeString(result.json.resolveSibling(PROOF), test);
+    }
+
+    /** Leaves out the tests of which the extension has noted a proof since this time. */
+    public void leaveOutProvedSince(Instant start) throws IOException {
+        Path folder = reports.resolve("junit");
+        try (Stream<Path> files = Files.isDirectory(folder) ? Files.walk(folder, 2) : Stream.empty()) {
+            for (Path file : files.filter(it -> it.endsWith(PROOF)).sorted().toList()) {
+                if (Files.getLastModifiedTime(file).toInstant().isAfter(start)) {
+                    provedAlready.add(Files.readString(file));
+                }
+            }
+        }
+    }
+
+    /** Checks all of the module's tests that use threads. Gives null if it has no test classes. */
+    public Result scan(Collection<File> testClasses, File module) throws IOException, InterruptedException {
+        List<String> arguments = new ArrayList<>(existing(testClasses));
+        if (arguments.isEmpty()) {
+            return null;
+        }
+        Path folder = Files.createDirectories(reports.resolve("scan"));
+        arguments.addAll(settings.flagsOfScan(module.toPath().toAbsolutePath()));
+        arguments.addAll(common);
+        arguments.add("--out=" + folder);
+        // Our own settings would make every test count as changed.
+        properties.keySet().removeIf(name -> name.startsWith(Settings.PREFIX));
+        properties.forEach((property, value) -> arguments.add("-D" + property + "=" + value));
+        Files.deleteIfExists(folder.resolve("report.json"));
+        int status = run("scan", "the tests", arguments, folder);
+        return new Result(status == 0, Files.readString(folder.resolve("report.txt")).stripTrailing(), folder.resolve("report.json"));
+    }
+
     private static List<String> existing(Collection<File> files) {
         return files.stream().filter(File::exists).map(File::getAbsolutePath).toList();
     }
@@ -115,7 +153,11 @@ public final class Checker {
         if (!existing(testClasses).isEmpty()) {
             List<String> flags = new ArrayList<>(List.of("--annotated"));
             tests.forEach(pattern -> flags.add("--test=" + pattern));
-            results.add(checkTests("tests", testClasses, flags));
+            provedAlready.forEach(test -> flags.add("--exclude=" + test));
+            Result result = checkTests("tests", testClasses, flags);
+            StringBuilder earlier = new StringBuilder();
+            provedAlready.forEach(test -> earlier.append("verified when it ran as a test: ").append(test).append('\n'));
+            results.add(new Result(result.passed, earlier + result.text, result.json));
         }
         List<String> inputs = new ArrayList<>(existing(testClasses));
         inputs.addAll(existing(classes));
@@ -141,7 +183,8 @@ public final class Checker {
 
     private Result check(String name, List<String> particulars) throws IOException, InterruptedException {
         Path folder = Files.createDirectories(reports.resolve(fileName(name)));
-        List<String> arguments = new ArrayList<>(common);
+        List<String> arguments = settings.flags();
+        arguments.addAll(common);
         properties.forEach((property, value) -> arguments.add("-D" + property + "=" + value));
         for (String[] report : REPORTS) {
             Path file = folder.resolve("report." + report[1]);
@@ -151,16 +194,22 @@ public final class Checker {
         arguments.add("--save-dir=" + folder);
         arguments.addAll(particulars);
 
-        Path text = folder.resolve("report.txt");
-        StringBuffer errors = new StringBuffer();
-        int status = executable.check(arguments, text, progress.andThen(line -> errors.append('\n').append(line)));
-        Path json = folder.resolve("report.json");
-        if (!VERDICT_STATUSES.contains(status) || !Files.exists(json)) {
-            throw new LaunchException("bogorvm gave no verdict on " + name + " (exit status " + status + ")" + errors);
-        }
+        int status = run("check", name, arguments, folder);
         String hint = status == 1 ? "\nthe reports, and traces for `bogorvm replay`, are in " + folder : "";
         String page = "\nthe page is " + folder.resolve("report.html").toUri();
-        return new Result(status == 0, (Files.readString(text) + hint).stripTrailing() + page, json);
+        String text = Files.readString(folder.resolve("report.txt"));
+        return new Result(status == 0, (text + hint).stripTrailing() + page, folder.resolve("report.json"));
+    }
+
+    /** Gives the exit status, once there is a report in the folder. */
+    private int run(String command, String name, List<String> arguments, Path folder) throws IOException, InterruptedException {
+        StringBuffer errors = new StringBuffer();
+        Consumer<String> log = progress.andThen(line -> errors.append('\n').append(line));
+        int status = executable.run(command, arguments, folder.resolve("report.txt"), log);
+        if (!VERDICT_STATUSES.contains(status) || !Files.exists(folder.resolve("report.json"))) {
+            throw new LaunchException("bogorvm gave no verdict on " + name + " (exit status " + status + ")" + errors);
+        }
+        return status;
     }
 
     /** Short, and safe on any file system and in any locale. */

@@ -3,6 +3,7 @@ package bogorvm.launcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,11 +21,11 @@ public final class Executable {
     private final String command;
     private final String version;
 
-    /** The setting, else the variable {@code BOGORVM}, else the command on {@code PATH}. */
+    /** The setting, else the variable {@code BOGORVM}, else the command on {@code PATH}, else the one in our own jars. */
     public Executable(String setting) throws InterruptedException {
         String variable = Objects.requireNonNullElse(System.getenv("BOGORVM"), "");
-        command = setting != null ? setting : variable.isBlank() ? "bogorvm" : variable;
         try {
+            command = setting != null ? setting : variable.isBlank() ? usualCommand() : variable;
             version = askVersion();
         } catch (IOException failure) {
             throw unfit("bogorvm was not found: " + failure.getMessage());
@@ -32,6 +33,21 @@ public final class Executable {
         if (!version.startsWith("bogorvm " + SERIES)) {
             throw unfit(command + " is the wrong version: it calls itself \"" + version + "\"");
         }
+    }
+
+    private static String usualCommand() throws IOException {
+        for (String folder : Objects.requireNonNullElse(System.getenv("PATH"), "").split(File.pathSeparator)) {
+            for (File file : List.of(new File(folder, "bogorvm"), new File(folder, "bogorvm.exe"))) {
+                if (file.isAbsolute() && file.isFile() && file.canExecute()) {
+                    return file.getPath();
+                }
+            }
+        }
+        Path unpacked = Artifact.unpack();
+        if (unpacked == null) {
+            throw unfit("this release of bogorvm has no binary for " + Artifact.platform() + ", and there is none on PATH");
+        }
+        return unpacked.toString();
     }
 
     private String askVersion() throws IOException, InterruptedException {
@@ -56,9 +72,10 @@ public final class Executable {
     }
 
     /** Gives the exit status. The process ends if this thread is interrupted, or if this JVM ends in any way. */
-    int check(List<String> arguments, Path output, Consumer<String> errors) throws IOException, InterruptedException {
+    int run(String subcommand, List<String> arguments, Path output, Consumer<String> errors)
+            throws IOException, InterruptedException {
         // A command line has no room for a long class path, and a file of arguments none for a line break.
-        List<String> words = new ArrayList<>(List.of(command, "check", "--end-with-stdin"));
+        List<String> words = new ArrayList<>(List.of(command, subcommand, "--end-with-stdin"));
         List<String> lines = new ArrayList<>();
         for (String argument : arguments) {
             boolean isOneLine = argument.indexOf('\n') < 0 && argument.indexOf('\r') < 0;

@@ -1,5 +1,7 @@
 package bogorvm.launcher;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,10 +18,14 @@ public final class Settings {
 
     private static final List<String> VALUES = List.of(
             "timeLimit", "memoryLimit", "maxStates", "maxDepth", "preemptions", "search", "races", "jobs", "jdk",
-            "projectRoot");
+            "projectRoot", "patience");
     private static final List<String> SWITCHES = List.of("livelocks", "acceptIncomplete");
     private static final List<String> OTHERS = List.of(
-            "executable", "skip", "reports", "includes", "excludes", "testData");
+            "executable", "skip", "reports", "includes", "excludes", "testData", "scanTime", "baseline", "updateBaseline",
+            "failOn", "recheck");
+    /** Each with the flag of a scan that it stands for. */
+    private static final Map<String, String> OF_SCAN = Map.of("scanTime", "time-limit", "memoryLimit", "memory-limit",
+            "jobs", "jobs", "jdk", "jdk", "projectRoot", "project-root", "patience", "patience", "failOn", "fail-on");
 
     private final Map<String, String> values = new TreeMap<>();
 
@@ -69,6 +75,22 @@ public final class Settings {
                 flags.add(flag);
             }
         });
+        return flags;
+    }
+
+    List<String> flagsOfScan(Path module) {
+        List<String> flags = filters();
+        values.forEach((name, value) -> {
+            if (OF_SCAN.containsKey(name)) {
+                flags.add("--" + OF_SCAN.get(name) + "=" + value.replace(", ", ","));
+            }
+        });
+        Path baseline = module.resolve(values.getOrDefault("baseline", "bogorvm-baseline.json"));
+        if (values.containsKey("baseline") || isOn("updateBaseline") || Files.exists(baseline)) {
+            flags.add("--baseline=" + baseline);
+        }
+        flags.addAll(isOn("updateBaseline") ? List.of("--update-baseline") : List.of());
+        flags.addAll(isOn("recheck") ? List.of("--recheck") : List.of());
         return flags;
     }
 

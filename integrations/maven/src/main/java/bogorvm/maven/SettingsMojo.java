@@ -8,7 +8,7 @@ import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
 
-/** The parameters that both goals take. */
+/** The parameters that all goals take. */
 abstract class SettingsMojo extends AbstractMojo {
     @Parameter(defaultValue = "${project}", readonly = true, required = true)
     MavenProject project;
@@ -16,7 +16,7 @@ abstract class SettingsMojo extends AbstractMojo {
     @Parameter(defaultValue = "${session}", readonly = true, required = true)
     MavenSession session;
 
-    /** The bogorvm command. Without it, the environment variable BOGORVM, else the one on PATH. */
+    /** The bogorvm command. Without it, the environment variable BOGORVM, else the one on PATH, else ours. */
     @Parameter(property = "bogorvm.executable")
     private String executable;
 
@@ -72,6 +72,30 @@ abstract class SettingsMojo extends AbstractMojo {
     @Parameter(property = "bogorvm.testData")
     private List<String> testData;
 
+    /** How long threads that could run may stall in one run, such as 100ms. One second by default. */
+    @Parameter(property = "bogorvm.patience")
+    private String patience;
+
+    /** For the whole scan of a module. Five minutes by default. */
+    @Parameter(property = "bogorvm.scanTime")
+    private String scanTime;
+
+    /** The kinds of finding that fail a scan. By default bug. */
+    @Parameter(property = "bogorvm.failOn")
+    private List<String> failOn;
+
+    /** The file of a scan's accepted findings. By default the module's bogorvm-baseline.json, if it has one. */
+    @Parameter(property = "bogorvm.baseline")
+    private String baseline;
+
+    /** Accept all that this scan finds. */
+    @Parameter(property = "bogorvm.updateBaseline")
+    private boolean updateBaseline;
+
+    /** Also check the tests that an earlier scan has proved, and that are unchanged. */
+    @Parameter(property = "bogorvm.recheck")
+    private boolean recheck;
+
     /** Check nothing. */
     @Parameter(property = "bogorvm.skip")
     private boolean skip;
@@ -100,6 +124,12 @@ abstract class SettingsMojo extends AbstractMojo {
             case "includes" -> includes;
             case "excludes" -> excludes;
             case "testData" -> testData;
+            case "patience" -> patience;
+            case "scanTime" -> scanTime;
+            case "failOn" -> failOn;
+            case "baseline" -> baseline;
+            case "updateBaseline" -> updateBaseline;
+            case "recheck" -> recheck;
             case "skip" -> skip;
             case "executable" -> command();
             case "jdk" -> jdk != null ? jdk : usualJdk;
