@@ -88,7 +88,7 @@ The time limit is for the whole scan, and is 5m by default. The memory limit is 
 
 #[derive(Args)]
 pub struct Classes {
-    /// Jars, folders of classes, .class, .java, .jpf or .bir files
+    /// Jars, folders of classes or of sources, .class, .java, .jpf or .bir files
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// More classes, spelled as `java` takes them; also -cp
@@ -115,7 +115,7 @@ pub struct Launch {
 pub struct Machine {
     #[command(flatten)]
     classes: Classes,
-    /// Where sources are; Maven and Gradle layouts are found without it
+    /// Where sources are, for reports and for what a .java input needs; Maven and Gradle layouts are found without it
     #[arg(long, value_name = "PATH")]
     source_path: Vec<PathBuf>,
     /// Set a system property, or a model's constant as BLOCK.NAME

@@ -185,7 +185,11 @@ fn execute(command: Command) -> Result<(String, u8), Error> {
                 Bir::Model(model) => Checker::default().listing(model, &Options::default())?,
                 Bir::Translations(translations) => {
                     let (program, _) = open(classes.inputs(), translations, Options::default(), &mut Reuse::default())?;
-                    program.bir(class.as_deref())?
+                    let (listing, left_out) = program.bir(class.as_deref())?;
+                    for cause in left_out {
+                        _ = writeln!(io::stderr(), "warning: a class is left out: {}", printable(&cause.to_string()));
+                    }
+                    listing
                 }
             };
             (printable_lines(&listing), 0)

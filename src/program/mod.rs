@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use bogorvm_base::Error;
 use bogorvm_bir::syntax::Source;
-use bogorvm_frontend::classpath::{ClassPath, Jdk, ResourceNames, has_extension};
+use bogorvm_frontend::classpath::{ClassPath, Jdk, ResourceNames, has_extension, is_source_folder};
 use bogorvm_frontend::program::{Linker, Translations};
 use bogorvm_jvm::{Check, Entry, RunResult, first_line};
 use bogorvm_options::{Inputs, Options, Request};
@@ -63,17 +63,21 @@ impl Program {
         let jdk = reuse.jdk.take().map_or_else(|| Jdk::locate(inputs.jdk.as_deref()).map(Arc::new), Ok)?;
         reuse.jdk = Some(jdk.clone());
         // Only javac reads this copy of the API.
-        let api = inputs.paths.iter().find(|path| has_extension(path, "java")).map(|source| {
-            temporary_api().map_err(|error| Error::File {
-                file: source.clone(),
-                cause: format!("cannot prepare to compile it: {error}"),
-            })
-        });
+        let api =
+            inputs.paths.iter().find(|path| has_extension(path, "java") || is_source_folder(path)).map(|source| {
+                temporary_api().map_err(|error| Error::File {
+                    file: source.clone(),
+                    cause: format!("cannot prepare to compile it: {error}"),
+                })
+            });
         let (api, mut class_path) = (api.transpose()?, inputs.class_path.clone());
         class_path.extend(api.iter().map(|jar| jar.path().display().to_string()));
         let (printed, paths): (Vec<_>, Vec<_>) =
             inputs.paths.iter().cloned().partition(|path| bogorvm_frontend::bir::is_bir(path));
-        let class_path = Arc::new(ClassPath::open(&paths, &class_path, &jdk)?.noting(reuse.resources.clone()));
+        let class_path = Arc::new(
+            ClassPath::open_with_sources(&paths, &class_path, &inputs.source_path, &jdk)?
+                .noting(reuse.resources.clone()),
+        );
         reuse.files = class_path.files();
         let mut linker = Linker::new(jdk, &class_path, embedded::CLASSES, bogorvm_jvm::has_native);
         linker.contract_of = bogorvm_jvm::contract_of;
@@ -108,14 +112,20 @@ impl Program {
         self.starting_at(self.main_entry(options)?).run(&Request::new(options))
     }
 
-    /// The BIR of the named class, or of every class of the inputs.
-    pub(crate) fn bir(&self, class: Option<&str>) -> Result<String, Error> {
+    /// The BIR of the named class, or of every class of the inputs, and why any of those is left out.
+    pub(crate) fn bir(&self, class: Option<&str>) -> Result<(String, Vec<Error>), Error> {
         let classes = match class {
             Some(class) => vec![class.replace('.', "/")],
             None => self.linker.input_classes()?,
         };
         let stem = self.inputs.paths.first().and_then(|path| path.file_stem()).map(|stem| stem.to_string_lossy());
         let name = class.map(str::to_owned).or(stem.map(String::from)).unwrap_or_else(|| "Program".to_owned());
-        Ok(self.linker.listing(name, classes, &bumpalo::Bump::new())?.to_string())
+        let (arena, mut left_out) = (bumpalo::Bump::new(), Vec::new());
+        let system = self.linker.listing(name, classes, &arena, &mut left_out)?;
+        if system.records.is_empty() && !left_out.is_empty() {
+            Err(left_out.remove(0))
+        } else {
+            Ok((system.to_string(), left_out))
+        }
     }
 }

@@ -15,7 +15,7 @@ pub use request::Request;
 /// Where a program's classes and sources are.
 #[derive(Debug, Clone, Default)]
 pub struct Inputs {
-    /// Jars, folders of classes, `.class` and `.java` files, and what `bogorvm bir` has printed.
+    /// Jars, folders of classes or of sources, `.class` and `.java` files, and what `bogorvm bir` has printed.
     pub paths: Vec<PathBuf>,
     /// More classes, spelled as `java -cp` takes them.
     pub class_path: Vec<String>,

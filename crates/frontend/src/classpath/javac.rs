@@ -8,14 +8,36 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fmt};
 
+use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::entry::{Entry, Store, class_names};
-use super::{ClassPathError, Jdk, folder};
+use super::{ClassPathError, Jdk, folder, has_extension};
 
-/// The classes of `sources`, in memory.
-pub(super) fn compile(sources: &[&Path], class_path: &[Entry], jdk: &Jdk) -> Result<Store, ClassPathError> {
+const NAMED_SOURCES: usize = 5;
+
+/// Whether a folder has Java sources, and no classes.
+pub fn is_source_folder(path: &Path) -> bool {
+    let has =
+        |extension| WalkDir::new(path).min_depth(1).into_iter().flatten().any(|it| has_extension(it.path(), extension));
+    !has("class") && has("java")
+}
+
+/// Editors and version control keep copies in hidden files and folders.
+pub(super) fn sources_in(root: &Path) -> Result<Vec<PathBuf>, ClassPathError> {
+    let is_source =
+        |name: &String| has_extension(name.as_ref(), "java") && !name.split('/').any(|part| part.starts_with('.'));
+    Ok(folder::names(root, usize::MAX)?.into_iter().filter(is_source).map(|name| root.join(name)).collect())
+}
+
+/// The classes of `sources`, and of those that they need from `source_path`, in memory.
+pub(super) fn compile(
+    sources: &[PathBuf],
+    class_path: &[Entry],
+    source_path: &[PathBuf],
+    jdk: &Jdk,
+) -> Result<Store, ClassPathError> {
     let scratch = tempfile::Builder::new().prefix("bogorvm-javac").tempdir().map_err(no_scratch_space)?;
     let output = scratch.path().join("classes");
     fs::create_dir(&output).map_err(no_scratch_space)?;
@@ -28,7 +50,14 @@ pub(super) fn compile(sources: &[&Path], class_path: &[Entry], jdk: &Jdk) -> Res
         });
     }
 
-    let files = sources.iter().map(|source| source.display().to_string()).collect::<Vec<_>>().join(", ");
+    // On javac's own source path, a `module-info.java` would make a module of them.
+    paths.extend_from_slice(source_path);
+
+    let mut files =
+        sources.iter().take(NAMED_SOURCES).map(|source| source.display().to_string()).collect::<Vec<_>>().join(", ");
+    if sources.len() > NAMED_SOURCES {
+        files += &format!(" and {} more", sources.len() - NAMED_SOURCES);
+    }
     let failure = |messages| ClassPathError::Compilation { files: files.clone(), messages };
     let paths = env::join_paths(paths).map_err(|cause| failure(format!("on its class path, a {cause}")))?;
     let javac = jdk.home().join("bin").join(format!("javac{}", env::consts::EXE_SUFFIX));
@@ -39,7 +68,7 @@ pub(super) fn compile(sources: &[&Path], class_path: &[Entry], jdk: &Jdk) -> Res
         .args(["-g", "-encoding", "UTF-8", "-proc:none", "-nowarn"])
         .args([Path::new("-d"), &output, Path::new("-classpath"), Path::new(&paths)])
         // Otherwise javac also compiles any sources that it meets on the class path.
-        .args([Path::new("-sourcepath"), &output])
+        .args(source_path.is_empty().then_some([Path::new("-sourcepath"), &output]).into_iter().flatten())
         .args(sources.iter().map(|source| as_argument(source)))
         // In the C locale of a bare container, the JVM cannot name a file with an accent.
         .envs(is_unicode.then_some(("LC_ALL", "C.UTF-8")))

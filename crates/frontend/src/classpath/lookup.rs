@@ -60,7 +60,17 @@ impl ClassPath {
 
     /// `inputs` are jars, folders, `.class` and `.java` files; `class_path` is spelled as for `java -cp`.
     pub fn open(inputs: &[PathBuf], class_path: &[String], jdk: &Jdk) -> Result<Self, ClassPathError> {
-        let (entries, main) = resolve(inputs, class_path, jdk)?;
+        Self::open_with_sources(inputs, class_path, &[], jdk)
+    }
+
+    /// Sources among the inputs may need others from `source_path`.
+    pub fn open_with_sources(
+        inputs: &[PathBuf],
+        class_path: &[String],
+        source_path: &[PathBuf],
+        jdk: &Jdk,
+    ) -> Result<Self, ClassPathError> {
+        let (entries, main) = resolve(inputs, class_path, source_path, jdk)?;
         Ok(Self {
             entries,
             main,
@@ -84,6 +94,12 @@ impl ClassPath {
             }
         }
         Ok(None)
+    }
+
+    /// Whether the inputs have this class.
+    pub fn is_input(&self, internal_name: &str) -> bool {
+        let name = format!("{internal_name}.class");
+        self.entries.iter().any(|entry| entry.is_input && matches!(entry.store.read(&name), Ok(Some(_))))
     }
 
     /// Every file of this name, in class path order, after the position of its entry.

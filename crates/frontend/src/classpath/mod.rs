@@ -18,6 +18,7 @@ pub mod sources;
 
 pub use bogorvm_base::ClassPathError;
 pub use copied::CopiedFolders;
+pub use javac::is_source_folder;
 pub use jdk::Jdk;
 pub use lookup::{ClassPath, ResourceNames};
 pub use mounted::{Content, MOUNT_POINT, Mounted};

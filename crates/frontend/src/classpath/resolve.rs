@@ -18,6 +18,7 @@ const MAX_NESTED_BYTES: u64 = 1 << 30;
 pub(super) fn resolve(
     inputs: &[PathBuf],
     class_path: &[String],
+    source_path: &[PathBuf],
     jdk: &Jdk,
 ) -> Result<(Vec<Entry>, Option<String>), ClassPathError> {
     let mut resolver = Resolver { release: jdk.version(), ..Resolver::default() };
@@ -27,7 +28,11 @@ pub(super) fn resolve(
     let (mut sources, mut siblings) = (Vec::new(), Vec::new());
     for input in inputs {
         if input.is_file() && has_extension(input, "java") {
-            sources.push(input.as_path());
+            sources.push(input.clone());
+        } else if javac::is_source_folder(input) {
+            sources.extend(javac::sources_in(input)?);
+            // It may hold resources too.
+            resolver.add(input)?;
         } else if input.is_file() && has_extension(input, "class") {
             siblings.push(resolver.add_class_file(input)?);
         } else if input.is_dir() || is_jar(input) {
@@ -46,9 +51,17 @@ pub(super) fn resolve(
     for element in class_path.iter().flat_map(env::split_paths) {
         resolver.add_element(&element)?;
     }
+    // The program runs from a class path, and a module's declaration would keep javac from reading that.
+    sources.retain(|source| !source.ends_with("module-info.java"));
     if !sources.is_empty() {
         // First, so that stale classes lose to their sources.
-        let store = javac::compile(&sources, &resolver.entries, jdk)?;
+        let store = match javac::compile(&sources, &resolver.entries, &[], jdk) {
+            // A source path may also hold the sources of jars, for reports. Those must not take the jars' place unasked.
+            Err(ClassPathError::Compilation { .. }) if !source_path.is_empty() => {
+                javac::compile(&sources, &resolver.entries, source_path, jdk)?
+            }
+            compiled => compiled?,
+        };
         resolver.entries.insert(0, Entry { store, on_disk: None, is_input: true });
     }
     Ok((resolver.entries, resolver.main))

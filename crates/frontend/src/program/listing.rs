@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use bogorvm_base::Error;
+use bogorvm_base::wording::dotted;
 use bumpalo::Bump;
 
 use super::{Class, Field, LinkError, Linker, Method, Origin};
@@ -11,22 +12,29 @@ use crate::classfile::{Member, flag};
 use crate::translate::THROWABLE;
 
 impl Linker {
-    /// The BIR of the named classes, and of the classes made for their call sites.
+    /// The BIR of the named classes, and of the classes made for their call sites. `left_out` gets the error of each that
+    /// lacks a supertype.
     pub fn listing<'a>(
         &'static self,
         name: String,
         classes: Vec<String>,
         arena: &'a Bump,
+        left_out: &mut Vec<Error>,
     ) -> Result<System<'a>, Error> {
         let mut system =
             System { name, records: Vec::new(), globals: Vec::new(), tables: Vec::new(), functions: Vec::new() };
         let (mut waiting, mut listed, mut seen) = (VecDeque::from(classes), Vec::new(), BTreeSet::new());
         while let Some(name) = waiting.pop_front() {
-            let class = self.named_class(&name)?;
             // All that load one computed constant share its class.
-            if !seen.insert(name) {
+            if !seen.insert(name.clone()) {
+                continue;
+            } else if let Err(LinkError::MissingClass(missing)) = self.class(&name)
+                && missing != name
+            {
+                left_out.push(Error::MissingClass { class: dotted(&missing), needed_by: Some(dotted(&name)) });
                 continue;
             }
+            let class = self.named_class(&name)?;
             let fields =
                 |is_static| class.fields().iter().filter(move |field| field.def.has(flag::STATIC) == is_static);
             system.records.push(Record {

@@ -139,7 +139,9 @@ pub fn check_opened(vm: &mut Objects, field: &Field, writes: bool) -> Outcome {
 fn check_reach(vm: &mut Objects, means: &str, field: &Field, writes: bool) -> Outcome {
     let (class, name) = (field.class, field.def.name);
     let is_core = class.name.starts_with("java/lang/") && !WRITABLE.contains(&name);
-    if !(writes && is_core || SEALED.iter().any(|package| class.name.starts_with(package))) {
+    // Libraries that generate classes take this lookup. The handles that it makes come here again.
+    let is_sealed = name != "IMPL_LOOKUP" && SEALED.iter().any(|package| class.name.starts_with(package));
+    if !(writes && is_core || is_sealed) {
         return Ok(());
     }
     let verb = if writes { "writes" } else { "reads" };

@@ -4,7 +4,7 @@ use bogorvm_base::Error;
 use bogorvm_base::wording::dotted;
 use bogorvm_frontend::classfile::descriptor::Type;
 use bogorvm_frontend::program::code::Place;
-use bogorvm_frontend::program::{LinkError, Origin};
+use bogorvm_frontend::program::{Class, LinkError, Origin};
 
 use bogorvm_frontend::translate::THROWABLE;
 
@@ -36,8 +36,10 @@ impl Vm {
 
     pub fn link_failure(&mut self, error: LinkError) -> Trap {
         let place = self.stack.frames.last().map(|frame| frame.place());
-        let in_library =
-            place.is_none_or(|place| place.class().origin == Origin::Jdk && place.code.method.is_from_class_path());
+        // A harness tells the releases of its framework apart by what links.
+        let is_of_jdk =
+            |class: &Class| class.origin == Origin::Jdk && !class.name.starts_with("bogorvm/runtime/tests/");
+        let in_library = place.is_none_or(|place| is_of_jdk(place.class()) && place.code.method.is_from_class_path());
         match error {
             LinkError::Input(error) => Trap::halt(Halt::Input(*error)),
             LinkError::Unresolved(loader, name) => self.ask_loader("resolve", loader, &name),

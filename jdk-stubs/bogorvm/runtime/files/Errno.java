@@ -19,6 +19,7 @@ public final class Errno {
     public static final int ENAMETOOLONG = 36;
     public static final int ENOTEMPTY = 39;
     public static final int ELOOP = 40;
+    public static final int ENOTSUP = 95;
 
     private Errno() { }
 
@@ -48,6 +49,7 @@ public final class Errno {
             case ENAMETOOLONG -> "File name too long";
             case ENOTEMPTY -> "Directory not empty";
             case ELOOP -> "Too many levels of symbolic links";
+            case ENOTSUP -> "Operation not supported";
             default -> "Unknown error " + number;
         };
     }

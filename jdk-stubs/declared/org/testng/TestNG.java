@@ -10,7 +10,7 @@ public class TestNG {
 
     public native void setXmlSuites(List<XmlSuite> suites);
 
-    public native void addListener(ITestNGListener listener);
+    public native void addListener(Object listener);
 
     public native void run();
 }

@@ -2,7 +2,9 @@
 
 use super::LIBRARY;
 use crate::natives::{NOTHING, TRUE};
-use crate::vm::Query;
+use crate::vm::{Arguments, Env, Finding, Outcome, Query};
+
+const SECURITY_MANAGER: &str = "the program installs a security manager, which has no model";
 
 pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
     macro_rules! refuse {
@@ -44,7 +46,16 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
         ("java/net/InetAddress", "isIPv4Available") => TRUE,
         ("java/net/InetAddress" | "java/net/InetAddressImplFactory", "isIPv6Supported") => NOTHING,
 
-        ("java/lang/ProcessBuilder", "start") => refuse!("starts a process, and processes have no model"),
+        ("java/lang/ProcessBuilder", "start") => start_process,
+        // Later releases refuse it themselves, unless a property allows it.
+        ("java/lang/System", "setSecurityManager") => |vm, it| match vm.linker().jdk.version() {
+            17 if it.object(0).is_null() => Ok(0),
+            17 => Err(vm.unsupported(SECURITY_MANAGER)),
+            _ => vm.call_original(it),
+        },
+        ("java/lang/System", "implSetSecurityManager") => |vm, it| {
+            if it.object(0).is_null() { Ok(0) } else { Err(vm.unsupported(SECURITY_MANAGER)) }
+        },
         // The environment shares this class's constants.
         ("java/lang/ProcessImpl", "init") => NOTHING,
         ("java/lang/ProcessHandleImpl", "parent0" | "getProcessPids0" | "destroy0" | "completion") => {
@@ -65,4 +76,16 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
         }
         _ => return None,
     })
+}
+
+/// A class initialiser that is ready for the start to fail only asks what the machine has.
+fn start_process(vm: &mut Env, _: &Arguments) -> Outcome<u64> {
+    let Some(class) = vm.initialiser_that_catches("java/io/IOException") else {
+        return Err(vm.unsupported("the program starts a process, and processes have no model"));
+    };
+    vm.report(Finding::Assumes(format!(
+        "the machine lacks the command that {} tries as it is initialised",
+        class.java_name()
+    )));
+    Err(vm.throw_new("java/io/IOException", "Cannot run program: error=2, No such file or directory"))
 }

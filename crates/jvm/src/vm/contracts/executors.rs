@@ -45,7 +45,10 @@ impl Vm {
             self.learn_about(Topic::Probed, tag);
         }
         match kind {
-            Kind::Probes if name == "cancel" && self.argument(call, 1) != 0 => self.learn_about(Topic::Overlapped, tag),
+            // Cancelling a task that is done changes nothing. Since it probes, the search also tries it before that.
+            Kind::Probes if name == "cancel" && self.argument(call, 1) != 0 && !self.is_done(call.subject) => {
+                self.learn_about(Topic::Overlapped, tag)
+            }
             // A runner that gives way has seen the other between taking the task and looking whether it is cancelled.
             Kind::Runs if self.peek(call.subject, call.code.method.class, "runner") != 0 => {
                 self.learn_about(Topic::Overlapped, tag)
@@ -84,6 +87,11 @@ impl Vm {
             Kind::Leaves => self.argument(call, 2) != 0,
             _ => false,
         }
+    }
+
+    fn is_done(&self, task: Ref) -> bool {
+        let class = self.state.heap.class(task).ancestry().find(|it| it.name == "java/util/concurrent/FutureTask");
+        self.peek(task, class.expect("only such tasks have contracts"), "state") != 0
     }
 
     fn field_of_pool(&self, pool: Ref, name: &str) -> u64 {

@@ -60,6 +60,16 @@ impl Objects<'_> {
             && class.prerequisites().into_iter().all(|it| self.is_always_initialised(it))
     }
 
+    /// The library class whose initialiser is running, if that or what it has called has a handler for just this exception.
+    pub fn initialiser_that_catches(&self, exception: &str) -> Option<&'static Class> {
+        let frames = &self.vm.stack.frames;
+        let start = frames.iter().rposition(|frame| frame.code.method.def.name == "<clinit>")?;
+        let mut catches = frames[start..].iter().flat_map(|frame| frame.code.catches_at(frame.pc));
+        let class = frames[start].code.method.class;
+        (catches.any(|catch| catch.class.name == exception) && !self.vm.linker.class_path().is_input(class.name))
+            .then_some(class)
+    }
+
     /// Ends the check as bad input, if an uncaught exception is only that of a missing class.
     pub fn blame_class_path(&self, exception: Ref) -> Option<Halt> {
         self.vm.blame_class_path(exception)

@@ -218,6 +218,19 @@ final class UnixNativeDispatcher_ {
         Descriptors.get(file).changePermissions(-1, mode);
     }
 
+    static int fgetxattr(int file, byte[] name, long value, int length) throws UnixException_ {
+        throw noExtendedAttributes();
+    }
+
+    static void fsetxattr(int file, byte[] name, long value, int length) throws UnixException_ {
+        throw noExtendedAttributes();
+    }
+
+    private static UnixException_ noExtendedAttributes() {
+        Library.assume("the file system has no extended attributes, and so none of DOS");
+        return new UnixException_(Errno.ENOTSUP);
+    }
+
     static void chown(UnixPath_ path, int user, int group) throws UnixException_ {
         Disk.CURRENT.attributesOf(path.onDisk(), true).changeOwner(user, group);
     }
