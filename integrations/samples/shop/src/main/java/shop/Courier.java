@@ -1,0 +1,5 @@
+package shop;
+
+public interface Courier {
+    void ship(String customer);
+}
