@@ -281,8 +281,8 @@ fn unsafe_stays_within_fields_and_elements_of_the_right_type() {
             (r#"unsafe().putObject(new Error(), at(Throwable.class, "backtrace"), file)"#, RELIED_ON),
             (r#"unsafe().putLong(Thread.currentThread(), at(Thread.class, "tid"), 1)"#, RELIED_ON),
             (
-                r#"unsafe().getObject(MethodHandles.Lookup.class,
-                    unsafe().staticFieldOffset(MethodHandles.Lookup.class.getDeclaredField("IMPL_LOOKUP")))"#,
+                r#"unsafe().putObject(MethodHandles.Lookup.class,
+                    unsafe().staticFieldOffset(MethodHandles.Lookup.class.getDeclaredField("IMPL_LOOKUP")), null)"#,
                 RELIED_ON,
             ),
             ("unsafe().allocateInstance(String.class)", "a String without characters"),

@@ -171,3 +171,21 @@ fn a_refusal_names_the_library_and_the_users_line() {
     let text = check("text", "thread");
     assert!(text.contains("this happens in mailer, while main is at Shop.java:4"), "{text}");
 }
+
+#[test]
+fn only_a_librarys_initialiser_may_find_a_command_missing() {
+    let classes = compile(
+        "Asker",
+        r#"public class Asker { public static void main(String[] args) { assert !Shell.HAS_IT; } }
+           class Shell {
+               static boolean HAS_IT;
+               static {
+                   try { HAS_IT = new ProcessBuilder("setsid").start() != null; } catch (java.io.IOException absent) { }
+               }
+           }"#,
+    );
+    let as_library = bogorvm("check", &classes.join("Asker.class"), &[]);
+    assert_eq!(as_library.code, Some(0), "{}{}", as_library.stdout, as_library.stderr);
+    assert!(as_library.stdout.contains("the machine lacks the command that Shell tries"), "{}", as_library.stdout);
+    assert_eq!(bogorvm("check", &classes, &[]).code, Some(4));
+}

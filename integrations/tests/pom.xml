@@ -39,6 +39,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.testng</groupId>
+      <artifactId>testng</artifactId>
+      <version>7.10.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <version>3.27.7</version>
@@ -70,4 +76,36 @@
       </exclusions>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <phase>process-test-resources</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/frameworks</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>junit</groupId><artifactId>junit</artifactId><version>3.8.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.junit.platform</groupId><artifactId>junit-platform-console-standalone</artifactId><version>1.3.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.junit.platform</groupId><artifactId>junit-platform-console-standalone</artifactId><version>1.10.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.junit.platform</groupId><artifactId>junit-platform-console-standalone</artifactId><version>6.0.1</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -87,6 +87,17 @@ fn a_listing_refuses_what_a_check_does() {
 }
 
 #[test]
+fn a_listing_names_the_classes_whose_supertype_is_missing() {
+    let classes = replaced("Process2", b"java/lang/Thread", b"some/other/Thing");
+    fs::remove_file(classes.path().join("Deadlock.class")).unwrap();
+    let listing = bogorvm(["bir", classes.path().to_str().unwrap()]);
+    assert_eq!(listing.code, Some(0), "{}", listing.stderr);
+    assert!(listing.stdout.contains("(|Process1|) extends") && !listing.stdout.contains("(|Process2|) extends"));
+    assert!(listing.stderr.contains("some.other.Thing") && listing.stderr.contains("Process2"), "{}", listing.stderr);
+    assert_eq!(bogorvm(["bir", classes.path().to_str().unwrap(), "--class", "Process2"]).code, Some(2));
+}
+
+#[test]
 fn a_class_is_newer_than_the_jdk() {
     let newer = damaged("Process2", |bytes| Some([&bytes[..6], &[0, 143], &bytes[8..]].concat()));
     assert_refused(newer.path(), &[], &["Process2", "--jdk", "JDK 99"]);

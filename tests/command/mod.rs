@@ -15,6 +15,7 @@ mod installation;
 mod jpf;
 mod replay;
 mod reports;
+mod sources;
 mod stored;
 mod strategies;
 use crate::support;

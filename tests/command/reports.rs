@@ -204,7 +204,7 @@ fn the_programs_text_cannot_steer_a_terminal() {
                 System.out.println(seen_PLACEHOLDER = "@");
                 if (args[0].equals("throw")) throw new Fault_PLACEHOLDER();
                 if (args[0].equals("file")) new java.io.File("@").delete();
-                if (args[0].equals("process")) ProcessHandle.allProcesses();
+                if (args[0].equals("process")) ProcessHandle.of("@".length());
                 if (args[0].equals("stuck")) java.util.concurrent.locks.LockSupport.park();
             }, "@").start();
             if (args[0].equals("race")) seen_PLACEHOLDER = null;

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -74,6 +75,31 @@ class BuildToolsTest {
     }
 
     @Test
+    void mavenScansAProjectAsItIs() throws Exception {
+        copySample("shop");
+        findsTheBugAndProvesItsFix(snippet("```sh\nmvn "), "mvn", "target/bogorvm/scan");
+    }
+
+    @Test
+    void gradleScansAProjectAsItIs() throws Exception {
+        copySample("shop");
+        findsTheBugAndProvesItsFix("bogorvmScan --configuration-cache --warning-mode=fail", "gradle", "build/reports/bogorvm/scan");
+    }
+
+    /** With no command but the one in the installed artifacts. */
+    private void findsTheBugAndProvesItsFix(String arguments, String tool, String reports) throws Exception {
+        ProcessBuilder scan = command((tool + " " + arguments.split("#|\n")[0]).split(" +"));
+        scan.environment().remove("BOGORVM");
+        scan.environment().compute("PATH", (name, path) -> Stream.of(path.split(":"))
+                .filter(folder -> !Files.exists(Path.of(folder, "bogorvm"))).collect(Collectors.joining(":")));
+        fails(Commands.run(scan), "if (left.get() == 0)", "bug: race in shop.Stock.take", "1 bug, 1 proved, 1 single-threaded");
+        assertThat(project.resolve(reports).resolve("index.html")).content().contains("href=\"traces/shop.StockTest");
+        applyFix("src/main/java/shop/Stock.java");
+        passes(Commands.run(scan), "2 proved, 1 single-threaded");
+        passes(Commands.run(scan), "3 unchanged since the last scan");
+    }
+
+    @Test
     void theReadmeWorksWithMaven() throws Exception {
         write("pom.xml", snippet("```xml\n"));
         write("src/test/java/CounterTest.java", snippet("```java\n"));
@@ -85,7 +111,7 @@ class BuildToolsTest {
 
         write("pom.xml", snippet("```xml\n"));
         write("src/test/java/CounterTest.java", snippet("```java\n").replace("void add", "synchronized void add"));
-        passes(maven("verify"), "Tests run: 1, Failures: 0, Errors: 0, Skipped: 0", "verified: no schedule fails");
+        passes(maven("verify"), "Tests run: 1, Failures: 0, Errors: 0, Skipped: 0", "verified when it ran as a test: CounterTest#countsBoth");
     }
 
     @Test
@@ -96,7 +122,10 @@ class BuildToolsTest {
         fails(gradle("check"), "expected: <2> but was: <1>", "CounterTest.java:9", "count++");
         fails(gradle("test"), "AssertionFailedError at CounterTest.java:18");
         write("src/test/java/CounterTest.java", snippet("```java\n").replace("void add", "synchronized void add"));
+        Path proof = project.resolve("build/reports/bogorvm/junit/CounterTest.countsBoth/report.txt");
+        Files.delete(proof);
         passes(gradle("check"), "verified: no schedule fails");
+        assertThat(proof).as("a second check of the same test").doesNotExist();
     }
 
     @Test
@@ -120,7 +149,7 @@ class BuildToolsTest {
                 + "<argLine>-Dmore=2 -Djava.quoted=\"a b\" -Duser.language=de</argLine>"
                 + "<systemPropertiesFile>test.properties</systemPropertiesFile>"
                 + "<systemPropertyVariables><size>1</size></systemPropertyVariables></configuration>"));
-        passes(maven("verify"), "1 of 2 tests verified", "checked only when JUnit runs it");
+        passes(maven("verify"), "verified when it ran as a test: SettingsTest#reads", "skipped");
         write("settings.gradle.kts", snippet("// settings.gradle.kts\n"));
         write("build.gradle.kts", snippet("// build.gradle.kts\n") + """
                 tasks.test {
@@ -141,7 +170,8 @@ class BuildToolsTest {
                 </plugin>""";
         write("pom.xml", snippet("```xml\n").replace("<plugins>", jacoco).replace(version, version + "<configuration>"
                 + "<argLine>@{argLine} --add-opens java.base/java.util=ALL-UNNAMED</argLine></configuration>"));
-        passes(maven("verify"), "-javaagent:", "Tests run: 1, Failures: 0", "verified: no schedule fails");
+        passes(maven("verify"), "-javaagent:", "Tests run: 1, Failures: 0", "verified when it ran as a test");
+        passes(maven("bogorvm:check"), "verified: no schedule fails");
         fails(maven("verify", "-Dbogorvm.testData=other"), "NoSuchFileException");
     }
 

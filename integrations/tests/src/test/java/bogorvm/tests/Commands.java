@@ -16,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 
 final class Commands {
     static final String BOGORVM = Objects.requireNonNull(System.getenv("BOGORVM"), "integrations/test sets BOGORVM");
+    static final String CLASS_PATH = System.getProperty("java.class.path");
     private static final int TRIES = 1200;
 
     private Commands() { }
@@ -78,8 +79,12 @@ final class Commands {
 
     /** Checks the fixtures. */
     static Done check(String... flags) throws Exception {
-        List<String> words = new ArrayList<>(List.of(BOGORVM, "check", "target/test-classes"));
-        words.addAll(List.of("-cp", System.getProperty("java.class.path"), "--jdk", System.getProperty("java.home")));
+        return on("check", CLASS_PATH, flags);
+    }
+
+    static Done on(String command, String classPath, String... flags) throws Exception {
+        List<String> words = new ArrayList<>(List.of(BOGORVM, command, "target/test-classes"));
+        words.addAll(List.of("-cp", classPath, "--jdk", System.getProperty("java.home")));
         words.addAll(List.of(flags));
         return run(new ProcessBuilder(words));
     }

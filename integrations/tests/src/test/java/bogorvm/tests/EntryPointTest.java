@@ -2,59 +2,21 @@ package bogorvm.tests;
 
 import static bogorvm.tests.Commands.check;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
 import com.grack.nanojson.JsonObject;
-import fixtures.Expect;
-import fixtures.JupiterCases;
 import fixtures.LifeCycles;
-import fixtures.VintageCases;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
-import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.platform.testkit.engine.EngineTestKit;
 
 class EntryPointTest {
-    @TestFactory
-    Stream<DynamicTest> eachCaseGetsWhatItExpects() throws Exception {
-        Map<String, JsonObject> reports = check("--test", "JupiterCases", "--test", "VintageCases*", "--format", "json")
-                .tests().stream().collect(Collectors.toMap(report -> report.getString("test"), report -> report));
-        List<Method> cases = Stream.of(JupiterCases.class, VintageCases.class)
-                .flatMap(outer -> Stream.of(outer.getNestMembers()))
-                .flatMap(type -> Stream.of(type.getDeclaredMethods()))
-                .filter(method -> method.isAnnotationPresent(Expect.class))
-                .toList();
-        assertThat(reports).hasSameSizeAs(cases);
-        return cases.stream().map(method -> {
-            String name = method.getDeclaringClass().getName() + "#" + method.getName();
-            return dynamicTest(name, () -> judge(name, reports.get(name), method.getAnnotation(Expect.class)));
-        });
-    }
-
-    private static void judge(String name, JsonObject report, Expect expected) {
-        JsonObject violation = report.getObject("violation");
-        String said = violation != null ? violation.getString("summary")
-                : report.getString("reason", "") + report.getArray("assumptions");
-        assertThat(report.getString("verdict") + " " + said).as(name).startsWith(expected.value()).contains(expected.text());
-        if (violation != null) {
-            JsonObject top = violation.getArray("threads").getObject(0).getArray("stack").stream()
-                    .map(JsonObject.class::cast).filter(frame -> !frame.getBoolean("library")).findFirst().orElseThrow();
-            assertThat(top.getString("source")).as(name).endsWith("// <- here");
-        }
-    }
-
     @ParameterizedTest
     @ValueSource(classes = {LifeCycles.Derived.class, LifeCycles.PerClass.class, LifeCycles.GivesUp.class})
     void callsWhatJupiterCalls(Class<?> type) throws Exception {
@@ -77,8 +39,17 @@ class EntryPointTest {
         assertThat(done.status()).isEqualTo(1);
         assertThat(done.output()).contains("2 of 7 tests verified", "skipped      fixtures.VintageCases#isIgnored");
         assertThat(check("--test", "VintageCases#losesNone", "--test", "VintageCases#isIgnored").status()).isZero();
-        assertThat(check("--test", "JupiterCases#has*").status()).isEqualTo(4);
+        assertThat(check("--test", "JupiterCases#has*", "--test", "JupiterCases#needsASocket").status()).isEqualTo(4);
         assertThat(check("--test", "JupiterCases#isDisabled", "--ignore-conditions").status()).isEqualTo(1);
+    }
+
+    @Test
+    void anInvocationIsSelectedByItsNumber() throws Exception {
+        assertThat(check("--test", "JupiterCases#isParameterized[1]").status()).isZero();
+        assertThat(check("--test", "JupiterCases#isParameterized[2]").status()).isEqualTo(1);
+        Commands.Done done = check("--test", "JupiterCases#isParameterized[3]");
+        assertThat(done.status()).isEqualTo(2);
+        assertThat(done.output()).contains("has 2 invocations");
     }
 
     @Test

@@ -30,11 +30,16 @@ class ReportFilesTest {
         sarif = new ObjectMapper().readTree(folder.resolve("report.sarif").toFile());
     }
 
+    static void assertIsSarif(Path file) throws Exception {
+        JsonNode content = new ObjectMapper().readTree(file.toFile());
+        try (InputStream schema = ReportFilesTest.class.getResourceAsStream("/schema/sarif-schema-2.1.0.json")) {
+            assertThat(JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7).getSchema(schema).validate(content)).isEmpty();
+        }
+    }
+
     @Test
     void sarifFitsItsSchema() throws Exception {
-        try (InputStream schema = getClass().getResourceAsStream("/schema/sarif-schema-2.1.0.json")) {
-            assertThat(JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7).getSchema(schema).validate(sarif)).isEmpty();
-        }
+        assertIsSarif(folder.resolve("report.sarif"));
         assertThat(sarif.findValuesAsText("ruleId")).contains("assertion", "deadlock", "livelock", "incomplete", "unsupported");
     }
 
