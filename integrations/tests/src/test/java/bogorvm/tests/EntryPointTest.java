@@ -7,6 +7,7 @@ import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass
 import com.grack.nanojson.JsonObject;
 import fixtures.LifeCycles;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -72,12 +73,10 @@ class EntryPointTest {
         List<JsonObject> tests = check("--test", "*Cases", "--save-dir", folder.toString(), "--format", "json").tests();
         List<JsonObject> failed = tests.stream().filter(test -> test.has("violation")).toList();
         assertThat(failed).hasSizeGreaterThan(10).hasSize(folder.toFile().list().length);
-        for (JsonObject test : failed) {
-            String file = test.getString("test").replace('#', '.').replace('$', '-') + ".trace.json";
-            JsonObject again = Commands.run(
-                    new ProcessBuilder(Commands.BOGORVM, "replay", folder.resolve(file).toString(), "--format", "json")).json();
-            assertThat(again.get("test")).isEqualTo(test.get("test"));
-            assertThat(again.get("violation")).isEqualTo(test.get("violation"));
+        for (File file : folder.toFile().listFiles()) {
+            JsonObject again = Commands.run(new ProcessBuilder(Commands.BOGORVM, "replay", file.getPath(), "--format", "json")).json();
+            assertThat(failed).as(file.getName()).filteredOn(test -> test.get("test").equals(again.get("test")))
+                    .extracting(test -> test.get("violation")).containsExactly(again.get("violation"));
         }
     }
 }

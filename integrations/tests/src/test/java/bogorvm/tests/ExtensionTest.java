@@ -50,7 +50,7 @@ class ExtensionTest {
     @Test
     void lessThanAProofFailsUnlessItIsAccepted() throws Exception {
         assertThat(failure("isBounded")).hasMessageContainingAll("incomplete", "7 runs");
-        assertThat(failure("needsAProcess")).hasMessageContainingAll("unsupported", "new ProcessBuilder(\"true\")");
+        assertThat(failure("needsACommand")).hasMessageContainingAll("unsupported", "new ProcessBuilder(\"true\")");
         run(Annotated.class, "acceptsABound", Map.of()).assertStatistics(tests -> tests.succeeded(1));
         assertThat(Path.of("target/bogorvm/junit/fixtures.Annotated.acceptsABound/report.txt")).content()
                 .contains("incomplete, which is accepted", "at most 0 preemptions");

@@ -23,7 +23,7 @@ class ScanTest {
 
     @Test
     void eachTestGetsItsOutcomeAndEachFaultOneFinding() throws Exception {
-        Done done = scanFixtures("--include", "scanned.Shop");
+        Done done = scanFixtures("--include", "Shop");
         assertThat(done.status()).isEqualTo(1);
         assertThat(outcomes()).isEqualTo(Map.ofEntries(
                 Map.entry("addsAlone", "single-threaded"), Map.entry("isOff", "skipped"), Map.entry("addsSafely", "proved"),
@@ -31,7 +31,7 @@ class ScanTest {
                 Map.entry("crosses", "bug"), Map.entry("crossesAgain", "bug"), Map.entry("sleepsForAJoin", "flaky"),
                 Map.entry("meetsTheCodesTimeout", "bug"), Map.entry("failsAlone", "failing"), Map.entry("neverPasses", "failing"),
                 Map.entry("startsAProcess", "not-checkable")));
-        assertThat(done.output()).contains("how it happens", "200 ms", "bug: race on", "Till.total (2 tests)",
+        assertThat(done.output()).contains("how it happens", "stood still for 200ms", "bug: race on", "Till.total (2 tests)",
                 "bug: deadlock in fixtures.scanned.Till.move (2 tests)", "13 tests in");
 
         String index = Files.readString(folder.resolve("out/index.html"));
@@ -76,7 +76,7 @@ class ScanTest {
 
     @Test
     void anEndlessTestLeavesTheOthersTheirTime() throws Exception {
-        Done done = scanFixtures("--include=scanned.Stress", "--include=Shop#addsSafely", "--time-limit=6s");
+        Done done = scanFixtures("--include=Stress", "--include=Shop#addsSafely", "--time-limit=6s");
         assertThat(done.status()).isZero();
         assertThat(outcomes()).isEqualTo(Map.of("addsSafely", "proved", "hammers", "bounded"));
     }
@@ -112,7 +112,7 @@ class ScanTest {
         assertThat(scanClasses("-Dflag=true")).contains("1 always fails");
 
         compile("Flag", "class Flag { }");
-        Path flag = Files.move(classes.resolve("Flag.class"), folder.resolve("Flag.class"));
+        Path flag = Files.move(classes.resolve("Flag.class"), folder.resolve("aside"));
         for (Path file : List.of(classes.resolve("flag"), data.resolve("flag"), classes.resolve("Flag.class"))) {
             assertThat(scanClasses()).contains("1 proved");
             Files.copy(flag, file);
