@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class StockTest {
     private final Courier courier = mock(Courier.class);
-    private final ExecutorService pool = Executors.newFixedThreadPool(2);
+    private final ExecutorService pool = Executors.newSingleThreadExecutor();
 
     @AfterEach
     void stopPool() {
@@ -35,9 +35,9 @@ class StockTest {
     void sellsNoMoreThanItHas(int items) {
         Stock stock = new Stock(items, courier);
         Future<?> first = pool.submit(() -> stock.order("first"));
-        Future<?> second = pool.submit(() -> stock.order("second"));
+        stock.order("second");
 
-        await().until(() -> first.isDone() && second.isDone());
+        await().until(first::isDone);
 
         assertEquals(0, stock.left());
         verify(courier, times(items)).ship(anyString());
