@@ -67,9 +67,12 @@ impl Program {
         if listed.is_empty() || matches!(&listed[..], [only] if only.title == test.method.def.name) {
             return Ok(vec![test.whole()]);
         }
+        // Another schedule may make more invocations than the listing did, so the last one takes in all that follow it.
+        let last = listed.len();
+        let runs = |number, key| if number == last { Runs::After(last - 1) } else { Runs::One(key) };
         let wanted = (1..).zip(listed).filter(|(number, _)| test.wanted.is_empty() || test.wanted.contains(number));
         Ok(wanted
-            .map(|(number, it)| Test { invocation: Some((number, it.title)), ..test.running(Runs::One(it.key)) })
+            .map(|(number, it)| Test { invocation: Some((number, it.title)), ..test.running(runs(number, it.key)) })
             .collect())
     }
 

@@ -96,7 +96,7 @@ fn may_hold_tests(class: &str) -> bool {
 /// The tests of one class that stands by itself, or why it cannot be read.
 pub type ClassOfTests = (String, Result<Vec<Test>, Error>);
 
-/// Every class of the inputs that has tests which the includes and excludes leave, or whose name says that it may have.
+/// Every class of the inputs that has tests which the includes and excludes leave, or that cannot be loaded and may have.
 pub fn survey(linker: &'static Linker, selection: &Selection) -> Result<Vec<ClassOfTests>, Error> {
     let parse = |texts: &[String]| texts.iter().map(|text| Pattern::new(text)).collect::<Vec<_>>();
     let (includes, excludes) = (parse(&selection.includes), parse(&selection.excludes));
@@ -114,13 +114,22 @@ pub fn survey(linker: &'static Linker, selection: &Selection) -> Result<Vec<Clas
                     (!tests.is_empty()).then(|| (class, Ok(tests.into_iter().map(|(_, test)| test).collect()))),
                 );
             }
-            Err(error) if class.contains("Test") && is_wanted(std::slice::from_ref(&class), "") => {
+            Err(error) if looks_like_test(linker, &class) && is_wanted(std::slice::from_ref(&class), "") => {
                 found.push((class, Err(error)))
             }
             Err(_) => {}
         }
     }
     Ok(found)
+}
+
+/// By the names that build tools go by, or because its file mentions a framework.
+fn looks_like_test(linker: &Linker, class: &str) -> bool {
+    let file = linker.class_path().class(class).ok().flatten();
+    let text = file.as_ref().map(|file| String::from_utf8_lossy(&file.bytes)).unwrap_or_default();
+    class.contains("Test")
+        || ["IT", "ITCase", "Spec"].iter().any(|ending| class.ends_with(ending))
+        || ["org/junit/", "org/testng/", "junit/framework/"].iter().any(|package| text.contains(package))
 }
 
 /// The tests of one such class, by its internal name.

@@ -76,7 +76,10 @@ fn overrides(lower: &Method, upper: &Method, goes_by_signature: bool) -> bool {
 }
 
 pub fn plan(linker: &'static Linker, test: &Candidate) -> Result<Plan, Error> {
-    if let Some(disabled) = disabling(linker, test)?.filter(|_| !test.selection.ignores_conditions) {
+    // This spares the engine's start, unless the engine has been told to pass over some conditions.
+    if let Some(disabled) = disabling(linker, test)?.filter(|_| !test.selection.ignores_conditions)
+        && script::setting(linker, test, "junit.jupiter.conditions.deactivate")?.is_empty()
+    {
         return Ok(Plan::Skip(format!("it has {}", spelled(&disabled))));
     }
     let (method, mut of_classes) = (test.method, Marks::default());
@@ -101,8 +104,13 @@ pub fn plan(linker: &'static Linker, test: &Candidate) -> Result<Plan, Error> {
     }
     let repeats = marks.has(api!("RepeatedTest"));
     let mut methods = test.classes.iter().flat_map(|class| hierarchy(class)).flat_map(Class::methods);
-    let counts_repetitions = repeats && methods.any(|it| it.def.descriptor.contains(api!("RepetitionInfo")));
+    let tests = if repeats { self::methods(linker, test.class())? } else { Vec::new() };
+    let may_run = |it: &Method| std::ptr::eq(it, method) || !tests.iter().any(|other| std::ptr::eq(*other, it));
+    let counts_repetitions =
+        repeats && methods.any(|it| it.def.descriptor.contains(api!("RepetitionInfo")) && may_run(it));
     let runs = match is_template || counts_repetitions || CLASS_TEMPLATES.iter().any(|kind| of_classes.has(kind)) {
+        // The tests of a factory share its objects, and each may decide what the next one is.
+        _ if marks.has(api!("TestFactory")) => Runs::All,
         true => Runs::Each,
         false if repeats => Runs::First,
         false => Runs::All,

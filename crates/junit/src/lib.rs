@@ -61,18 +61,21 @@ pub enum Runs {
     Each,
     /// The one that it has listed under this key.
     One(String),
+    /// All but so many at the start.
+    After(usize),
 }
 
 impl Launch {
     /// As `Target.java` reads them.
     pub fn words(&self) -> Vec<String> {
         let invocation = match &self.runs {
-            Runs::All => "",
-            Runs::First => "first",
-            Runs::Each => "?",
-            Runs::One(key) => key,
+            Runs::All => String::new(),
+            Runs::First => "first".to_owned(),
+            Runs::Each => "?".to_owned(),
+            Runs::One(key) => key.clone(),
+            Runs::After(count) => format!(">{count}"),
         };
-        [self.ignores_conditions.to_string(), invocation.to_owned()].into_iter().chain(self.target.clone()).collect()
+        [self.ignores_conditions.to_string(), invocation].into_iter().chain(self.target.clone()).collect()
     }
 }
 

@@ -67,7 +67,7 @@ fn refusal(annotation: &Annotation) -> Option<String> {
 }
 
 /// One of JUnit's configuration parameters, or nothing.
-fn setting(linker: &Linker, test: &Candidate, key: &str) -> Result<String, Error> {
+pub fn setting(linker: &Linker, test: &Candidate, key: &str) -> Result<String, Error> {
     let files = linker.class_path().resources("junit-platform.properties")?;
     let file = files.first().and_then(|(_, bytes)| java_properties::read(&bytes[..]).ok()).unwrap_or_default();
     let given = test.selection.properties.iter().rfind(|(name, _)| name == key).map(|(_, value)| value);

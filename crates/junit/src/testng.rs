@@ -13,7 +13,7 @@ const IGNORE: &str = "org/testng/annotations/Ignore";
 /// `@Test` on a class makes a test of each public method that returns nothing and has no other role.
 pub fn methods(linker: &'static Linker, class: &'static Class) -> Result<Vec<&'static Method>, Error> {
     let mut found: Vec<&Method> = Vec::new();
-    for owner in hierarchy(class).filter(|class| !class.is_interface()) {
+    for owner in hierarchy(class) {
         let has_only_tests = Marks::inherited(linker, owner)?.has(TEST);
         for method in owner.methods() {
             let (def, marks) = (method.def, Marks::of(linker, owner, &method.def.attributes)?);
@@ -21,12 +21,17 @@ pub fn methods(linker: &'static Linker, class: &'static Class) -> Result<Vec<&'s
                 && !def.has(flag::STATIC | flag::SYNTHETIC)
                 && def.descriptor.ends_with(")V")
                 && def.name != "<init>"
-                && marks.0.is_empty();
+                && !marks.0.iter().any(gives_another_role);
             let is_test = marks.has(TEST) && def.name != "<init>" || has_only_tests && is_plain;
             found.extend((is_test && found.iter().all(|other| other.def.name != def.name)).then_some(method));
         }
     }
     Ok(found)
+}
+
+fn gives_another_role(annotation: &Annotation) -> bool {
+    let name = annotation.class.strip_prefix("org/testng/annotations/").unwrap_or_default();
+    ["Before", "After", "DataProvider", "Factory", "ObjectFactory"].iter().any(|role| name.starts_with(role))
 }
 
 pub fn plan(linker: &'static Linker, test: &Candidate) -> Result<Plan, Error> {

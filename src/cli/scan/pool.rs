@@ -16,7 +16,7 @@ use crate::Error;
 use crate::cli::progress::{CLEAR_LINE, INTERRUPTED};
 
 /// A worker that has found a failure as the time runs out gets this long to explain it.
-const GRACE: Duration = Duration::from_secs(5);
+const GRACE: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(200);
 const PLAIN_PROGRESS: Duration = Duration::from_secs(10);
 

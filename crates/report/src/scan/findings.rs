@@ -40,11 +40,9 @@ pub(super) fn symptoms(report: &Report, outcome: Outcome, root: &Path) -> Vec<Sy
         _ => test.to_owned(),
     };
     let own = (!outcome.is_settled()).then(|| Symptom { outcome, name, sarif: log.outcome(report) });
-    let races = report.races.iter().map(|it| Symptom {
-        outcome: Outcome::Race,
-        name: it.field.clone(),
-        sarif: Some(log.race(it)),
-    });
+    // A team can do nothing about a race within JUnit or Mockito.
+    let races = report.races.iter().filter(|it| it.accesses.iter().any(|access| !access.at.library));
+    let races = races.map(|it| Symptom { outcome: Outcome::Race, name: it.field.clone(), sarif: Some(log.race(it)) });
     own.into_iter().chain(races).collect()
 }
 

@@ -37,7 +37,11 @@ impl Display for Scan {
             tests => format!("; {tests} unchanged since the last scan, and not checked again"),
         };
         let (gap, tests) = (if rows.is_empty() { "" } else { "\n" }, count(self.rows.len(), "test"));
-        let totals = if self.rows.is_empty() { "the inputs have none, or the patterns leave none".to_owned() } else { self.totals() };
+        let totals = if self.rows.is_empty() {
+            "the inputs have none, or the patterns leave none".to_owned()
+        } else {
+            self.totals()
+        };
         writeln!(out, "{gap}{tests} in {:.1} s: {totals}{unchanged}", self.seconds)
     }
 }

@@ -43,7 +43,7 @@ final class JUnit3 extends TestResult {
             current = wanted.get(i);
             if (target.isListing()) {
                 target.list(Integer.toString(i), current.getName());
-            } else if (!target.wantsOne() || target.invocation.equals(Integer.toString(i))) {
+            } else if (target.wants(i)) {
                 starts.get(i).run(this);
             }
         }

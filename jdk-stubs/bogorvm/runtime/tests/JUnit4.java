@@ -3,6 +3,7 @@ package bogorvm.runtime.tests;
 import bogorvm.runtime.Tests;
 import bogorvm.runtime.VM;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import org.junit.runner.Description;
 import org.junit.runner.Request;
@@ -28,15 +29,20 @@ final class JUnit4 extends RunListener {
         Target target = new Target(words);
         Runner runner = Request.aClass(target.type).getRunner();
         boolean isInvalid = Tests.is(runner, "org.junit.internal.runners.ErrorReportingRunner");
-        List<Description> wanted = new ArrayList<>();
-        int tests = collect(target, runner.getDescription(), false, wanted);
-        if (target.isListing()) {
-            for (int i = 0; i < wanted.size(); i++) {
-                target.list(Integer.toString(i), wanted.get(i).getMethodName());
+        List<Description> named = new ArrayList<>(), wanted = new ArrayList<>();
+        int tests = collect(target, runner.getDescription(), false, named);
+        // No filter can tell invocations with equal names apart.
+        boolean areDistinct = new HashSet<>(named).size() == named.size();
+        for (int i = 0; i < named.size(); i++) {
+            if (target.isListing() && areDistinct) {
+                target.list(Integer.toString(i), named.get(i).getMethodName());
+            } else if (target.wants(i)) {
+                wanted.add(named.get(i));
             }
-        } else if (isInvalid || !wanted.isEmpty()) {
+        }
+        if (!target.isListing() && (isInvalid || !wanted.isEmpty())) {
             if (!isInvalid && tests > 1) {
-                narrow(runner, target.wantsOne() ? List.of(wanted.get(Integer.parseInt(target.invocation))) : wanted);
+                narrow(runner, wanted);
             }
             RunNotifier notifier = new RunNotifier();
             notifier.addListener(new JUnit4(target, isInvalid));

@@ -1,7 +1,6 @@
 package bogorvm.runtime.tests;
 
 import bogorvm.runtime.Tests;
-import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.Optional;
 import org.junit.jupiter.engine.JupiterTestEngine;
@@ -24,19 +23,22 @@ public final class Platform implements EngineExecutionListener {
     /** The test runs an engine of its own, whose failures need not be the test's. */
     private boolean isNested;
     private TestDescriptor lastDynamic;
+    private int reached;
 
     private Platform(Target target, TestDescriptor root) {
         this.target = target;
         this.root = root;
     }
 
-    public static void main(String[] words) throws ReflectiveOperationException, IOException {
+    public static void main(String[] words) throws Exception {
         Target target = new Target(words);
         PlatformRequest request = new PlatformRequest(selector(target));
         JupiterTestEngine engine = new JupiterTestEngine();
         running = new Platform(target, engine.discover(request, UniqueId.forEngine("junit-jupiter")));
         dropTwin(running.root);
+        prune(running.root);
         engine.execute(request.toExecute(running.root, running));
+        request.closeStores();
         target.end("JUnit");
     }
 
@@ -66,6 +68,14 @@ public final class Platform implements EngineExecutionListener {
         }
     }
 
+    /** A launcher does this before it runs anything. Only then does a parameterized class take its tests for a template. */
+    private static void prune(TestDescriptor node) {
+        node.prune();
+        for (TestDescriptor child : node.getChildren().toArray(new TestDescriptor[0])) {
+            prune(child);
+        }
+    }
+
     /** Whether the engine is to run a test or container. A listing runs only the containers. */
     public static boolean admits(TestDescriptor node) {
         if (running == null) {
@@ -76,8 +86,10 @@ public final class Platform implements EngineExecutionListener {
             top = top.getParent().get();
         }
         running.isNested |= top != running.root;
-        if (running.isNested || !running.target.isListing() || !node.isTest()) {
+        if (running.isNested || !node.isTest()) {
             return true;
+        } else if (!running.target.isListing()) {
+            return running.reached++ >= running.target.leftOut();
         }
         running.target.list(node.getUniqueId().toString(), node.getDisplayName());
         return false;

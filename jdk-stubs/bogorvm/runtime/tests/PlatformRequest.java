@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -32,6 +33,7 @@ import org.junit.platform.engine.reporting.OutputDirectoryProvider;
 final class PlatformRequest implements EngineDiscoveryRequest, ConfigurationParameters {
     private final Object selector;
     private final Properties file = new Properties();
+    private final List<AutoCloseable> stores = new ArrayList<>();
 
     PlatformRequest(Object selector) throws IOException {
         this.selector = selector;
@@ -106,14 +108,25 @@ final class PlatformRequest implements EngineDiscoveryRequest, ConfigurationPara
             arguments[i] = switch (types[i].getSimpleName()) {
                 case "OutputDirectoryProvider", "OutputDirectoryCreator" -> folders(types[i]);
                 case "CancellationToken" -> Tests.open(types[i].getMethod("disabled")).invoke(null);
-                case "NamespacedHierarchicalStore" -> {
-                    Constructor<?> store = Tests.open(types[i].getConstructor(types[i]));
-                    yield store.newInstance(store.newInstance((Object) null));
-                }
+                case "NamespacedHierarchicalStore" -> store(types[i], store(types[i], null));
                 default -> throw VM.refuse("this release of JUnit needs a " + types[i].getName() + ", which has no model");
             };
         }
         return (ExecutionRequest) Tests.open(longest).newInstance(arguments);
+    }
+
+    /** A launcher has one for its session, and one within that for each request. */
+    private Object store(Class<?> type, Object parent) throws ReflectiveOperationException {
+        Class<?> action = Class.forName(type.getName() + "$CloseAction", true, type.getClassLoader());
+        Object closesValues = Tests.open(action.getMethod("closeAutoCloseables")).invoke(null);
+        stores.add(0, (AutoCloseable) Tests.open(type.getConstructor(type, action)).newInstance(parent, closesValues));
+        return stores.get(0);
+    }
+
+    void closeStores() throws Exception {
+        for (AutoCloseable store : stores) {
+            store.close();
+        }
     }
 
     /** After one of these, a launcher runs no test. */

@@ -11,8 +11,8 @@ import java.util.List;
  * invocation, the method's name and parameter types, and its class after those that enclose its instance.
  */
 public final class Target {
-    /** In place of an invocation: list them, run the first only, or run all. */
-    private static final String LIST = "?", FIRST = "first", ALL = "";
+    /** In place of an invocation: list them, run the first only, run all, or run all after the number that follows. */
+    private static final String LIST = "?", FIRST = "first", ALL = "", AFTER = ">";
 
     /** Whether the test runs although it is disabled. */
     public static boolean ignoresConditions;
@@ -47,7 +47,17 @@ public final class Target {
     }
 
     boolean wantsOne() {
-        return !isListing() && !wantsFirst() && !invocation.equals(ALL);
+        return !isListing() && !wantsFirst() && !invocation.equals(ALL) && !invocation.startsWith(AFTER);
+    }
+
+    /** How many invocations at the start are left out, unless just one is wanted. */
+    int leftOut() {
+        return invocation.startsWith(AFTER) ? Integer.parseInt(invocation.substring(AFTER.length())) : 0;
+    }
+
+    /** For a harness whose keys are the positions of the invocations. */
+    boolean wants(int position) {
+        return wantsOne() ? invocation.equals(Integer.toString(position)) : position >= leftOut();
     }
 
     Method method() {
@@ -110,7 +120,10 @@ public final class Target {
 
     void end(String framework) {
         if (!hasFinished && abort == null && !isListing()) {
-            throw notATest(framework);
+            if (leftOut() == 0) {
+                throw notATest(framework);
+            }
+            aborted("it has fewer invocations");
         }
         Tests.end(abort);
     }

@@ -3,8 +3,6 @@ package org.testng;
 public interface ITestNGMethod {
     String getMethodName();
 
-    int getThreadPoolSize();
-
     void setInvocationCount(int count);
 
     long getTimeOut();

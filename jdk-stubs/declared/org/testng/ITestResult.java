@@ -8,4 +8,6 @@ public interface ITestResult {
     Object[] getParameters();
 
     Throwable getThrowable();
+
+    boolean wasRetried();
 }

@@ -2,4 +2,8 @@ package org.testng.annotations;
 
 public @interface Test {
     String[] dependsOnMethods();
+
+    String[] dependsOnGroups();
+
+    String[] groups();
 }

@@ -10,6 +10,8 @@ public interface TestDescriptor {
 
     boolean isTest();
 
+    void prune();
+
     void removeFromHierarchy();
 
     Optional<TestDescriptor> getParent();

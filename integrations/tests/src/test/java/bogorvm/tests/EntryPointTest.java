@@ -40,7 +40,7 @@ class EntryPointTest {
         assertThat(done.status()).isEqualTo(1);
         assertThat(done.output()).contains("2 of 7 tests verified", "skipped      fixtures.VintageCases#isIgnored");
         assertThat(check("--test", "VintageCases#losesNone", "--test", "VintageCases#isIgnored").status()).isZero();
-        assertThat(check("--test", "JupiterCases#has*", "--test", "JupiterCases#needsASocket").status()).isEqualTo(4);
+        assertThat(check("--test", "JupiterCases#hasA*", "--test", "JupiterCases#needsASocket").status()).isEqualTo(4);
         assertThat(check("--test", "JupiterCases#isDisabled", "--ignore-conditions").status()).isEqualTo(1);
     }
 

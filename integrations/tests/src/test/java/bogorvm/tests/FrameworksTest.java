@@ -57,7 +57,7 @@ class FrameworksTest {
         }
         Map<String, JsonObject> reports = Commands.on("check", classPath, "--test", fixture.getName() + "*", "--format", "json")
                 .tests().stream().collect(Collectors.toMap(report -> report.getString("test"), report -> report));
-        assertThat(reports).containsOnlyKeys(cases.keySet());
+        assertThat(reports.keySet()).isEqualTo(cases.keySet());
         return dynamicContainer(fixture.getSimpleName(),
                 cases.keySet().stream().map(name -> dynamicTest(name, () -> judge(name, reports.get(name), cases.get(name)))));
     }

@@ -126,6 +126,15 @@ class ScanTest {
     }
 
     @Test
+    void aClassThatCannotBeLoadedIsListed() throws Exception {
+        compile("Base", "class Base { }");
+        compile("Carts", "class Carts extends Base { @org.junit.jupiter.api.Test void fills() { } }");
+        Files.delete(folder.resolve("classes/Base.class"));
+        Files.createDirectory(folder.resolve("data"));
+        assertThat(scanClasses()).contains("not checkable  Carts", "Base is not on the class path");
+    }
+
+    @Test
     void aProjectsFolderIsSentToItsBuild() throws Exception {
         Done done = Commands.run(new ProcessBuilder(Commands.BOGORVM, "scan", "../samples/shop", "--out=" + folder));
         assertThat(done.status()).isEqualTo(2);
