@@ -137,7 +137,8 @@ impl Checker {
         }
         let mut report = match (ending, plan.cut_short.get()) {
             (PassResult::Failed(found), _) => {
-                let found = minimise::minimise(&mut Explorer::new(plan), found, job.strategy.lets_schedules_grow());
+                let may_grow = job.strategy.lets_schedules_grow();
+                let found = minimise::minimise(&mut Explorer::new(plan), found, may_grow, &bounds.deadline);
                 let mut report = explain::replay(plan, &found)?;
                 report.saved = report.violation.is_some().then(|| saved::of(plan, options, Some(found)));
                 report

@@ -2,13 +2,18 @@
 //!
 //! It edits the schedule a turn at a time, and keeps each edit after which the program still fails in the same way.
 
+use std::time::{Duration, Instant};
+
 use super::expand::find_race;
 use super::{Counterexample, Failure, System};
+use crate::control::Deadline;
 use crate::footprint::Footprint;
 use crate::schedule::{Cause, Move, Prospect, StepEnd};
 
 /// Steps that all attempts together may take.
 const EFFORT: usize = 200_000;
+/// The time that they have even if the failure was found at the last moment.
+const LEAST_TIME: Duration = Duration::from_secs(1);
 
 struct Minimiser<'a, S: System> {
     system: &'a mut S,
@@ -17,6 +22,7 @@ struct Minimiser<'a, S: System> {
     signature: Option<u64>,
     longest: usize,
     effort: usize,
+    until: Option<Instant>,
 }
 
 struct Attempt {
@@ -43,15 +49,22 @@ pub fn preempts(last: Option<&Move>, next: Move, moves: &[Move]) -> bool {
 }
 
 /// The system must be in the state that the schedule starts from. With `may_grow`, fewer preemptions are worth more steps.
-pub fn minimise<S: System>(system: &mut S, original: Counterexample, may_grow: bool) -> Counterexample {
+pub fn minimise<S: System>(
+    system: &mut S,
+    original: Counterexample,
+    may_grow: bool,
+    deadline: &Deadline,
+) -> Counterexample {
     if matches!(original.failure, Failure::Stall | Failure::Livelock { .. }) {
         return original;
     }
     let (start, longest) =
         (system.mark(), if may_grow { 2 * original.schedule.len() + 100 } else { original.schedule.len() });
-    let mut minimiser = Minimiser { system, start, failure: original.failure, signature: None, longest, effort: 0 };
+    let mut minimiser =
+        Minimiser { system, start, failure: original.failure, signature: None, longest, effort: 0, until: None };
     // A schedule with idle moves cannot be judged one state at a time, and stays as it is.
     let Some(mut best) = minimiser.attempt(&original.schedule) else { return original };
+    minimiser.until = deadline.at.map(|at| at.max(Instant::now() + LEAST_TIME));
     while let Some(better) = best.preempted.iter().find_map(|&last| minimiser.postpone(&best, last)) {
         best = better;
     }
@@ -109,6 +122,9 @@ impl<S: System> Minimiser<'_, S> {
 
     /// Follows a schedule as far as its moves are allowed, and then runs on without preempting.
     fn attempt(&mut self, wanted: &[Move]) -> Option<Attempt> {
+        if self.until.is_some_and(|until| Instant::now() >= until) {
+            return None;
+        }
         self.system.undo(&self.start);
         let (mut wanted, mut schedule, mut moves, mut preempted) = (wanted.iter(), Vec::new(), Vec::new(), Vec::new());
         let failure = loop {

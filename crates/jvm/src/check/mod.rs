@@ -226,7 +226,8 @@ impl<'a> Check<'a> {
             }
             PassResult::Failed(found) => {
                 system.rewind();
-                let found = minimise::minimise(system, found, request.job.strategy.lets_schedules_grow());
+                let (may_grow, deadline) = (request.job.strategy.lets_schedules_grow(), &request.job.bounds.deadline);
+                let found = minimise::minimise(system, found, may_grow, deadline);
                 let turns = system.turns_of(&found);
                 let mut report = explainer.replay(&mut system.vm, &found)?;
                 let length = Duration::from_nanos(system.state().world.ledger.stalled as u64);
