@@ -24,10 +24,10 @@ public final class Management {
         return 0;
     }
 
-    /** Of the heap, or of the memory beside it. Both have no maximum. */
+    /** Of the heap, or of the memory beside it. That has no maximum. */
     public static MemoryUsage usage(boolean isHeap) {
         long size = isHeap ? Runtime.getRuntime().totalMemory() : 0;
-        return new MemoryUsage(size, unmeasured(), size, -1);
+        return new MemoryUsage(size, unmeasured(), size, isHeap ? size : -1);
     }
 
     public static void registerBeans(MBeanServer server) {

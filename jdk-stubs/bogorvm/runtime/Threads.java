@@ -1,5 +1,7 @@
 package bogorvm.runtime;
 
+import java.util.ArrayList;
+import java.util.List;
 import patch.java.lang.Shutdown_;
 import patch.java.lang.Thread_;
 
@@ -10,6 +12,10 @@ public final class Threads {
     private static final String NO_NATIVE_CODE = "and native code has no model";
 
     private Threads() { }
+
+    static List<Thread> none() {
+        return new ArrayList<>();
+    }
 
     static void run(Thread_ thread) {
         VM.beginThread();

@@ -255,7 +255,8 @@ impl Linker {
             races_on_purpose: origin == Origin::Jdk
                 && THREAD_SAFE_PREFIXES.iter().any(|prefix| def.name.starts_with(prefix)),
             races_on_elements: deliberate_races::races_on_elements(def.name, origin),
-            is_test_library: TEST_LIBRARIES.iter().any(|prefix| def.name.starts_with(prefix)),
+            is_test_library: TEST_LIBRARIES.iter().any(|prefix| def.name.starts_with(prefix))
+                || def.name.contains("$MockitoMock$"),
             def,
             origin,
             parent,

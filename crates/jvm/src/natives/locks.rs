@@ -67,6 +67,23 @@ pub fn action(class: &str, name: &str, _: &str) -> Option<Action> {
         (_, "signal" | "signalAll") if CONDITIONS.contains(&class) => {
             modelled!(|vm, it, sync| void(vm.signal(it.object(0), sync.object, it.method.def.name == "signalAll")))
         }
+        (_, "hasWaiters") if CONDITIONS.contains(&class) => {
+            modelled!(|vm, it, sync| vm.count_waiters(it.object(0), sync.object).map(|(_, count)| u64::from(count > 0)))
+        }
+        (_, "getWaitQueueLength") if CONDITIONS.contains(&class) => {
+            modelled!(|vm, it, sync| vm.count_waiters(it.object(0), sync.object).map(|(_, count)| count as u64))
+        }
+        (_, "getWaitingThreads") if CONDITIONS.contains(&class) => modelled!(|vm, it, sync| {
+            // The model keeps no `Thread`s in a queue, so it answers only for one that is empty.
+            Err(match vm.count_waiters(it.object(0), sync.object)? {
+                (mut vm, 0) => vm.call_stub("Threads", "none", &[]),
+                _ => Trap::halt(Halt::NeedsRealLocks),
+            })
+        }),
+        // These only ask the condition.
+        (LOCK | READ_WRITE, "hasWaiters" | "getWaitQueueLength" | "getWaitingThreads") | (_, "isOwnedBy") => {
+            return None;
+        }
         ("locks/AbstractOwnableSynchronizer", "getExclusiveOwnerThread") => owner,
         // These work as they are: they use only the count, which the model keeps where the JDK does, or nothing at all.
         (_, "<init>" | "<clinit>" | "isFair" | "newCondition" | "readLock" | "writeLock")

@@ -10,15 +10,15 @@ pub const EPOCH_MILLIS: i64 = 1_704_067_200_000;
 pub const JAVA_HOME: &str = "/jdk";
 /// The size that the program sees. Its use is not counted, as that would tell equal states apart.
 const HEAP_BYTES: u64 = 1 << 30;
-const UNLIMITED_HEAP: &str = "the heap has no limit, and is never reported as used";
+const UNUSED_HEAP: &str = "the heap has 1 GiB, and is never reported as used";
 const NO_ENVIRONMENT: &str = "no environment variable is set";
 const STANDARD_OUTPUT: i32 = 1;
 
 pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
     Some(match (class, name) {
-        // The value that the specification gives to a heap with no inherent limit.
-        ("java/lang/Runtime", "maxMemory") => |vm, _| fixed(vm, UNLIMITED_HEAP).map(|()| i64::MAX as u64),
-        ("java/lang/Runtime", "totalMemory" | "freeMemory") => |vm, _| fixed(vm, UNLIMITED_HEAP).map(|()| HEAP_BYTES),
+        ("java/lang/Runtime", "maxMemory" | "totalMemory" | "freeMemory") => {
+            |vm, _| fixed(vm, UNUSED_HEAP).map(|()| HEAP_BYTES)
+        }
         ("java/lang/ProcessEnvironment", "environ") => |vm, _| vm.array_from("[[B", &[]).map(Ref::word),
         ("java/lang/ProcessEnvironment", "environment") => |vm, it| {
             vm.assume_that(NO_ENVIRONMENT);

@@ -84,6 +84,23 @@ impl Vm {
         self.state.threads.change(self.current).wait.awoken = Some(awoken);
     }
 
+    /// How many threads wait for a signal.
+    pub fn count_waiters(&mut self, condition: Ref, sync: Ref) -> Outcome<usize> {
+        self.require_lock(sync, HoldKind::Lock)?;
+        let waiters = self
+            .state
+            .threads
+            .live()
+            .filter(|(_, other)| other.status == Status::Awaiting && other.on == condition)
+            .count();
+        // While this thread holds the lock, a waiter can give up, but nobody can start to wait.
+        match waiters {
+            0 => self.private_gate()?,
+            _ => self.gate(Role::Commit, Resource::Synchroniser(condition.id()).read())?,
+        }
+        Ok(waiters)
+    }
+
     pub fn signal(&mut self, condition: Ref, sync: Ref, all: bool) -> Outcome {
         self.require_lock(sync, HoldKind::Lock)?;
         let first = |vm: &Vm| {

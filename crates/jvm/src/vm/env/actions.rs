@@ -264,6 +264,10 @@ impl<'a> Env<'a> {
         self.0.vm.await_nanos(condition, sync, request)
     }
 
+    pub fn count_waiters(self, condition: Ref, sync: Ref) -> Outcome<(Objects<'a>, usize)> {
+        self.0.vm.count_waiters(condition, sync).map(|count| (self.0, count))
+    }
+
     pub fn signal(self, condition: Ref, sync: Ref, all: bool) -> Outcome {
         self.0.vm.signal(condition, sync, all)
     }
