@@ -42,6 +42,8 @@ const FIXED: &[(&str, &str)] = &[
     ("sun.arch.data.model", "64"),
     ("sun.cpu.endian", "little"),
     ("sun.jnu.encoding", "UTF-8"),
+    // Direct memory has limits of its own. Otherwise the JDK would give it the size of the heap.
+    ("sun.nio.MaxDirectMemorySize", "9223372036854775807"),
     ("user.country", "US"),
     ("user.dir", "/"),
     ("user.home", "/"),
