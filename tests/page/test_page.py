@@ -254,7 +254,7 @@ def test_a_verified_run(page: Page) -> None:
 
 
 def test_an_incomplete_run(page: Page) -> None:
-    page.check("java-samples/DiningPhilosophersFixed.java", "--max-states", "5")
+    page.check("java-samples/DiningPhilosophersFixed.java", "--por", "basic", "--max-states", "5")
     assert page.text("h1").startswith("incomplete")
     assert "a bug may remain" in page.text(".lead")
     assert page.all("#branching .share")

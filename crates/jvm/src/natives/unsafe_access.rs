@@ -90,6 +90,8 @@ fn apply(mut vm: Env, it: &Arguments, operation: Operation, mode: Mode) -> Outco
     let (object, operands) = (it.object(1), [it.word(3), it.word(4)]);
     let (location, field) = location(&mut vm, object, it.word(2), value)?;
     if serves_application(&vm) {
+        // A JVM has set the JDK's own lookup by the time that any program starts.
+        field.filter(|it| it.def.name == "IMPL_LOOKUP").map_or(Ok(()), |it| vm.initialise(it.class))?;
         field.map_or(Ok(()), |field| check_reach(&mut vm, "Unsafe", field, operation != Operation::Get))?;
         if let (Type::Reference, Some(&stored)) = (value, operands[..operation.operands()].last()) {
             check_class(&mut vm, object, field, Ref::of(stored))?;
