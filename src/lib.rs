@@ -19,7 +19,7 @@ mod program;
 mod report;
 
 pub use bogorvm_base::Error;
-pub use bogorvm_options::{Cancellation, Heuristic, Inputs, Options, Races, Reduction, Search};
+pub use bogorvm_options::{Cancellation, Heuristic, Inputs, MemoryModel, Options, Races, Reduction, Search};
 pub use bogorvm_report::Verdict;
 pub use program::Program;
 #[cfg(fuzzing)]

@@ -10,7 +10,7 @@ use bogorvm_report::scan::Outcome;
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
 use super::values::{copied_folder, duration, package_and_targets, patience, peer_timeout, size};
-use crate::{Heuristic, Inputs, Options, Races, Reduction, Search};
+use crate::{Heuristic, Inputs, MemoryModel, Options, Races, Reduction, Search};
 
 /// Proves that no thread schedule of a Java program fails, or shows one that does.
 #[derive(Parser)]
@@ -221,6 +221,9 @@ pub struct Check {
     /// What a data race means
     #[arg(long, value_enum, default_value = "warn")]
     races: Races,
+    /// What a read may see [default: java, or sc where that search grows too big]
+    #[arg(long, value_enum, value_name = "MODEL")]
+    memory_model: Option<MemoryModel>,
     /// List every distinct standard output of a finished run
     #[arg(long)]
     outcomes: bool,
@@ -473,6 +476,7 @@ impl Check {
         options.races = self.races;
         options.outcomes = self.outcomes;
         options.profile = self.profile;
+        options.memory_model = self.memory_model;
         options.spurious_wakeups = self.spurious_wakeups;
         options.gc_anywhere = self.gc_anywhere;
         options.real_locks = self.real_locks;

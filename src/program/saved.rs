@@ -7,7 +7,7 @@ use bogorvm_base::wording::dotted;
 use bogorvm_engine::search::Failure;
 use bogorvm_frontend::classpath::CopiedFolders;
 use bogorvm_jvm::{Check, first_line};
-use bogorvm_options::{Inputs, Options, Request};
+use bogorvm_options::{Inputs, MemoryModel, Options, Request};
 use bogorvm_report::Report;
 use bogorvm_report::saved::{Saved, SavedProgram, absolute, spell_hash};
 
@@ -41,7 +41,7 @@ impl Replay<'_> {
             }
             options.cancellation = now.cancellation.clone();
         }
-        let request = Request { page: self.page, ..Request::new(&options) };
+        let request = Request { page: self.page, weak_memory: saved.weak_memory, ..Request::new(&options) };
         let test = saved.test.as_ref().map(|name| program.test_named(name, &options)).transpose()?;
         let entry = match &test {
             // The same words give the same base, and so the same identity hashes.
@@ -65,7 +65,7 @@ impl Replay<'_> {
                 let mut report = followed.unwrap_or_else(Report::no_longer_fails);
                 if let (Some(port), Some(Saved::Program(failing))) = (self.debug_port, &report.saved) {
                     let options = self::options(failing);
-                    let request = Request { page: self.page, ..Request::new(&options) };
+                    let request = Request { page: self.page, weak_memory: saved.weak_memory, ..Request::new(&options) };
                     check.debug(&request, &failing.facts, failing.counterexample.as_ref(), port, &report.headline())?;
                 }
                 report.entry = Some(first_line(&program.inputs, check.entry.main));
@@ -117,7 +117,8 @@ fn is_of(saved: &SavedProgram, program: &Program, now: &Options) -> bool {
         (words, copies, it.properties.clone(), it.races, [it.spurious_wakeups, it.gc_anywhere], it.processors)
     };
     // A failure that needs no stall is saved with the least patience.
-    has_main && saved.patience <= now.patience && settings(&options(saved)) == settings(now)
+    let has_model = !saved.weak_memory || now.memory_model != Some(MemoryModel::Sc);
+    has_main && has_model && saved.patience <= now.patience && settings(&options(saved)) == settings(now)
 }
 
 /// A schedule counts steps, and another JDK or release of the checker can end them elsewhere. The program is the same,
@@ -129,6 +130,7 @@ fn find_again(check: &Check, saved: &SavedProgram, page: bool) -> Result<Option<
         options.patience = Duration::MAX;
     }
     options.livelocks = saved.counterexample.as_ref().is_some_and(|it| matches!(it.failure, Failure::Livelock { .. }));
+    options.memory_model = Some(if saved.weak_memory { MemoryModel::Java } else { MemoryModel::Sc });
     options.time_limit = Some(TIME_TO_FIND_AGAIN);
     let (report, _) = check.search(&mut Request { page, ..Request::new(&options) })?;
     Ok(report.violation.is_some().then_some(report))

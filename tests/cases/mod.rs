@@ -130,6 +130,16 @@ fn time() {
 }
 
 #[test]
+fn memory() {
+    check_folder("tests/cases/memory", &["--memory-model", "java"]);
+}
+
+#[test]
+fn memory_without_reduction() {
+    check_folder("tests/cases/memory", &["--memory-model", "java", "--por", "none", "--no-mixed"]);
+}
+
+#[test]
 fn needles() {
     check_folder("tests/cases/needles", &[]);
 }

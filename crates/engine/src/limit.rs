@@ -29,6 +29,7 @@ pub enum Limit {
     Stretch,
     FileSize,
     Inflation,
+    OldStores,
 }
 
 pub const MAX_THREADS: usize = 2000;
@@ -38,6 +39,8 @@ pub const MAX_CAPTURED_OUTPUT: usize = 1 << 20;
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
 /// From one compressed stream.
 pub const MAX_INFLATED_BYTES: u64 = 256 << 20;
+/// In one state, under the Java memory model.
+pub const MAX_OLD_STORES: usize = 1000;
 /// How long a thread may compute before its step ends by itself. One that counts for ever meets no other limit.
 pub const LONGEST_STRETCH: Duration = Duration::from_secs(30);
 
@@ -76,6 +79,7 @@ impl fmt::Display for Limit {
             ),
             Limit::FileSize => write!(out, "the program makes a file of more than {} MiB", MAX_FILE_BYTES >> 20),
             Limit::Inflation => write!(out, "a compressed stream inflates to more than {} MiB", MAX_INFLATED_BYTES >> 20),
+            Limit::OldStores => write!(out, "more than {MAX_OLD_STORES} overwritten values could still be read at once"),
             Limit::Output => {
                 write!(out, "a run printed more than the {MAX_CAPTURED_OUTPUT} bytes that --outcomes keeps")
             }

@@ -46,6 +46,17 @@ pub struct Step {
     pub is_foreground: bool,
     /// No fair schedule has to take it: it makes another thread stall, or is a spurious wake-up.
     pub is_optional: bool,
+    pub reordering: Reordering,
+}
+
+/// Whether a step has done something that sequential consistency does not allow. Its first way never does.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Reordering {
+    #[default]
+    None,
+    /// No fair run does that for ever.
+    Passing,
+    Lasting,
 }
 
 impl Step {
@@ -60,6 +71,7 @@ impl Step {
             visited: None,
             is_foreground: true,
             is_optional: false,
+            reordering: Reordering::None,
         }
     }
 }

@@ -19,6 +19,8 @@ pub enum Fact {
     /// The accesses with this context can conflict with another thread's next step. The facts of `vm/topics.rs` are kept
     /// in this form too, under a hash of what they say.
     Conflicting(u64),
+    /// Under the Java memory model, an access to the variable can miss its newest store, so it has histories.
+    Concerned(Variable),
     Uses(Feature),
     /// This JDK class is first needed after the base, and so is initialised just before it.
     Preinitialised(&'static Class),
@@ -28,6 +30,7 @@ pub enum Fact {
 pub struct Facts {
     written: FixedBitSet,
     modelled: FixedBitSet,
+    concerned: FixedBitSet,
     conflicting: FxHashSet<u64>,
     /// A bit for each of `observed`.
     features: u64,
@@ -44,6 +47,11 @@ impl Facts {
     #[inline]
     pub fn is_modelled(&self, variable: Variable) -> bool {
         self.modelled.contains(variable.0 as usize)
+    }
+
+    #[inline]
+    pub fn is_concerned(&self, variable: Variable) -> bool {
+        self.concerned.contains(variable.0 as usize)
     }
 
     #[inline]
@@ -70,6 +78,7 @@ impl Facts {
         match fact {
             Fact::Written(variable) => self.is_written(variable),
             Fact::Modelled(variable) => self.is_modelled(variable),
+            Fact::Concerned(variable) => self.is_concerned(variable),
             Fact::Conflicting(context) => self.is_conflicting(context),
             Fact::Uses(feature) => self.has(feature),
             Fact::Preinitialised(class) => self.preinitialised.contains(&class),
@@ -87,6 +96,7 @@ impl Facts {
                 self.written.grow_and_insert(variable.0 as usize);
                 self.modelled.grow_and_insert(variable.0 as usize);
             }
+            Fact::Concerned(variable) => self.concerned.grow_and_insert(variable.0 as usize),
             Fact::Conflicting(context) => _ = self.conflicting.insert(context),
             Fact::Uses(feature) => {
                 self.features |= 1 << feature as u32;
@@ -101,6 +111,7 @@ impl Facts {
         let variables = |set: &'_ FixedBitSet| set.ones().map(|index| Variable(index as u32)).collect::<Vec<_>>();
         (variables(&self.written).into_iter().map(Fact::Written))
             .chain(variables(&self.modelled).into_iter().map(Fact::Modelled))
+            .chain(variables(&self.concerned).into_iter().map(Fact::Concerned))
             .chain(self.conflicting.iter().copied().map(Fact::Conflicting))
             .chain(self.preinitialised.iter().copied().map(Fact::Preinitialised))
             .chain(self.features())
@@ -112,7 +123,7 @@ impl Facts {
 
     /// Drops the facts about accesses, for a later pass to find again those that still hold.
     pub fn forget_accesses(&mut self) {
-        (self.written, self.modelled, self.conflicting) = Default::default();
+        (self.written, self.modelled, self.concerned, self.conflicting) = Default::default();
     }
 
     pub fn named(&self, linker: &Linker) -> NamedFacts {
@@ -128,6 +139,7 @@ impl Facts {
         NamedFacts {
             written: named(&self.written),
             modelled: named(&self.modelled),
+            concerned: named(&self.concerned),
             conflicting: self.conflicting.iter().copied().collect(),
             features: self.observed.clone(),
             preinitialised: self.preinitialised.iter().map(|class| class.name.to_owned()).collect(),
@@ -147,6 +159,7 @@ impl Facts {
         let mut facts = Facts::default();
         facts.extend(variables(&named.written).into_iter().map(Fact::Written));
         facts.extend(variables(&named.modelled).into_iter().map(Fact::Modelled));
+        facts.extend(variables(&named.concerned).into_iter().map(Fact::Concerned));
         facts.extend(named.conflicting.iter().copied().map(Fact::Conflicting));
         facts.extend(named.features.iter().copied().map(Fact::Uses));
         facts.extend(named.preinitialised.iter().filter_map(|name| linker.class(name).ok()).map(Fact::Preinitialised));

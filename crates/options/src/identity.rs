@@ -43,6 +43,8 @@ pub fn identify(options: &Options, prefix: &str, identity: &mut Identity) {
         profile: _,
         max_preemptions: _,
         delta: _,
+        // The search that it adds is never shared or saved.
+        memory_model: _,
         // These may differ.
         time_limit: _,
         memory_limit: _,

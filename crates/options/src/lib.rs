@@ -45,6 +45,8 @@ pub struct Options {
     pub livelocks: bool,
     pub reduction: Reduction,
     pub races: Races,
+    /// If it is not given: the Java memory model, as far as a budget of states goes, and sequential consistency beyond that.
+    pub memory_model: Option<MemoryModel>,
     /// List every distinct standard output of a finished run.
     pub outcomes: bool,
     /// Rank the places at which steps end, and the fields that they change.
@@ -117,6 +119,17 @@ pub enum Races {
     Off,
 }
 
+/// What a read may see.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum MemoryModel {
+    /// The Java memory model: any write that happens-before does not rule out
+    Java,
+    /// Sequential consistency: the last write
+    Sc,
+}
+
 impl Default for Options {
     fn default() -> Options {
         Options {
@@ -133,6 +146,7 @@ impl Default for Options {
             max_runs: None,
             reduction: Reduction::default(),
             races: Races::default(),
+            memory_model: None,
             outcomes: false,
             profile: false,
             spurious_wakeups: false,

@@ -17,6 +17,8 @@ pub struct Request<'a> {
     pub page: bool,
     /// The classes of a test whose sleeps and timeouts end only when no thread would have to stall for that.
     pub patient_classes: Vec<&'static str>,
+    /// The schedule that is to be followed was found under the Java memory model.
+    pub weak_memory: bool,
     pub started: Instant,
     pub job: Job<'a>,
 }
@@ -37,6 +39,6 @@ impl Request<'_> {
             progress: Arc::default(),
         };
         let job = Job { strategy, bounds, peer: None, statistics: Statistics::default() };
-        Request { options, page: false, patient_classes: Vec::new(), started, job }
+        Request { options, page: false, patient_classes: Vec::new(), weak_memory: false, started, job }
     }
 }

@@ -61,6 +61,8 @@ pub enum Feature {
 pub struct NamedFacts {
     pub written: BTreeSet<(String, String)>,
     pub modelled: BTreeSet<(String, String)>,
+    #[serde(default)]
+    pub concerned: BTreeSet<(String, String)>,
     pub conflicting: BTreeSet<u64>,
     pub features: Vec<Feature>,
     pub preinitialised: Vec<String>,

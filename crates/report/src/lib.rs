@@ -11,6 +11,7 @@ mod text;
 pub mod timeline;
 
 use bogorvm_engine::limit::Limit;
+use bogorvm_options::MemoryModel;
 use serde::Serialize;
 pub use suite::Suite;
 
@@ -70,6 +71,15 @@ pub struct Report {
     /// It is incomplete, and the user has said that this will do.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub accepted: bool,
+    /// What a proof holds under, or that a failure has been found under the Java memory model.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory_model: Option<MemoryModel>,
+    /// For a proof under sequential consistency alone: the variables that could be seen stale.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unordered_variables: Vec<String>,
+    /// The search under the Java memory model has run out of time.
+    #[serde(skip)]
+    pub needs_more_time: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     #[serde(skip)]
@@ -275,6 +285,9 @@ impl Report {
             entry: None,
             verdict,
             accepted: false,
+            memory_model: None,
+            unordered_variables: Vec::new(),
+            needs_more_time: false,
             reason: None,
             limit: None,
             stack: Vec::new(),
@@ -331,6 +344,9 @@ impl Report {
                 format!("incomplete, which is accepted: no failure was found, but {reason}")
             }
             (None, Verdict::Incomplete) => format!("incomplete: no failure was found, but {reason}"),
+            (None, Verdict::Verified) if self.memory_model == Some(MemoryModel::Sc) => {
+                "verified: no schedule fails under sequential consistency".to_owned()
+            }
             (None, Verdict::Verified) => "verified: no schedule fails".to_owned(),
             (None, other) => format!("{}: {reason}", other.name()),
         }

@@ -53,6 +53,8 @@ pub struct SavedProgram {
     pub add_exports: Vec<String>,
     pub reduction: Reduction,
     pub races: Races,
+    #[serde(default)]
+    pub weak_memory: bool,
     pub outcomes: bool,
     pub spurious_wakeups: bool,
     #[serde(default)]

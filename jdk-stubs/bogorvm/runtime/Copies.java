@@ -20,6 +20,20 @@ final class Copies {
         return to;
     }
 
+    /** As {@link #elements}, but with the reads and writes of ordinary code, which can be stale. */
+    static Object values(Object from, int fromIndex, Object to, int toIndex, int count) {
+        boolean backwards = from == to && fromIndex < toIndex;
+        for (int done = 0; done < count; done++) {
+            int index = backwards ? count - 1 - done : done;
+            if (to instanceof Object[] objects) {
+                objects[toIndex + index] = ((Object[]) from)[fromIndex + index];
+            } else {
+                Elements.set(to, toIndex + index, Elements.get(from, fromIndex + index));
+            }
+        }
+        return to;
+    }
+
     /** Offsets and sizes are in bytes. Each unit is read whole and written whole. */
     static void memory(Object from, int fromOffset, Object to, int toOffset, int length, int unit, int group) {
         long[] carried = new long[1];

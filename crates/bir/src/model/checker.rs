@@ -9,7 +9,7 @@ use bogorvm_engine::job::thread_count;
 use bogorvm_engine::passes::{self, Subject, distributed};
 use bogorvm_engine::search::distributed::Regions;
 use bogorvm_engine::search::{PassResult, Statistics, livelock, minimise, quasi_cyclic};
-use bogorvm_options::{Heuristic, Options, Races, Reduction, Request, Search};
+use bogorvm_options::{Heuristic, MemoryModel, Options, Races, Reduction, Request, Search};
 use bogorvm_report::{Report, Stats, Verdict};
 
 use super::compile::{compile, mark_unobservable};
@@ -178,6 +178,7 @@ fn refuse_misfits(options: &Options) -> Result<(), Error> {
         ),
         (options.races == Races::Error, "--races is for Java programs; a model's transitions are atomic"),
         (options.spurious_wakeups, "--spurious-wakeups is for Java programs"),
+        (options.memory_model == Some(MemoryModel::Java), "--memory-model java is for Java programs"),
         (options.delta, "--delta is for Java programs"),
         (is_cyclic != options.boundary.is_some(), "--search quasi-cyclic and --boundary need each other"),
         (

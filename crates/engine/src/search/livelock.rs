@@ -17,7 +17,7 @@
 //! # Invariants and limits
 //!
 //! The reduction keeps such cycles: it postpones no thread, and it ends a step wherever a thread releases another. Spurious
-//! wake-ups do not count as edges, since no scheduler has to give them. A cycle that reads the clock may end as time passes,
+//! wake-ups do not count as edges, since no scheduler has to give them, and nor do the stale reads that have to end. A cycle that reads the clock may end as time passes,
 //! so it gives `incomplete`. The whole graph is in memory, and the pass runs on one thread.
 
 use std::collections::{BTreeSet, VecDeque};
@@ -28,7 +28,7 @@ use super::{Bounds, Counterexample, Failure, PassResult, Statistics, System, com
 use crate::Fingerprint;
 use crate::footprint::{Access, Footprint};
 use crate::limit::Limit;
-use crate::schedule::{Cause, Move, Prospect, Step, StepEnd};
+use crate::schedule::{Cause, Move, Prospect, Reordering, Step, StepEnd};
 
 /// A system that notes the graph which a search of it explores.
 struct Mapped<'a, S> {
@@ -51,6 +51,8 @@ struct Edge {
     thread: u32,
     /// It may go on for ever: it is no spurious wake-up, and waits for no time that has yet to pass.
     can_repeat: bool,
+    /// Not even time can make it go on for ever.
+    passes: bool,
 }
 
 /// One more pass, over a system that has nothing left to learn and no other violation.
@@ -64,7 +66,7 @@ pub fn search<S: System>(system: &mut S, bounds: &Bounds, statistics: &mut Stati
     }
     let Mapped { system, owed, edges, .. } = mapped;
     let Some(cycle) = fair_component(edges.iter().copied().filter(|edge| edge.can_repeat).collect(), &owed) else {
-        let with_clock = edges.into_iter().filter(|edge| !matches!(edge.by.cause, Cause::Spurious | Cause::Tick));
+        let with_clock = edges.into_iter().filter(|edge| !edge.passes);
         let is_in_doubt = fair_component(with_clock.collect(), &owed).is_some();
         return if is_in_doubt { PassResult::Bounded(Limit::TimedCycle) } else { PassResult::Exhausted };
     };
@@ -165,8 +167,9 @@ impl<S: System> System for Mapped<'_, S> {
         if step.read_clock && step.end == StepEnd::State {
             self.system.idle_moves(true, &mut later);
         }
-        let can_repeat = !matches!(next.cause, Cause::Spurious | Cause::Tick) && later.is_empty();
-        self.taken = Some(Edge { from: self.here, to: self.here, by: next, thread, can_repeat });
+        let passes = matches!(next.cause, Cause::Spurious | Cause::Tick) || step.reordering == Reordering::Passing;
+        let can_repeat = !passes && later.is_empty();
+        self.taken = Some(Edge { from: self.here, to: self.here, by: next, thread, can_repeat, passes });
         step
     }
 

@@ -1,4 +1,4 @@
-//! Makes a counterexample easier to read: fewer preemptions first, then fewer steps.
+//! Makes a counterexample easier to read: fewer stale reads first, then fewer preemptions, then fewer steps.
 //!
 //! It edits the schedule a turn at a time, and keeps each edit after which the program still fails in the same way.
 
@@ -8,7 +8,7 @@ use super::expand::find_race;
 use super::{Counterexample, Failure, System};
 use crate::control::Deadline;
 use crate::footprint::Footprint;
-use crate::schedule::{Cause, Move, Prospect, StepEnd};
+use crate::schedule::{Cause, Move, Prospect, Reordering, StepEnd};
 
 /// Steps that all attempts together may take.
 const EFFORT: usize = 200_000;
@@ -29,11 +29,13 @@ struct Attempt {
     found: Counterexample,
     /// The last move before each preemption.
     preempted: Vec<Move>,
+    /// The positions of the steps that sequential consistency does not allow.
+    reordered: Vec<usize>,
 }
 
 impl Attempt {
-    fn cost(&self) -> (usize, usize) {
-        (self.preempted.len(), self.found.schedule.len())
+    fn cost(&self) -> (usize, usize, usize) {
+        (self.reordered.len(), self.preempted.len(), self.found.schedule.len())
     }
 
     fn preempts_thread_of(&self, step: &Move) -> bool {
@@ -65,6 +67,9 @@ pub fn minimise<S: System>(
     // A schedule with idle moves cannot be judged one state at a time, and stays as it is.
     let Some(mut best) = minimiser.attempt(&original.schedule) else { return original };
     minimiser.until = deadline.at.map(|at| at.max(Instant::now() + LEAST_TIME));
+    while let Some(better) = best.reordered.iter().find_map(|&index| minimiser.put_in_order(&best, index)) {
+        best = better;
+    }
     while let Some(better) = best.preempted.iter().find_map(|&last| minimiser.postpone(&best, last)) {
         best = better;
     }
@@ -103,6 +108,15 @@ fn edits(turns: &[&[Move]], at: usize) -> Vec<Vec<Move>> {
 }
 
 impl<S: System> Minimiser<'_, S> {
+    /// Lets one step see the newest store, or else leaves it out, as a turn of a loop can be.
+    fn put_in_order(&mut self, best: &Attempt, index: usize) -> Option<Attempt> {
+        let (before, rest) = best.found.schedule.split_at(index);
+        let in_order = Move { choice: 0, ..rest[0] };
+        let edits = [[before, &[in_order], &rest[1..]].concat(), [before, &rest[1..]].concat()];
+        let edits = edits.iter().filter(|_| self.effort <= EFFORT).collect::<Vec<_>>();
+        edits.into_iter().filter_map(|edit| self.attempt(edit)).find(|attempt| attempt.cost() < best.cost())
+    }
+
     /// Runs a preempted thread last, where it may block instead. Then the same for a thread that used to block on it.
     fn postpone(&mut self, best: &Attempt, mut last: Move) -> Option<Attempt> {
         let mut schedule = best.found.schedule.clone();
@@ -127,6 +141,7 @@ impl<S: System> Minimiser<'_, S> {
         }
         self.system.undo(&self.start);
         let (mut wanted, mut schedule, mut moves, mut preempted) = (wanted.iter(), Vec::new(), Vec::new(), Vec::new());
+        let mut reordered = Vec::new();
         let failure = loop {
             moves.clear();
             match self.system.moves(&mut moves) {
@@ -148,7 +163,9 @@ impl<S: System> Minimiser<'_, S> {
             schedule.push(next);
             self.effort += 1;
             self.system.mark();
-            match self.system.step(next, &mut Footprint::default()).end {
+            let step = self.system.step(next, &mut Footprint::default());
+            reordered.extend((step.reordering != Reordering::None).then_some(schedule.len() - 1));
+            match step.end {
                 StepEnd::State => {}
                 StepEnd::Abandoned | StepEnd::Stopped => return None,
                 StepEnd::Violation => {
@@ -158,6 +175,6 @@ impl<S: System> Minimiser<'_, S> {
             }
         };
         let is_alike = std::mem::discriminant(&failure) == std::mem::discriminant(&self.failure);
-        is_alike.then_some(Attempt { found: Counterexample { schedule, failure }, preempted })
+        is_alike.then_some(Attempt { found: Counterexample { schedule, failure }, preempted, reordered })
     }
 }

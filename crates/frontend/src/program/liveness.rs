@@ -6,8 +6,10 @@
 //! A JVM's interpreter keeps the object in a dead local alive, which a program can tell by calling `System.gc`. So in an
 //! application's class that calls it, every local that holds a reference counts as live.
 
+use super::Field;
 use super::code::{Code, Op, Pc, Reg};
 use super::{Content, Origin};
+use crate::classfile::flag;
 
 pub struct Liveness {
     /// Words in a set, which has two bits for a register: live as a number, and live as a reference.
@@ -66,6 +68,14 @@ impl Code {
         self.liveness.get_or_init(|| Liveness::of(self)).at(pc, calling)
     }
 
+    /// Whether it is a constructor of a class with final fields. It then keeps its object in register 0 until it returns.
+    pub fn freezes_final_fields(&self) -> bool {
+        let is_final = |field: &Field| field.def.has(flag::FINAL) && !field.def.has(flag::STATIC);
+        self.method.def.name == "<init>"
+            && self.method.class.fields().iter().any(is_final)
+            && self.ops.iter().copied().all(|mut op| op.result().is_none_or(|(reg, _)| *reg != 0))
+    }
+
     /// As [`Code::live`], but only the registers that will be read again.
     pub fn needed(&self, pc: Pc, calling: bool) -> Live<'_> {
         let liveness = self.liveness.get_or_init(|| Liveness::of(self));
@@ -81,7 +91,7 @@ impl Liveness {
 
     fn of(code: &Code) -> Liveness {
         let (mut needed, class) = (Liveness::by_use(code), code.method.class);
-        if code.contract.is_in_table() {
+        if code.contract.is_in_table() || code.freezes_final_fields() {
             let sets = needed.before.chunks_mut(needed.width).chain(needed.across.chunks_mut(needed.width));
             sets.for_each(|set| set[0] |= bit(0, true).1);
         }

@@ -11,6 +11,11 @@ pub fn spell(vm: &Vm, assumptions: Assumptions, has_races: bool) -> Vec<String> 
     let all = [
         (has_races, "sequential consistency: data races do not reorder accesses, although Java lets them".to_owned()),
         (
+            assumptions.has(Assumption::StrongModes),
+            "accesses in modes weaker than volatile are not reordered, although Java lets them be".to_owned(),
+        ),
+        (assumptions.has(Assumption::StrongUpdates), "a weak compare-and-set never fails spuriously".to_owned()),
+        (
             assumptions.has(Assumption::Waits) && !vm.settings.spurious_wakeups,
             "no spurious wake-ups (--spurious-wakeups)".to_owned(),
         ),

@@ -3,6 +3,7 @@
 mod assumptions;
 mod debugging;
 mod harness;
+mod memory_model;
 mod notes;
 mod saved;
 mod stalls;
@@ -17,7 +18,7 @@ use bogorvm_engine::passes::{self, Subject};
 use bogorvm_engine::search::{PassResult, Statistics, minimise};
 use bogorvm_frontend::classpath::{CopiedFolders, Sources};
 use bogorvm_frontend::program::{Class, Linker, Method};
-use bogorvm_options::{Inputs, Options, Request, Search};
+use bogorvm_options::{Inputs, Options, Races, Request, Search};
 use bogorvm_report::{Frame, Report, Stats, Verdict};
 pub use harness::RUNS_TO_FIND_PASS;
 use stalls::Stall;
@@ -26,7 +27,7 @@ pub use system::{JavaSystem, TestResults};
 use crate::natives;
 use crate::state::Status;
 use crate::trace::Explainer;
-use crate::vm::{Console, Halt, Recorder, Settings, Vm};
+use crate::vm::{Assumption, Console, Halt, Recorder, Settings, Vm};
 
 /// References are 32 bits wide and count words, and the collector copies, so a heap takes a part of the memory.
 const MAX_HEAP_BYTES: u64 = 8 << 30;
@@ -141,10 +142,16 @@ impl<'a> Check<'a> {
             (Ok(()), findings) => {
                 let has_branched =
                     !vm.state().world.exited && vm.state().threads.live().any(|(_, it)| it.status == Status::Runnable);
+                let may_fail_early = findings.assumptions.has(Assumption::StrongUpdates);
                 let mut system = JavaSystem::new(vm, findings, request.options);
-                let report = self.search_from_base(&mut system, request);
-                *results = TestResults { has_branched, ..system.test_results() };
-                report
+                let ending = self.search_from_base(&mut system, request)?;
+                *results = TestResults { has_branched: has_branched || may_fail_early, ..system.test_results() };
+                match ending {
+                    Ending::Report(report) if !settings.weak_memory => {
+                        self.under_java_memory_model(*report, system, may_fail_early, request, results)
+                    }
+                    other => Ok(other),
+                }
             }
             (Err(Halt::Uncaught(..) | Halt::Exit(_)), _) => self.replay_prefix(&vm, request.options).map(Ending::from),
             (Err(halt), _) => self.stopped(&vm, halt),
@@ -158,7 +165,11 @@ impl<'a> Check<'a> {
         }
     }
 
-    fn settings(&self, Request { options, page, patient_classes, job, .. }: &Request, console: Console) -> Settings {
+    fn settings(
+        &self,
+        Request { options, page, patient_classes, weak_memory, job, .. }: &Request,
+        console: Console,
+    ) -> Settings {
         Settings {
             main_class: self.entry.class,
             main: self.entry.main,
@@ -171,6 +182,8 @@ impl<'a> Check<'a> {
             reduction: options.reduction,
             mixed: options.mixed,
             console,
+            weak_memory: *weak_memory,
+            stops_at_races: options.races == Races::Error,
             spurious_wakeups: options.spurious_wakeups,
             gc_anywhere: options.gc_anywhere,
             // A single run cannot start again, as it may have to with models.
@@ -241,7 +254,9 @@ impl<'a> Check<'a> {
         let growing = (report.verdict == Verdict::Incomplete).then(|| explainer.growing_variable(&system.vm)).flatten();
         notes::explain_incomplete(&mut report, request, growing);
         match stall {
-            Some(stall) => self.without_needless_stall(report, stall, request).map(Ending::from),
+            Some(stall) => {
+                self.without_needless_stall(report, stall, system.vm.settings.weak_memory, request).map(Ending::from)
+            }
             None => Ok(report.into()),
         }
     }

@@ -39,6 +39,7 @@ impl Check<'_> {
             add_exports: options.add_exports.clone(),
             reduction: options.reduction,
             races: options.races,
+            weak_memory: vm.settings.weak_memory,
             outcomes: options.outcomes,
             spurious_wakeups: options.spurious_wakeups,
             gc_anywhere: options.gc_anywhere,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bogorvm_base::Error;
 use bogorvm_engine::search::Statistics;
-use bogorvm_options::{Options, Request};
+use bogorvm_options::{MemoryModel, Options, Request};
 use bogorvm_report::{Report, Verdict};
 
 use super::Check;
@@ -25,11 +25,14 @@ impl Check<'_> {
         &self,
         mut report: Report,
         stall: Stall,
+        weak_memory: bool,
         request: &Request,
     ) -> Result<Report, Error> {
         let mut options = Options::clone(request.options);
         (options.patience, options.max_states, options.max_runs) =
             (Duration::from_nanos(1), Some(MAX_STATES), Some(MAX_RUNS));
+        // A stale read in place of the stall would be another failure, and a less likely one.
+        options.memory_model = Some(if weak_memory { MemoryModel::Java } else { MemoryModel::Sc });
         options.jobs = std::num::NonZero::new(1);
         let mut again = Request { page: request.page, ..Request::new(&options) };
         again.job.bounds.deadline = request.job.bounds.deadline.clone();

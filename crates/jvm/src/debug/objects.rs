@@ -29,7 +29,7 @@ impl Session {
             }
             _ => return Err(Refusal::InvalidField),
         };
-        let word = self.world(vm, is_sandboxed).state().heap.load(holder, field.offset);
+        let word = self.world(vm, is_sandboxed).field_as_seen(holder, field);
         self.write_value(vm, (field.value, word), is_sandboxed, output);
         Ok(())
     }
@@ -119,7 +119,8 @@ impl Session {
         let (first, count, element) = (input.int()? as u32, input.int()? as u32, component.value_type());
         let rest = length.checked_sub(first).ok_or(Refusal::InvalidIndex)?;
         let indices = (count <= rest).then(|| first..first + count).ok_or(Refusal::InvalidLength)?;
-        let words: Vec<u64> = indices.map(|index| heap.load_element(array, element, index)).collect();
+        let words: Vec<u64> =
+            indices.map(|index| self.world(vm, is_sandboxed).element_as_seen(array, element, index)).collect();
         output.byte(component.descriptor().as_bytes()[0]).list(words, |output, word| match element {
             Type::Reference => self.write_value(vm, (element, word), is_sandboxed, output),
             _ => _ = output.number(word, width(element)),

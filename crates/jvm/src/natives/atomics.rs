@@ -5,7 +5,7 @@ use bogorvm_frontend::classfile::op::{DADD, FADD, I2B, I2C, I2S, IADD, IAND, LAD
 use bogorvm_frontend::program::{Method, Origin};
 
 use crate::vm::arithmetic::{binary, unary};
-use crate::vm::{Arguments, EarlyRead, Env, Location, Mode, Objects, Outcome};
+use crate::vm::{Arguments, Assumption, EarlyRead, Env, Location, Mode, Objects, Outcome};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operation {
@@ -33,7 +33,6 @@ impl Operation {
             ("set", Operation::Set),
             ("put", Operation::Set),
             ("compareAndSet", Operation::CompareAndSet),
-            // A weak compare-and-set never fails spuriously here.
             ("weakCompareAndSet", Operation::CompareAndSet),
             ("compareAndExchange", Operation::CompareAndExchange),
         ];
@@ -104,22 +103,23 @@ macro_rules! specialised {
 }
 pub(super) use specialised;
 
-/// Lists what is left out of a weak operation that the application has asked for, itself or through an atomic class.
+/// Notes a weak operation that the application has asked for, itself or through an atomic class. Gives whether it may fail.
 ///
-/// A plain read or write needs no assumption, since a race on it is listed.
+/// A plain read or write needs no note, since a race on it is found.
 #[inline]
-pub fn list_assumptions(vm: &mut Objects, it: &Arguments, operation: Operation, mode: Mode) {
+fn note_weakness(vm: &mut Objects, it: &Arguments, operation: Operation, mode: Mode) -> bool {
     let may_fail = operation == Operation::CompareAndSet && it.method.def.name.starts_with("weak");
     let may_reorder = mode != Mode::Volatile && (mode != Mode::Plain || operation.is_update()) && vm.is_searching();
     if !(may_fail || may_reorder) || !is_asked_by_application(vm) {
-        return;
+        return false;
     }
     if may_fail {
-        vm.assume_that("a weak compare-and-set never fails spuriously");
+        vm.assume(Assumption::StrongUpdates);
     }
     if may_reorder {
-        vm.assume_that("accesses in modes weaker than volatile are not reordered, although Java lets them be");
+        vm.assume(Assumption::StrongModes);
     }
+    may_fail
 }
 
 fn is_asked_by_application(vm: &Objects) -> bool {
@@ -140,13 +140,14 @@ fn is_asked_by_application(vm: &Objects) -> bool {
 
 /// Runs an operation as one access. Gives its result, or 0 for `Set`.
 pub fn apply<'a>(
-    vm: Env<'a>,
+    mut vm: Env<'a>,
+    it: &Arguments,
     (at, earlier): (Location, Option<EarlyRead>),
     operation: Operation,
     mode: Mode,
     [first, second]: [u64; 2],
 ) -> Outcome<(Objects<'a>, u64)> {
-    let value = at.value();
+    let (value, may_fail) = (at.value(), note_weakness(&mut vm, it, operation, mode));
     let change = |old| {
         let old = narrow(value, old);
         let new = match operation {
@@ -165,7 +166,7 @@ pub fn apply<'a>(
         };
         new.map(|new| narrow(value, new))
     };
-    let (objects, old, has_written) = vm.access(at, mode, operation.is_update(), earlier, change)?;
+    let (objects, old, has_written) = vm.access(at, mode, operation.is_update(), may_fail, earlier, change)?;
     let result = match operation {
         Operation::Set => 0,
         Operation::CompareAndSet => u64::from(has_written),

@@ -100,9 +100,9 @@ pub fn action(class: &str, name: &str, _: &str) -> Option<Action> {
 }
 
 /// Changes an exchanger's slot in one operation, and gives what was there.
-fn change_slot(vm: Env, it: &Arguments, change: impl FnOnce(u64) -> Option<u64>) -> Outcome<u64> {
+fn change_slot(vm: Env, it: &Arguments, change: impl Fn(u64) -> Option<u64>) -> Outcome<u64> {
     let exchanger = it.object(0);
     let slot = vm.class_of(exchanger).field("$slot").expect("the patch of Exchanger adds this field");
-    let (_, old, _) = vm.access(Location::field(exchanger, slot), Mode::Volatile, true, None, change)?;
+    let (_, old, _) = vm.access(Location::field(exchanger, slot), Mode::Volatile, true, false, None, change)?;
     Ok(old)
 }

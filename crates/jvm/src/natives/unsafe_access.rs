@@ -14,6 +14,7 @@ use super::{UNSAFE, class_argument, string_argument};
 use crate::state::{Heap, Ref, width};
 use crate::vm::{Action, Arguments, Env, Fence, Location, Mode, Objects, Outcome, Query};
 
+const HANDLE: &str = "java/lang/invoke/VarHandle";
 const STATIC: u64 = 1 << 40;
 
 /// The fields of these classes mean something else in the models, or give access to all that is private.
@@ -56,18 +57,17 @@ pub fn find(class: &str, name: &str, _: &str) -> Option<Query> {
 
 pub fn action(class: &str, name: &str, descriptor: &str) -> Option<Action> {
     Some(match (class, name) {
-        (UNSAFE, "loadFence") => |vm, _| fence(vm, Fence::Acquire),
-        (UNSAFE, "storeFence") => |vm, _| fence(vm, Fence::Release),
-        (UNSAFE, "storeStoreFence") => |vm, _| fence(vm, Fence::StoreStore),
-        (UNSAFE, "fullFence") => |vm, _| fence(vm, Fence::Full),
+        (UNSAFE, "loadFence") | (HANDLE, "acquireFence" | "loadLoadFence") => |vm, _| fence(vm, Fence::Acquire),
+        (UNSAFE, "storeFence") | (HANDLE, "releaseFence") => |vm, _| fence(vm, Fence::Release),
+        (UNSAFE | HANDLE, "storeStoreFence") => |vm, _| fence(vm, Fence::StoreStore),
+        (UNSAFE | HANDLE, "fullFence") => |vm, _| fence(vm, Fence::Full),
         (UNSAFE, _) if descriptor.starts_with("(Ljava/lang/Object;J") => return access(name),
         _ => return None,
     })
 }
 
 fn fence(vm: Env, fence: Fence) -> Outcome<u64> {
-    vm.fence(fence);
-    Ok(0)
+    vm.fence(fence).map(|()| 0)
 }
 
 pub fn offset_of(field: &Field) -> u64 {
@@ -97,8 +97,7 @@ fn apply(mut vm: Env, it: &Arguments, operation: Operation, mode: Mode) -> Outco
             check_class(&mut vm, object, field, Ref::of(stored))?;
         }
     }
-    atomics::list_assumptions(&mut vm, it, operation, mode);
-    atomics::apply(vm, (location, None), operation, mode, operands).map(|(_, result)| result)
+    atomics::apply(vm, it, (location, None), operation, mode, operands).map(|(_, result)| result)
 }
 
 /// What an offset points at, if that is a whole field or lies within an array or a block of direct memory.

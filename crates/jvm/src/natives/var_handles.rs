@@ -236,8 +236,7 @@ fn access(mut vm: Env, it: &Arguments, operation: Operation, mode: Mode) -> Outc
     if handle.kind > ELEMENT && synchronises && !at.is_naturally_aligned() {
         return Err(vm.throw_new("java/lang/IllegalStateException", "Misaligned access"));
     }
-    atomics::list_assumptions(&mut vm, it, operation, mode);
-    let (mut vm, word) = atomics::apply(vm, (at, earlier), operation, mode, operands)?;
+    let (mut vm, word) = atomics::apply(vm, it, (at, earlier), operation, mode, operands)?;
     match (given, wanted) {
         (Type::Void, _) | (_, Type::Void) => Ok(0),
         (Type::Reference, Type::Reference) => {

@@ -42,6 +42,9 @@ impl State {
         for reference in self.threads.references().chain(pinned) {
             *reference = collector.forward(*reference);
         }
+        if let Some(histories) = self.histories.changed() {
+            histories.forward(|object| collector.forward(object));
+        }
         let originals: Vec<Vec<u64>> =
             self.threads.stacks.iter_mut().map(|stack| collector.forward_stack(stack)).collect();
         collector.scan();

@@ -162,6 +162,8 @@ impl Heap {
     pub const SHARED: u64 = 1 << 25;
     /// A shared string's characters, which nothing writes.
     pub const IMMUTABLE: u64 = 1 << 26;
+    /// A constructor has left a view for those who read the object's final fields.
+    pub const FROZEN: u64 = 1 << 28;
 
     #[inline]
     pub fn top(&self) -> u32 {
@@ -402,7 +404,7 @@ impl Heap {
         self.store_bytes(object, 12, 4, owner.map_or(0, |thread| u64::from(thread.0) + 1), Kind::Header);
     }
 
-    fn set_flags(&mut self, object: Ref, flags: u64) {
+    pub fn set_flags(&mut self, object: Ref, flags: u64) {
         self.store(object, 0, self.load(object, 0) | flags, Kind::Header);
     }
 

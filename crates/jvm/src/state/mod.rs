@@ -4,6 +4,7 @@ mod base;
 mod collect;
 mod encode;
 mod heap;
+mod histories;
 mod image;
 mod reach;
 mod stack;
@@ -14,6 +15,7 @@ use base::Base;
 use encode::Encoder;
 pub use encode::{Codec, Fingerprint};
 pub use heap::{Heap, Kind, Ref};
+pub use histories::{Author, Contents, Histories, History, Store, Versions, View};
 pub use image::{CallStack, Image, Imager, Layout};
 pub use reach::{Locals, Reached};
 pub use stack::{Frame, Hold, HoldKind, Resume, Stack};
@@ -25,6 +27,8 @@ pub struct State {
     pub heap: Heap,
     pub threads: Threads,
     pub world: World,
+    /// Empty under sequential consistency.
+    pub histories: Versions,
     /// Standard output so far, when outcomes are wanted.
     pub output: Vec<u8>,
     /// A reader will look at locals, so the collector keeps the dead ones too.
@@ -77,6 +81,7 @@ pub struct Mark {
     heap: heap::Mark,
     threads: threads::Mark,
     world: World,
+    histories: usize,
     output: usize,
 }
 
@@ -91,7 +96,13 @@ impl State {
 
     #[inline]
     pub fn mark(&mut self) -> Mark {
-        Mark { heap: self.heap.mark(), threads: self.threads.mark(), world: self.world, output: self.output.len() }
+        Mark {
+            heap: self.heap.mark(),
+            threads: self.threads.mark(),
+            world: self.world,
+            histories: self.histories.mark(),
+            output: self.output.len(),
+        }
     }
 
     #[inline]
@@ -99,6 +110,7 @@ impl State {
         self.heap.undo(mark.heap);
         self.threads.undo(mark.threads);
         self.world = mark.world;
+        self.histories.undo(mark.histories);
         self.output.truncate(mark.output);
     }
 

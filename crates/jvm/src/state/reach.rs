@@ -6,7 +6,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::heap::PERMANENT_WORDS;
-use super::{Heap, Kind, Ref, State, Status, Thread, ThreadId};
+use super::{Heap, History, Kind, Ref, State, Status, Thread, ThreadId};
 
 /// Which of a frame's locals keep an object alive.
 #[derive(Clone, Copy, PartialEq)]
@@ -87,6 +87,7 @@ impl State {
         let mut reached = Reached::nothing(&self.heap);
         reached.objects.reserve(256);
         self.base.warm_permanents().for_each(|root| reached.mark(root));
+        self.histories.now().0.iter().flat_map(History::old_references).for_each(|old| reached.mark(old));
         for id in (0..self.threads.slots() as u16).map(ThreadId) {
             let Thread { object, on, status, .. } = self.threads[id];
             [object, on].into_iter().for_each(|root| reached.mark(root));

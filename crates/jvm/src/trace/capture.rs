@@ -9,7 +9,6 @@ use rustc_hash::FxHashMap;
 
 use super::Explainer;
 use super::effects::number;
-use super::races::variable_at;
 use super::viewer::Viewer;
 use crate::state::{Mark, Ref};
 use crate::vm::{Effect, Event, Halt, Vm};
@@ -161,7 +160,7 @@ fn in_detail(vm: &Vm, event: &Event) -> String {
             let show = |word, index: usize| {
                 if value == Type::Reference { class(event.references[index]) } else { number(value, word) }
             };
-            let variable = variable_at(vm, event.object, offset);
+            let variable = vm.name_of_variable(event.object, offset);
             let variable =
                 variable.rsplitn(3, '.').take(2).collect::<Vec<_>>().into_iter().rev().collect::<Vec<_>>().join(".");
             return new.map_or_else(
@@ -170,6 +169,9 @@ fn in_detail(vm: &Vm, event: &Event) -> String {
             );
         }
         Effect::Counts(old, new) => return format!("count: {old} -> {new}"),
+        Effect::IsReordered { reads: true, .. } => "reads a stale value of",
+        Effect::IsReordered { .. } => "writes out of turn to",
+        Effect::FailsSpuriously => "fails spuriously on",
         Effect::Fills => "fills",
         Effect::Calls => "calls",
         Effect::Takes | Effect::Retakes => "takes",

@@ -20,6 +20,9 @@ impl Explainer {
         if is_thread_bookkeeping(vm, event) {
             return None;
         }
+        if matches!(event.effect, Effect::IsReordered { .. } | Effect::FailsSpuriously) {
+            return Some(self.reordering(vm, event));
+        }
         let mut name = |object: Ref| self.names.short(vm, object);
         Some(match (&event.effect, inside) {
             (Effect::Starts, _) => format!("starts {}", name(event.object)),
@@ -51,10 +54,9 @@ impl Explainer {
         })
     }
 
-    fn access(&mut self, vm: &Vm, event: &Event) -> Option<String> {
-        let Effect::Access { offset, value, old, new } = event.effect else { return None };
-        let (heap, object) = (&vm.state().heap, event.object);
-        let variable = match heap.class(object).field_at((offset / 8) as u32, heap.is_statics(object)) {
+    pub(super) fn variable(&mut self, vm: &Vm, object: Ref, offset: u64) -> String {
+        let heap = &vm.state().heap;
+        match heap.class(object).field_at((offset / 8) as u32, heap.is_statics(object)) {
             Some(field) if heap.is_statics(object) => field.def.name.to_owned(),
             Some(field) if field.class.origin == Origin::Jdk && field.def.name == "value" => {
                 self.names.short(vm, object)
@@ -65,7 +67,12 @@ impl Explainer {
                 self.names.short(vm, object),
                 (offset - 8 * u64::from(HEADER_WORDS)) / u64::from(width(vm.element_type(object)))
             ),
-        };
+        }
+    }
+
+    fn access(&mut self, vm: &Vm, event: &Event) -> Option<String> {
+        let Effect::Access { offset, value, old, new } = event.effect else { return None };
+        let variable = self.variable(vm, event.object, offset);
         let mut show = |word: u64, reference: Ref| match value {
             Type::Reference => self.names.value(vm, reference, &variable),
             primitive => number(primitive, word),

@@ -7,6 +7,7 @@ mod names;
 mod profile;
 mod races;
 mod refusal;
+mod reordering;
 mod thrown;
 mod viewer;
 
@@ -37,11 +38,13 @@ pub struct Explainer {
     /// How many lines of the trace come before a livelock's loop.
     stem: Option<usize>,
     capture: Option<capture::Capture>,
+    /// A sentence for each different thing in the trace that only the Java memory model allows.
+    reorderings: Vec<String>,
 }
 
 impl Explainer {
     pub fn new(sources: Sources) -> Explainer {
-        Explainer { sources, names: Names::default(), stem: None, capture: None }
+        Explainer { sources, names: Names::default(), stem: None, capture: None, reorderings: Vec::new() }
     }
 
     /// The VM must be in the state that the schedule starts from, in the pass that found it.
@@ -65,7 +68,9 @@ impl Explainer {
         }
         let mut report = match found.failure {
             Failure::Step => {
-                let halt = halt.filter(|it| matches!(it, Halt::Uncaught(..) | Halt::Exit(_))).expect(DOES_NOT_REPLAY);
+                let halt = halt
+                    .filter(|it| matches!(it, Halt::Uncaught(..) | Halt::Exit(_) | Halt::Race(..)))
+                    .expect(DOES_NOT_REPLAY);
                 self.capture_halt(vm, &halt);
                 self.stopped(vm, halt)?
             }
@@ -85,6 +90,7 @@ impl Explainer {
             self.capture_ending(vm, None);
         }
         self.finish_capture(vm, &mut report);
+        report.notes.append(&mut self.reorderings);
         report.trace = trace;
         report.violation.iter_mut().for_each(|violation| violation.preemptions = preemptions);
         Ok(report)
@@ -149,6 +155,7 @@ impl Explainer {
             Halt::Limit(limit) => Report::incomplete(limit),
             Halt::Unsupported(reason) => self.refusal(vm, reason, stack),
             Halt::Uncaught(exception, message) => self.uncaught(vm, exception, message),
+            Halt::Race(race, writer) => self.unordered(vm, race, writer),
             Halt::Exit(status) => {
                 let threads = self.threads(vm, vec![(vm.current, format!("exits with status {status}"), stack)]);
                 Report::violation(Kind::Exit { status }, format!("the program exits with status {status}"), threads)

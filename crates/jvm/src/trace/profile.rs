@@ -7,7 +7,6 @@ use bogorvm_report::{Profile, ProfiledField, ProfiledSite};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Explainer;
-use super::races::variable_at;
 use crate::state::{Status, ThreadId};
 use crate::vm::{Effect, Recorder, Vm};
 
@@ -33,7 +32,7 @@ impl Profiler {
             if let Effect::Access { offset, value, old, new: Some(new) } = event.effect
                 && new != old
             {
-                let (changes, values) = self.fields.entry(variable_at(vm, event.object, offset)).or_default();
+                let (changes, values) = self.fields.entry(vm.name_of_variable(event.object, offset)).or_default();
                 *changes += 1;
                 values.extend((value != Type::Reference).then_some(new));
             }
@@ -55,7 +54,7 @@ impl Explainer {
     pub fn growing_variable(&self, vm: &Vm) -> Option<String> {
         const MANY_VALUES: usize = 5_000;
         let (object, offset, values) = vm.state().heap.most_changed_number().filter(|it| it.2 >= MANY_VALUES)?;
-        Some(format!("{} took {} in one run", variable_at(vm, object, offset), count(values, "value")))
+        Some(format!("{} took {} in one run", vm.name_of_variable(object, offset), count(values, "value")))
     }
 
     pub fn profile(&self, vm: &Vm, profiler: &Profiler) -> Profile {

@@ -129,8 +129,8 @@ impl Viewer {
         let length = element.map_or(0, |_| heap.length(object) as usize);
         let elements = (0..length.min(timeline::MAX_ELEMENTS)).zip(element.into_iter().cycle());
         let parts: Vec<(Option<&str>, Type, u64)> = (elements
-            .map(|(index, value)| (None, value, heap.load_element(object, value, index as u32))))
-        .chain(fields(vm, object).map(|field| (Some(field.def.name), field.value, heap.load(object, field.offset))))
+            .map(|(index, value)| (None, value, vm.element_as_seen(object, value, index as u32))))
+        .chain(fields(vm, object).map(|field| (Some(field.def.name), field.value, vm.field_as_seen(object, field))))
         .collect();
         let lasting = |&(_, value, word): &(_, Type, u64)| {
             if value == Type::Reference { vm.handles.of(Ref::of(word)).into() } else { word }

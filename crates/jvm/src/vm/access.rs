@@ -31,7 +31,7 @@ use bogorvm_options::Reduction;
 use super::commuting::ADDITION;
 use super::contracts::Family;
 use super::memory::{Location, Touch};
-use super::{Halt, Outcome, Trap, Vm};
+use super::{Assumption, Halt, Mode, Outcome, Trap, Vm};
 use crate::facts::{Fact, Facts, Feature};
 use crate::state::{Header, Heap, Ref, Status};
 
@@ -239,6 +239,9 @@ impl Vm {
         match touch.synchronises() {
             _ if !self.reduces() || self.thread().atomic > 0 => true,
             true if self.facts.is_modelled(touch.at.variable) => true,
+            true if self.step.is_weak && touch.mode == Mode::Volatile && self.facts.is_concerned(touch.at.variable) => {
+                true
+            }
             _ => self.facts.is_conflicting(self.context(touch)),
         }
     }
@@ -257,6 +260,9 @@ impl Vm {
             return Err(self.unsupported("the program writes to the characters of a shared String"));
         } else if writes && self.reduces() {
             self.learn(Fact::Written(variable));
+        }
+        if writes && self.facts.has_any(&[Feature::LongTimers, Feature::CountsStalls]) && !touch.synchronises() {
+            self.note_write_beside_timers(touch);
         }
         if touch.synchronises() && self.facts.is_modelled(variable) {
             let is_flag = variable == self.known.interrupted.variable;
@@ -292,6 +298,12 @@ impl Vm {
             self.push_access(access);
         }
         Ok(())
+    }
+
+    #[cold]
+    fn note_write_beside_timers(&mut self, touch: &Touch) {
+        let is_new = !self.findings.assumptions.has(Assumption::WritesBesideTimers);
+        self.findings.assumptions.insert_if(is_new && self.is_programs(touch), Assumption::WritesBesideTimers);
     }
 
     #[inline]

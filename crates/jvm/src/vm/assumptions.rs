@@ -21,6 +21,15 @@ pub enum Assumption {
     /// A run came back to an earlier state.
     EndlessRuns,
     StackDepth,
+    /// The application has used a mode between plain and volatile.
+    StrongModes,
+    /// It has used a weak compare-and-set.
+    StrongUpdates,
+    /// The rest are never listed. They say that something other than happens-before may have ordered two accesses.
+    AtomicBlocks,
+    Timeouts,
+    /// The program has written a plain variable of a shared object, and has waits whose lengths matter.
+    WritesBesideTimers,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -62,6 +62,12 @@ impl Sections {
 }
 
 impl Vm {
+    /// Under the Java memory model, the order of two operations that synchronise shows in the threads' views.
+    #[inline]
+    pub(super) fn lets_commute(&self) -> bool {
+        self.step.is_optimistic && !self.step.is_weak
+    }
+
     fn context_of_lock(&self) -> u64 {
         self.stack
             .frames
@@ -74,7 +80,7 @@ impl Vm {
     /// For a lock that is free. Gives false if taking it has to open a step.
     #[inline]
     pub(super) fn take_plainly(&mut self, lock: Ref) -> bool {
-        if !self.step.is_optimistic || self.step.sections.count == MAX_NESTED_SECTIONS || self.thread().atomic > 0 {
+        if !self.lets_commute() || self.step.sections.count == MAX_NESTED_SECTIONS || self.thread().atomic > 0 {
             return false;
         }
         let context = self.context_of_lock();
@@ -177,14 +183,14 @@ impl Vm {
     #[inline]
     pub(super) fn commutes_by_value(&self, touch: &Touch, value: impl FnOnce() -> u64) -> u64 {
         let applies =
-            self.step.is_optimistic && touch.synchronises() && matches!(touch.at.value, Type::Boolean | Type::Int);
+            self.lets_commute() && touch.synchronises() && matches!(touch.at.value, Type::Boolean | Type::Int);
         if applies { SAME_NUMBER | u64::from(value() as u32) } else { 0 }
     }
 
     /// Whether the running update is an addition whose result its caller drops.
     #[inline]
     pub(super) fn adds_blindly(&self) -> bool {
-        if !self.step.is_optimistic || self.stack.top().code.contract != Contract::ADDS {
+        if !self.lets_commute() || self.stack.top().code.contract != Contract::ADDS {
             return false;
         }
         let caller = self.stack.frames.iter().rev().find(|frame| frame.code.contract != Contract::ADDS);

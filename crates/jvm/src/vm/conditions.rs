@@ -19,7 +19,8 @@ impl Vm {
             self.risk_permit()?;
         }
         self.wait_for(sync, Request::patient(request.demand))?;
-        self.state.heap.set_owner(sync.object, Some(self.current));
+        self.acquire_synchroniser(sync.object, request.demand);
+        self.own(sync.object);
         self.state.threads.change(self.current).wait.awoken = None;
         self.record(sync.object, Effect::Retakes);
         match awoken {
@@ -64,7 +65,7 @@ impl Vm {
         }
         self.require_lock(sync, HoldKind::Lock)?;
         self.record(condition, Effect::Waits);
-        self.state.heap.set_owner(sync, None);
+        self.disown(sync);
         let trap = self.block(Status::Awaiting, condition, timer);
         self.describe_wait(self.current, request.demand, request.interruptible, true);
         Ok(trap)

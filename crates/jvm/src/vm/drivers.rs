@@ -9,6 +9,7 @@ impl Vm {
     /// The whole block is one commit, so it starts a step.
     pub fn begin_atomic(&mut self) -> Outcome {
         self.gate(Role::Blocking, Resource::Everything.change())?;
+        self.findings.assumptions.insert(Assumption::AtomicBlocks);
         let depth = self
             .thread()
             .atomic

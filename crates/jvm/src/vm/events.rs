@@ -6,8 +6,10 @@ use bogorvm_engine::schedule::Cause;
 use bogorvm_frontend::classfile::descriptor::Type;
 use bogorvm_frontend::program::code::Place;
 
-use super::Vm;
-use crate::state::Ref;
+use super::memory::Touch;
+use super::{Location, Vm};
+use crate::state::{Author, Ref};
+use bogorvm_base::Site;
 
 /// An uncaught exception is nearly always among the last few that were thrown.
 const REMEMBERED_THROWS: usize = 256;
@@ -37,6 +39,8 @@ pub struct Event {
     pub object: Ref,
     /// The old and new value of an access to a reference.
     pub references: [Ref; 2],
+    /// Another thread that it is about.
+    pub other: Ref,
     pub effect: Effect,
 }
 
@@ -49,6 +53,18 @@ pub enum Effect {
         old: u64,
         new: Option<u64>,
     },
+    /// Misses a newer store, or writes behind it. The event's references are its own value and that store's.
+    IsReordered {
+        offset: u64,
+        value: Type,
+        own: u64,
+        newest: u64,
+        /// Of that store. Its thread is the event's `other`.
+        site: Site,
+        reads: bool,
+        is_plain: bool,
+    },
+    FailsSpuriously,
     /// Copies into an array.
     Fills,
     /// Makes an atomic call, whose reads are no events.
@@ -105,7 +121,11 @@ impl Recorder {
     pub(super) fn references(&mut self) -> impl Iterator<Item = &mut Ref> {
         let events = self.events.iter_mut();
         let named = events.flat_map(|event| {
-            event.references.iter_mut().chain(&mut event.via).chain([&mut event.object, &mut event.thread])
+            event.references.iter_mut().chain(&mut event.via).chain([
+                &mut event.object,
+                &mut event.thread,
+                &mut event.other,
+            ])
         });
         named
             .chain(self.throws.iter_mut().flat_map(|(exception, thread, _)| [exception, thread]))
@@ -129,13 +149,41 @@ impl Vm {
     fn push_event(&mut self, object: Ref, effect: Effect) {
         let references = match effect {
             Effect::Access { value: Type::Reference, old, new, .. } => [old, new.unwrap_or(0)].map(Ref::of),
+            Effect::IsReordered { value: Type::Reference, own, newest, .. } => [own, newest].map(Ref::of),
             _ => [Ref::NULL; 2],
         };
         let via = self.stack.library_receiver();
         let inside = self.visible_places().next().filter(|place| !place.class().is_own());
         let thread = self.thread().object;
-        let event = Event { thread, place: self.application_place(), via, inside, object, references, effect };
+        let event = Event {
+            thread,
+            place: self.application_place(),
+            via,
+            inside,
+            object,
+            references,
+            other: Ref::NULL,
+            effect,
+        };
         self.recorder.iter_mut().for_each(|recorder| recorder.push(event.clone()));
+    }
+
+    pub(super) fn record_reordering(&mut self, touch: &Touch, own: u64, newest: u64, author: Author, reads: bool) {
+        let Location { object, offset, value, .. } = touch.at;
+        self.record(
+            object,
+            Effect::IsReordered {
+                offset,
+                value,
+                own,
+                newest,
+                site: author.site,
+                reads,
+                is_plain: !touch.synchronises(),
+            },
+        );
+        let event = self.recorder.as_mut().and_then(|recorder| recorder.events.last_mut());
+        event.into_iter().for_each(|event| event.other = author.thread);
     }
 
     /// For a thread that is not running yet.

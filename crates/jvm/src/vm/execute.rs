@@ -6,7 +6,7 @@ use bogorvm_frontend::program::code::{ClassSite, FieldSite, Op, Reg};
 use bogorvm_frontend::program::{Class, Field, LinkError, Scope, Shape};
 
 use super::{Outcome, Role, Trap, Vm};
-use crate::state::Ref;
+use crate::state::{Ref, Resume};
 
 impl Vm {
     #[inline]
@@ -102,6 +102,13 @@ impl Vm {
             }
             Op::Exit { object } => {
                 self.non_null(self.register(object)).and_then(|monitor| self.exit(monitor)).map(|()| 0)?
+            }
+            Op::ReturnVoid => {
+                self.freeze_final_fields()?;
+                if self.stack.frames.pop().is_some_and(|frame| frame.resume == Resume::Again) {
+                    return Ok(());
+                }
+                0
             }
             Op::Dependent => self.admit(Role::Commit).map(|()| 0)?,
             Op::Refuse { reason } => return Err(self.unsupported(format!("{} has no model", reason.0))),

@@ -52,6 +52,9 @@ impl Vm {
         self.uses(Resource::Life(thread.id()).change());
         self.uses(Resource::Threads.change());
         self.write(Location::field(thread, self.known.stage), Mode::Volatile, stage as u64);
+        if stage > Stage::Starting && thread == self.thread().object {
+            self.leave_last_view();
+        }
     }
 
     /// A part of an operation that has several gates. When the operation runs again, it skips the parts that are done.
@@ -97,6 +100,7 @@ impl Vm {
     /// The oldest of the other threads that keep the program going, or null.
     pub(super) fn other_foreground_thread(&mut self) -> Outcome<Ref> {
         self.gate(Role::Blocking, Resource::Threads.read())?;
+        self.acquire_ended_threads();
         let others = self.state.threads.live().filter(|(id, other)| *id != self.current && !other.daemon);
         Ok(others.min_by_key(|(_, other)| other.number).map_or(Ref::NULL, |(_, other)| other.object))
     }
@@ -139,6 +143,7 @@ impl Vm {
             false => Resource::Threads.change(),
         });
         self.give_up_locks();
+        self.drop_views();
         self.drop_references(object);
         self.stack.frames.clear();
         *self.state.threads.change(self.current) = Thread::default();
@@ -156,7 +161,7 @@ impl Vm {
         }
         if (shows_exit || shows_state) && takes_monitor && !self.holds(thread) {
             self.await_monitor(thread, Role::Blocking)?;
-            self.state.heap.set_owner(thread, Some(self.current));
+            self.own(thread);
             self.add_hold(thread, HoldKind::Monitor);
             self.set_stage(thread, Stage::Terminated);
         } else if shows_exit {
@@ -170,7 +175,7 @@ impl Vm {
             match hold.kind {
                 HoldKind::Monitor => {
                     self.uses(Resource::Monitor(hold.monitor.id()).change());
-                    self.state.heap.set_owner(hold.monitor, None);
+                    self.disown(hold.monitor);
                 }
                 HoldKind::Lock => self.abandon_lock(hold.monitor),
                 HoldKind::ReadLock => {}

@@ -99,6 +99,7 @@ impl Vm {
     pub(super) fn copy_fields(&mut self, from: Ref, to: Ref, offsets: std::ops::Range<u32>) -> Outcome {
         let reads = self.field_reads(from, offsets);
         self.touch(&reads)?;
+        self.review_bulk(&reads);
         for Touch { at, mode, .. } in reads {
             self.write(Location { object: to, ..at }, mode, memory::read(&self.state.heap, at, mode));
         }

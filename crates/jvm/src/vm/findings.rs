@@ -3,7 +3,7 @@
 use bogorvm_engine::limit::Limit;
 use bogorvm_engine::schedule::Step;
 
-use super::{Assumptions, Halt, Vm};
+use super::{Assumptions, Halt, Unordered, Vm};
 use crate::facts::Fact;
 
 #[must_use]
@@ -31,6 +31,7 @@ pub enum Finding {
     CutShort(Limit),
     /// A model leaves out something that this run could have met, in the words of the report.
     Assumes(String),
+    Race(Unordered),
     /// Something that is no violation, but that the test's author would want to know.
     Warns(String),
     /// A harness has been asked for these, in a single run.

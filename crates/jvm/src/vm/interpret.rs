@@ -23,6 +23,8 @@ pub(super) enum Fast {
     Private,
     /// Those of a thread that has no company, unless there is something to learn from them.
     Alone,
+    /// Those that are free and leave the histories and views as they are.
+    Weak,
     /// All: there is no search.
     Everything,
 }
@@ -59,6 +61,7 @@ impl Vm {
             Fast::Frames => self.run_fast::<{ Fast::Frames as u8 }, SINGLE>(),
             Fast::Private => self.run_fast::<{ Fast::Private as u8 }, SINGLE>(),
             Fast::Alone => self.run_fast::<{ Fast::Alone as u8 }, SINGLE>(),
+            Fast::Weak => self.run_fast::<{ Fast::Weak as u8 }, SINGLE>(),
             Fast::Everything => self.run_fast::<{ Fast::Everything as u8 }, SINGLE>(),
         };
         match exit {
@@ -70,13 +73,19 @@ impl Vm {
 
     #[inline(never)]
     fn run_fast<const FAST: u8, const SINGLE: bool>(&mut self) -> Exit {
+        let mixes = FAST == Fast::Weak as u8 && self.settings.mixed && self.reduces();
+        let has_histories = FAST == Fast::Weak as u8 && !self.state.histories.now().is_empty();
         let Vm { stack, state, budget, facts, permanents, dispatch, step, .. } = self;
         // Between the joins of a group, each use of a class that another thread may have initialised has to be seen.
         let (heap, statics) = (&mut state.heap, if step.joined_group == 0 { &permanents.statics[..] } else { &[] });
         let Stack { frames, slots, .. } = &mut **stack;
-        let may_access = |heap: &Heap, at: Location, writes: bool| match FAST {
+        let may_access = |heap: &Heap, at: Location, mode: Mode, writes: bool| match FAST {
             _ if FAST == Fast::Everything as u8 => true,
             _ if FAST == Fast::Frames as u8 => false,
+            _ if FAST == Fast::Weak as u8 && (!mixes || heap.has(at.object, Heap::FROZEN)) => false,
+            _ if FAST == Fast::Weak as u8 && writes && (mode != Mode::Plain || facts.is_concerned(at.variable)) => {
+                false
+            }
             _ => needs_no_gate(|| heap.header(at.object), at.variable, writes, FAST == Fast::Alone as u8, facts),
         };
         let &Frame { mut code, mut pc, mut base, .. } = frames.last().expect("a running thread has a frame");
@@ -117,14 +126,14 @@ impl Vm {
             macro_rules! load {
                 ($at:expr, $mode:expr) => {{
                     let at = $at;
-                    require!(may_access(heap, at, false));
+                    require!(may_access(heap, at, $mode, false));
                     memory::read(heap, at, $mode)
                 }};
             }
             macro_rules! store {
                 ($at:expr, $mode:expr, $value:expr) => {{
                     let at = $at;
-                    require!(may_access(heap, at, true));
+                    require!(may_access(heap, at, $mode, true));
                     // Only a thread that is alone writes to shared objects here.
                     memory::write(heap, at, $mode, $value, FAST == Fast::Alone as u8);
                 }};
@@ -255,6 +264,7 @@ impl Vm {
                     continue;
                 }
                 op @ (Op::Return { .. } | Op::ReturnRef { .. } | Op::ReturnVoid) => {
+                    require!(!(has_histories && code.freezes_final_fields()));
                     let result = if let Op::Return { from } | Op::ReturnRef { from } = op { reg!(from) } else { 0 };
                     let resume = frames.pop().map(|returning| returning.resume);
                     Frame { code, pc, base, .. } = *frames.last().expect("a thread's first frame never returns");

@@ -28,6 +28,7 @@ use bogorvm_frontend::program::{Field, Origin};
 use super::blocking::Blocked;
 use super::contracts::Family;
 use super::topics::Topic;
+use super::weak::LOCK;
 use super::{Effect, Finding, Halt, Location, Mode, Outcome, Role, Trap, Vm};
 use crate::facts::Feature;
 use crate::state::{Demand, HoldKind, Ref, Status, Thread, ThreadId, Timer, Wait};
@@ -246,9 +247,10 @@ impl Vm {
             self.record(object, Effect::IsRefused);
             return Ok(false);
         }
+        self.acquire_synchroniser(object, demand);
         let count = || self.count_of(object);
         match demand {
-            Demand::Lock | Demand::WriteLock => self.state.heap.set_owner(object, Some(self.current)),
+            Demand::Lock | Demand::WriteLock => self.own(object),
             Demand::ReadLock => self.set_count(object, count() + 1),
             Demand::Permits(wanted) => {
                 let old = count();
@@ -268,6 +270,15 @@ impl Vm {
             }
         }
         Ok(true)
+    }
+
+    /// Whatever has changed the count comes before this, except that one reader does not come after another.
+    #[inline]
+    pub(super) fn acquire_synchroniser(&mut self, sync: Ref, demand: Demand) {
+        if self.step.is_weak {
+            let count = 8 * u64::from(self.sync_field(sync, "state").offset);
+            self.acquire_from(sync, if demand == Demand::ReadLock { LOCK } else { count });
+        }
     }
 
     /// Learns what a timeout could show, even if this request finds that it need not wait.
@@ -441,7 +452,7 @@ impl Vm {
         if kind == HoldKind::ReadLock {
             self.set_count(object, self.count_of(object) - 1);
         } else if is_last {
-            self.state.heap.set_owner(object, None);
+            self.disown(object);
         }
         self.stack.held[hold].count -= 1;
         if is_last {

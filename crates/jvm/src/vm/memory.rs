@@ -4,11 +4,11 @@
 //! inner loop calls them directly where no gate is needed, and so do the models of locks and threads, after a gate of their
 //! own. A bulk copy moves whole ranges, and only while they are not known to race.
 //!
-//! Memory is sequentially consistent, so a mode decides only whether two accesses count as a data race, and a fence does
-//! nothing. A store of a reference in a shared object marks all that it reaches as shared, which keeps the invariant that
+//! Under sequential consistency a mode decides only whether two accesses count as a data race. Under the Java memory model those
+//! three hand over to `weak/`. A store of a reference in a shared object marks all that it reaches as shared, which keeps the invariant that
 //! no other thread can reach a private object.
 
-use bogorvm_frontend::classfile::descriptor::Type;
+use bogorvm_frontend::classfile::descriptor::{self, Type};
 use bogorvm_frontend::program::{Field, Shape, Variable};
 
 use super::commuting::ADDITION;
@@ -65,6 +65,9 @@ pub(super) struct Touch {
     /// Unless it commits, it commutes with other accesses that have this number too. Zero for none.
     pub commutes_as: u64,
 }
+
+/// A read that has gone into finding a location, and passes the gate with the access.
+pub(super) type EarlyTouch = Option<Touch>;
 
 impl Mode {
     /// That of the bytecodes.
@@ -186,30 +189,44 @@ impl Vm {
     #[inline(always)]
     pub(super) fn load(&mut self, at: Location, mode: Mode) -> Outcome<u64> {
         let mut touch = at.touch(mode, false);
+        if self.step.is_weak {
+            return self.access_weakly(touch, None, false, &|_| None).map(|(old, _)| old);
+        }
         touch.commutes_as = self.commutes_by_value(&touch, || read(&self.state.heap, at, mode));
         self.touch(&[touch])?;
-        self.record_access(&touch, None);
-        Ok(read(&self.state.heap, at, mode))
+        let value = read(&self.state.heap, at, mode);
+        self.record_access(&touch, value, None);
+        Ok(value)
     }
 
     #[inline(always)]
     pub(super) fn store(&mut self, at: Location, mode: Mode, value: u64) -> Outcome {
         let mut touch = at.touch(mode, true);
+        if self.step.is_weak {
+            return self.access_weakly(touch, None, false, &|_| Some(value)).map(drop);
+        }
         touch.commutes_as = self.commutes_by_value(&touch, || value);
         self.touch(&[touch])?;
-        self.record_access(&touch, Some(value));
+        self.record_access(&touch, read(&self.state.heap, at, mode), Some(value));
         self.write(at, mode, value);
         Ok(())
     }
 
-    /// Reads, and writes what `change` gives, in one access. `earlier` is a read that went into finding the location, and
-    /// passes the gate with it. Gives the old value, and whether it wrote.
+    /// Reads, and writes what `change` gives, in one access. `may_fail` is for a weak compare-and-set.
+    /// Gives the old value, and whether it wrote.
     pub(super) fn update(
         &mut self,
         touch: Touch,
-        earlier: Option<Touch>,
-        change: impl FnOnce(u64) -> Option<u64>,
+        earlier: EarlyTouch,
+        may_fail: bool,
+        change: impl Fn(u64) -> Option<u64>,
     ) -> Outcome<(u64, bool)> {
+        if may_fail && self.settings.weak_memory {
+            self.branch_point()?;
+        }
+        if self.step.is_weak {
+            return self.access_weakly(touch, earlier, may_fail, &change);
+        }
         let old = read(&self.state.heap, touch.at, touch.mode);
         let new = change(old);
         let adds = touch.is_update && self.adds_blindly();
@@ -219,12 +236,10 @@ impl Vm {
             Some(earlier) => self.touch(&[earlier, touch])?,
             None => self.touch(&[touch])?,
         }
-        self.record_access(&touch, new);
+        self.record_access(&touch, old, new);
         new.into_iter().for_each(|new| self.write(touch.at, touch.mode, new));
         Ok((old, new.is_some()))
     }
-
-    pub(super) fn fence(&mut self, _: Fence) {}
 
     /// For an operation that has passed its gate, or for a variable that only the running thread uses.
     #[inline(always)]
@@ -247,6 +262,7 @@ impl Vm {
         let touches = [from.touch(Mode::Plain, false), to.touch(Mode::Plain, true)];
         self.before_bulk_work(to.length)?;
         self.touch(&touches)?;
+        self.review_bulk(&touches);
         if self.recorder.is_some() && !self.is_free(&touches[1]) {
             self.record(to.object, Effect::Fills);
         }
@@ -264,12 +280,20 @@ impl Vm {
         self.state.heap.copy((from.object, from.offset), (to.object, to.offset), length, to.value.into());
     }
 
-    /// Tells a replay about an access that another thread could notice. Call it before the write.
+    /// Tells a replay about an access that another thread could notice.
     #[inline]
-    fn record_access(&mut self, touch: &Touch, new: Option<u64>) {
+    pub(super) fn record_access(&mut self, touch: &Touch, old: u64, new: Option<u64>) {
         if self.recorder.is_some() && !self.is_free(touch) {
-            let (at, old) = (touch.at, read(&self.state.heap, touch.at, touch.mode));
-            self.record(at.object, Effect::Access { offset: at.offset, value: at.value, old, new });
+            self.record(touch.at.object, Effect::Access { offset: touch.at.offset, value: touch.at.value, old, new });
+        }
+    }
+
+    /// The name of the field at a byte offset, or the type of the array.
+    pub fn name_of_variable(&self, object: Ref, offset: u64) -> String {
+        let (heap, class) = (&self.state.heap, self.state.heap.class(object));
+        match class.field_at((offset / 8) as u32, heap.is_statics(object)) {
+            Some(field) => format!("{}.{}", field.class.java_name(), field.def.name),
+            None => descriptor::source_name(class.name),
         }
     }
 }

@@ -48,6 +48,7 @@ mod symmetry;
 mod threads;
 mod topics;
 mod watching;
+mod weak;
 
 use std::time::Duration;
 
@@ -74,6 +75,7 @@ pub use locks::{Request, Synchroniser};
 pub use memory::{Fence, Location, Mode};
 pub use threads::Life;
 pub use watching::{Instruction, SharedWatcher, Watcher};
+pub use weak::Unordered;
 
 use crate::facts::Facts;
 use crate::state::{Codec, Mark, Ref, Stack, State, ThreadId};
@@ -134,6 +136,9 @@ pub struct Settings {
     /// Accesses that concern no other thread run in the inner loop.
     pub mixed: bool,
     pub console: Console,
+    /// Memory follows the Java memory model, and not sequential consistency.
+    pub weak_memory: bool,
+    pub stops_at_races: bool,
     pub spurious_wakeups: bool,
     pub gc_anywhere: bool,
     pub real_locks: bool,
@@ -200,6 +205,8 @@ pub enum Halt {
     /// With the message that it gives, if it was asked.
     Uncaught(Ref, Option<String>),
     Exit(i32),
+    /// With the thread that has made the write.
+    Race(Unordered, Ref),
     Unsupported(String),
     Limit(Limit),
     Input(Error),

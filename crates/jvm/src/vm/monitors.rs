@@ -56,7 +56,7 @@ impl Vm {
         } else {
             self.private_gate()?;
         }
-        self.state.heap.set_owner(monitor, Some(self.current));
+        self.own(monitor);
         self.add_hold(monitor, HoldKind::Monitor);
         Ok(())
     }
@@ -128,7 +128,7 @@ impl Vm {
         } else {
             self.private_gate()?;
         }
-        self.state.heap.set_owner(monitor, None);
+        self.disown(monitor);
         self.stack.held.remove(hold);
         Ok(())
     }
@@ -139,7 +139,7 @@ impl Vm {
         if matches!(status, Status::Notified | Status::Leaving) {
             let looks_at_flag = status == Status::Leaving && self.interrupts_happen();
             self.await_monitor(monitor, if looks_at_flag { Role::Blocking } else { Role::Opener })?;
-            self.state.heap.set_owner(monitor, Some(self.current));
+            self.own(monitor);
             self.record(monitor, Effect::Retakes);
             // A notified thread returns normally, even with an interrupt pending, or the notification would be lost.
             return if status == Status::Leaving { self.throw_if_interrupted(None) } else { Ok(()) };
@@ -149,7 +149,7 @@ impl Vm {
         self.gate(Role::Commit, Resource::Monitor(monitor.id()).change())?;
         self.throw_if_interrupted(None)?;
         self.record(monitor, Effect::Waits);
-        self.state.heap.set_owner(monitor, None);
+        self.disown(monitor);
         Err(self.block(Status::Waiting, monitor, timer))
     }
 

@@ -16,6 +16,7 @@ use super::calls::only_forwards;
 use super::contracts::Family;
 use super::threads::{Life, VIRTUAL_THREAD};
 use super::topics::{Tag, Topic, fact_about};
+use super::weak::PERMIT;
 use super::{Effect, Location, Mode, Outcome, Role, Vm};
 use crate::facts::{Fact, Feature};
 use crate::state::{Ref, Status};
@@ -64,6 +65,7 @@ impl Vm {
         let ready = self.thread().permit || self.is_interrupted(self.thread().object);
         if self.block_unless(ready, Role::Commit, Blocked::new(Status::Parked, Ref::NULL, nanos))? {
             self.set_permit(false);
+            self.acquire_from(self.thread().object, PERMIT);
         }
         Ok(())
     }
@@ -82,6 +84,7 @@ impl Vm {
         self.tell_apart_outside_pool(thread);
         self.gate(Role::Commit, Resource::Permit(thread.id()).change())?;
         self.record(thread, Effect::Unparks);
+        self.release_to(thread, PERMIT);
         self.grant_permit(thread);
         Ok(())
     }

@@ -1,11 +1,11 @@
 //! Which moves a state allows, and running one of them.
 
 use bogorvm_engine::footprint::{Footprint, Resource};
-use bogorvm_engine::schedule::{Cause, Choices, Move, Prospect, Step, StepEnd};
+use bogorvm_engine::schedule::{Cause, Choices, Move, Prospect, Reordering, Step, StepEnd};
 use bogorvm_options::Reduction;
 
 use super::interpret::Fast;
-use super::{Halt, Outcome, Role, StepResult, Trap, Vm};
+use super::{Assumption, Halt, Outcome, Role, StepResult, Trap, Vm};
 use crate::facts::Feature;
 use crate::state::{Ref, Status, Thread, ThreadId, Timer, Wait};
 
@@ -39,6 +39,9 @@ pub(super) struct Progress {
     /// Locks, additions and releases are taken to commute, and with that perhaps the library's calls to be atomic.
     pub is_optimistic: bool,
     pub trusts_calls: bool,
+    /// It follows the Java memory model.
+    pub is_weak: bool,
+    pub reordering: Reordering,
     pub calls: super::contracts::Calls,
     pub sections: super::commuting::Sections,
     pub has_left_mark: bool,
@@ -193,6 +196,9 @@ impl Vm {
                 self.uses(Resource::Everything.change());
             }
         }
+        if self.step.is_weak && matches!(trap, Trap::Pause) {
+            self.trim_histories();
+        }
         std::mem::swap(footprint, &mut self.footprint);
         self.end_step(next, trap, is_foreground)
     }
@@ -222,6 +228,7 @@ impl Vm {
         self.step = Progress {
             is_optimistic,
             trusts_calls: is_optimistic && self.settings.atomic_calls,
+            is_weak: self.settings.weak_memory,
             others_have_marks,
             first_nesting: self.footprint.nestings.len(),
             has_rivals: true,
@@ -233,7 +240,7 @@ impl Vm {
         };
         // What it does between the joins of a group has to be seen, although all of that group have ended.
         let joins_group = self.state.world.has_unjoined() && self.doubt_about_joins().is_some();
-        self.set_alone(self.reduces() && live < 2 && !joins_group);
+        self.set_alone(self.reduces() && live < 2 && !joins_group && self.state.histories.now().is_empty());
     }
 
     #[inline(always)]
@@ -242,7 +249,7 @@ impl Vm {
         let end = match halt.as_deref() {
             None => StepEnd::State,
             Some(Halt::Unforeseen | Halt::Discarded) => StepEnd::Abandoned,
-            Some(Halt::Uncaught(..) | Halt::Exit(_)) => StepEnd::Violation,
+            Some(Halt::Uncaught(..) | Halt::Exit(_) | Halt::Race(..)) => StepEnd::Violation,
             Some(Halt::Base | Halt::NeedsRealLocks | Halt::Unsupported(_) | Halt::Limit(_) | Halt::Input(_)) => {
                 StepEnd::Stopped
             }
@@ -254,6 +261,7 @@ impl Vm {
             shares_lock: self.step.shares_lock,
             read_clock: self.step.read_clock,
             is_foreground,
+            reordering: self.step.reordering,
             visited: self.step.visited,
             is_optional: self.step.is_early || next.cause == Cause::Spurious,
         };
@@ -264,7 +272,7 @@ impl Vm {
     #[cold]
     fn confirm(&mut self, halt: Box<Halt>) -> Box<Halt> {
         let doubt = match *halt {
-            Halt::Uncaught(..) | Halt::Exit(_) | Halt::Unsupported(_) => self.doubt_about_path(),
+            Halt::Uncaught(..) | Halt::Exit(_) | Halt::Race(..) | Halt::Unsupported(_) => self.doubt_about_path(),
             Halt::Discarded => self.doubt_about_joins(),
             _ => None,
         };
@@ -278,6 +286,7 @@ impl Vm {
     pub(super) fn set_alone(&mut self, is_alone: bool) {
         self.step.is_alone = is_alone;
         self.fast = match () {
+            _ if self.step.is_weak && !is_alone => Fast::Weak,
             _ if !self.settings.mixed || !self.reduces() => Fast::Frames,
             _ if is_alone && self.recorder.is_none() => Fast::Alone,
             _ => Fast::Private,
@@ -291,6 +300,7 @@ impl Vm {
         if thread.status != Status::Runnable || thread.atomic > 0 {
             self.use_what_blocks(thread.status, thread.on);
         }
+        self.findings.assumptions.insert_if(matches!(next.cause, Cause::Tick | Cause::Timeout), Assumption::Timeouts);
         match next.cause {
             Cause::Tick => {
                 self.uses(Resource::Everything.change());
@@ -369,18 +379,25 @@ impl Vm {
         &self.state.threads[self.current]
     }
 
+    /// What [`Vm::choose`] will give, for an operation whose gate depends on that.
+    pub(super) fn foresee_choice(&self, count: u32) -> Outcome<u32> {
+        // Each way repeats the step, and all but the first would find its graph visited.
+        let has_chosen = self.step.choices.is_some() || self.step.visited.is_some();
+        match count > 1 && self.is_searching() {
+            true if has_chosen => Err(Trap::Pause),
+            // A sampler picks its number before it knows the count.
+            true => Ok(self.step.choice % count),
+            false => Ok(0),
+        }
+    }
+
     /// The way that this step takes of `count` possible ones. With a role, it also passes the operation's gate.
     pub(super) fn choose(&mut self, count: u32, role: Option<Role>) -> Outcome<u32> {
-        // Each way repeats the step, and all but the first would find its graph visited.
-        if count > 1 && self.is_searching() && (self.step.choices.is_some() || self.step.visited.is_some()) {
-            return Err(Trap::Pause);
-        }
+        let way = self.foresee_choice(count)?;
         role.map_or(Ok(()), |role| self.admit(role))?;
-        if count <= 1 || !self.is_searching() {
-            return Ok(0);
+        if count > 1 && self.is_searching() {
+            self.step.choices = Some(count);
         }
-        self.step.choices = Some(count);
-        // A sampler picks its number before it knows the count.
-        Ok(self.step.choice % count)
+        Ok(way)
     }
 }

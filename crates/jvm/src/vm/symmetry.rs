@@ -54,7 +54,7 @@ impl Vm {
     }
 
     fn allows_anonymity(&self) -> bool {
-        self.step.is_optimistic && self.settings.symmetry && !self.facts.has_any(&TELLS_APART)
+        self.lets_commute() && self.settings.symmetry && !self.facts.has_any(&TELLS_APART)
     }
 
     /// The running thread is about to begin as a worker of this pool.

@@ -11,6 +11,7 @@ use rustc_hash::FxHasher;
 
 use super::blocking::Blocked;
 use super::exit::Stage;
+use super::weak::LIFE;
 use super::{Effect, Halt, Location, Mode, Outcome, Role, Trap, Vm};
 use crate::facts::{Fact, Feature};
 use crate::state::{Heap, Ref, Status, Thread, ThreadId};
@@ -97,6 +98,7 @@ impl Vm {
                 self.observe(Feature::ThreadMonitor)?;
             }
         }
+        self.acquire_from(thread, LIFE);
         Ok(match (self.life(thread), self.stage(thread)) {
             (Life::New, Stage::Starting) => Life::Starting,
             (Life::Alive(_), Stage::Terminated) => Life::Terminating,
@@ -148,6 +150,7 @@ impl Vm {
         self.forget_reach_through(self.thread().object);
         let permit = self.read_own_field(object, self.known.early_permit) != 0;
         let id = self.state.threads.add(Thread { object, number, daemon, status, group, permit, ..Thread::default() });
+        self.hand_view_to(id);
         self.record(object, Effect::Starts);
         self.push_stub(id, "Threads", "run", object)
     }
@@ -156,6 +159,7 @@ impl Vm {
     pub(super) fn list_threads(&mut self) -> Outcome<Vec<Ref>> {
         self.observe_thread_exit()?;
         self.gate(Role::Commit, Resource::Threads.read())?;
+        self.acquire_ended_threads();
         let is_listed = |thread: Ref| !self.is_virtual(thread) && self.stage(thread) == Stage::Running;
         let listed = self.state.threads.live().filter(|(_, thread)| is_listed(thread.object));
         let mut threads: Vec<Thread> = listed.map(|(_, thread)| *thread).collect();
@@ -221,6 +225,7 @@ impl Vm {
     }
 
     pub(super) fn clear_interrupt(&mut self) {
+        self.acquire_from(self.thread().object, 8 * u64::from(self.known.interrupted.offset));
         self.uses(Resource::Interrupt(self.thread().object.id()).change());
         if self.is_idle_worker() {
             // Whoever has set the flag has made that known, unless it was a pool that woke its idle worker.
@@ -236,6 +241,7 @@ impl Vm {
             self.learn(Fact::Modelled(field.variable));
         }
         self.write(Location::field(object, field), Mode::Volatile, value);
+        self.release_to(object, 8 * u64::from(field.offset));
     }
 
     pub fn interrupt(&mut self, thread: Ref) -> Outcome {
@@ -260,6 +266,10 @@ impl Vm {
     }
 
     pub fn join(&mut self, thread: Ref, nanos: Option<i64>) -> Outcome {
+        self.await_end(thread, nanos).map(|()| self.acquire_from(thread, LIFE))
+    }
+
+    fn await_end(&mut self, thread: Ref, nanos: Option<i64>) -> Outcome {
         // A join that gives up has seen the thread alive, so its end no longer commutes to the left.
         let interrupted = self.is_interrupted(self.thread().object);
         let may_give_up =

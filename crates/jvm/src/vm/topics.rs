@@ -90,7 +90,7 @@ impl Vm {
 
     /// Counting a latch down or completing a future commutes to the left, unless somebody can see that it has not happened.
     pub(super) fn role_of_release(&self, tag: Tag) -> Role {
-        if self.step.is_optimistic && !self.knows(Topic::Probed, tag) { Role::Release } else { Role::Commit }
+        if self.lets_commute() && !self.knows(Topic::Probed, tag) { Role::Release } else { Role::Commit }
     }
 
     /// The step then ends at its next gate, so that there is a state with the mark in it.

@@ -11,6 +11,7 @@ use std::path::Path;
 pub use baseline::Baseline;
 use bogorvm_base::escape::printable_json;
 use bogorvm_engine::limit::Limit;
+use bogorvm_options::MemoryModel;
 pub use findings::{Finding, Symptom};
 use serde::{Deserialize, Serialize};
 
@@ -118,7 +119,11 @@ impl Row {
                 None => (failure, report.headline()),
             },
             Verdict::Verified if report.is_sequential => (Outcome::SingleThreaded, String::new()),
-            Verdict::Verified => (Outcome::Proved, report.warnings.join("; ")),
+            Verdict::Verified => {
+                let is_partial = report.memory_model == Some(MemoryModel::Sc);
+                let model = is_partial.then(|| "under sequential consistency".to_owned());
+                (Outcome::Proved, model.into_iter().chain(report.warnings.clone()).collect::<Vec<_>>().join("; "))
+            }
             Verdict::Incomplete => {
                 let covered = report.notes.iter().find(|note| note.starts_with("the search covered"));
                 (Outcome::Bounded, covered.cloned().unwrap_or(reason))
@@ -131,7 +136,7 @@ impl Row {
             seconds: report.stats.seconds,
             report: if outcome == Outcome::SingleThreaded { String::new() } else { report.to_string() },
             symptoms: findings::symptoms(report, outcome, root),
-            out_of_time: report.limit == Some(Limit::Time),
+            out_of_time: report.limit == Some(Limit::Time) || report.needs_more_time,
             ..Row::unchecked(report.test.clone().unwrap_or_default(), outcome, detail)
         }
     }

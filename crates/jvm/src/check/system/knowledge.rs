@@ -13,6 +13,8 @@ use crate::facts::{Fact, Facts, Feature};
 use crate::trace::FoundRace;
 use crate::vm::{Assumption, Assumptions, Finding, Findings, SPINS_FREELY, Vm};
 
+const NO_LOAD_BUFFERING: &str = "no read sees a write that is yet to run (load buffering) or a value out of thin air, and no long or double is torn";
+
 /// Both sites with their callers, and the variable.
 type RaceKey = ([(Site, Option<Site>); 2], Variable);
 
@@ -74,6 +76,13 @@ impl Knowledge {
             Finding::Fact(fact) => return self.learn(fact),
             Finding::TracedCode(key) => self.traced.insert(key),
             Finding::CutShort(limit) => return self.cut_short = self.cut_short.or(Some(limit)),
+            Finding::Race(race) => {
+                let race = FoundRace::from(race);
+                !self.races.contains(&race) && {
+                    self.races.push(race);
+                    true
+                }
+            }
             Finding::Assumes(words) => self.stated.insert(words),
             Finding::TestPassed => !std::mem::replace(&mut self.test.has_passed, true),
             Finding::TestAborted(message) => self.test.abort.is_none() && self.test.abort.replace(message).is_none(),
@@ -114,8 +123,13 @@ impl Knowledge {
             // These only leave runs out, and so cannot be why one fails.
             [Assumption::Patience, Assumption::AtomicCalls].into_iter().for_each(|it| assumptions.remove(it));
         }
-        // A failure without reordering is a failure with it too.
-        let mut listed = spell(vm, assumptions, !fails && !self.races.is_empty());
+        if fails || vm.settings.weak_memory {
+            // A failure without reordering is a failure with it too.
+            [Assumption::StrongModes, Assumption::StrongUpdates].into_iter().for_each(|it| assumptions.remove(it));
+        }
+        let has_races = self.races.iter().any(|race| race.is_programs(vm.linker));
+        let mut listed = spell(vm, assumptions, !fails && has_races && !vm.settings.weak_memory);
+        listed.extend((!fails && vm.settings.weak_memory).then(|| NO_LOAD_BUFFERING.to_owned()));
         listed.extend(stated);
         listed
     }

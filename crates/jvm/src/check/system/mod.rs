@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bogorvm_base::Site;
+use bogorvm_base::wording::dotted;
 use bogorvm_engine::Fingerprint;
 use bogorvm_engine::footprint::{Access, Footprint};
 use bogorvm_engine::limit::Limit;
@@ -15,6 +16,7 @@ use bogorvm_engine::passes::{Subject, Variant};
 use bogorvm_engine::schedule::{Expansions, Move, Prospect, Step, StepEnd};
 use bogorvm_engine::search::System;
 use bogorvm_engine::search::frontier::Merger;
+use bogorvm_frontend::classfile::descriptor;
 use bogorvm_options::{Options, Races, Reduction};
 use bogorvm_report::{Report, Verdict};
 pub(super) use knowledge::Knowledge;
@@ -154,6 +156,45 @@ impl JavaSystem {
             report.outcomes =
                 Some(outcomes.iter().map(|output| String::from_utf8_lossy(output).into_owned()).collect());
         }
+    }
+
+    /// Whether some access may be unordered, or weaker than volatile. Only a whole search can rule that out.
+    pub(super) fn may_need_memory_model(&self) -> bool {
+        let has = |assumption| self.knowledge.assumptions.has(assumption);
+        let may_order_by_time = has(Assumption::Timeouts) && has(Assumption::WritesBesideTimers);
+        !self.racing_variables().is_empty()
+            || [Assumption::StrongModes, Assumption::StrongUpdates, Assumption::AtomicBlocks].into_iter().any(has)
+            || may_order_by_time
+            || self.vm.facts.has(Feature::ThreadState)
+    }
+
+    /// Those on which the program's own code races.
+    pub(super) fn racing_variables(&self) -> Vec<String> {
+        self.knowledge
+            .races
+            .iter()
+            .filter(|race| race.is_programs(self.vm.linker))
+            .map(|race| race.field.clone())
+            .collect()
+    }
+
+    pub(super) fn concerned_variables(&self) -> Vec<String> {
+        let name = |(class, field): (String, String)| match field.as_str() {
+            "" => descriptor::source_name(&class),
+            _ => format!("{}.{field}", dotted(&class)),
+        };
+        self.knowledge.next_facts.named(self.vm.linker).concerned.into_iter().map(name).collect()
+    }
+
+    /// The same program under the Java memory model, with all that has been learned and found.
+    pub(super) fn into_weak(self) -> JavaSystem {
+        let mut blueprint = self.blueprint();
+        let JavaSystem { knowledge, profiler, .. } = self;
+        Arc::make_mut(&mut blueprint.prefix).settings.weak_memory = true;
+        let mut system = JavaSystem::build(&blueprint);
+        system.knowledge.absorb(knowledge);
+        system.profiler = profiler;
+        system
     }
 
     pub(super) fn assumptions_of_violation(&self) -> Vec<String> {
@@ -366,7 +407,7 @@ impl System for JavaSystem {
     }
 
     fn is_lean(&self) -> bool {
-        self.vm.settings.reduction == Reduction::Full && self.profiler.is_none()
+        self.vm.settings.reduction == Reduction::Full && self.profiler.is_none() && !self.vm.settings.weak_memory
     }
 
     #[inline]

@@ -1,9 +1,9 @@
 //! The encoder's slow twin: it keeps nothing between calls, and compares every reachable word with the base image.
 
 use super::*;
-use crate::state::Kind;
 use crate::state::base::Slot;
 use crate::state::heap::PERMANENT_WORDS;
+use crate::state::{Kind, View};
 
 struct Everything<'a> {
     image: &'a Heap,
@@ -40,12 +40,19 @@ impl State {
         for write in self.heap.log.iter().rev().filter(|write| range.contains(&(write.at as usize))) {
             image.words[write.at as usize] = write.old;
         }
-        let mut threads = Threads::default();
+        let (mut threads, mut histories) = (Threads::default(), self.histories.now().clone());
         for (id, thread) in self.threads.live() {
             let copy = threads.add(*thread);
             threads.change_stack(copy).copy_from(self.threads.stack(id));
+            for (view, _) in histories.0.iter_mut().flat_map(|history| &mut history.bounds) {
+                if let View::Thread(of) | View::Pending(of) | View::Fenced(of) = view
+                    && *of == id
+                {
+                    *of = copy;
+                }
+            }
         }
-        Encoder::default().state(&self.heap, &mut threads, &self.world, &Everything { image })
+        Encoder::default().state(&self.heap, &mut threads, &self.world, &histories, &Everything { image })
     }
 
     pub fn permanent_objects(&self) -> usize {

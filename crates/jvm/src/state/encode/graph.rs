@@ -176,6 +176,11 @@ impl Graph {
         if is_dynamic { SHARED | u64::from(self.nodes[place as usize].number) } else { object.word() }
     }
 
+    /// A lasting object always counts as found, since a walk passes most of those by.
+    pub fn has_found(&self, heap: &Heap, object: Ref) -> bool {
+        heap.lasting_name(object).is_some() || self.places[base::index(object)] < self.found
+    }
+
     /// As [`Graph::name`], but the same for all objects that this walk has not found yet.
     pub fn known_name(&self, heap: &Heap, object: Ref) -> u64 {
         if object.is_null() || self.opaque.contains(&object) {

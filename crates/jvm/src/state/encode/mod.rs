@@ -20,6 +20,7 @@
 
 mod from_scratch;
 mod graph;
+mod histories;
 mod portable;
 mod private;
 
@@ -30,7 +31,7 @@ pub use portable::Codec;
 use private::{Walk, own_objects};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use super::{Awoken, Demand, Heap, Ref, State, Stopwatch, Thread, ThreadId, Threads, Timer, Wait, World};
+use super::{Awoken, Demand, Heap, Histories, Ref, State, Stopwatch, Thread, ThreadId, Threads, Timer, Wait, World};
 
 /// Tags that keep numbers apart from each other and from addresses.
 const PRIVATE: u64 = 1 << 32;
@@ -145,9 +146,29 @@ impl State {
             self.encoder.forget();
         }
         self.heap.note_writes();
-        let fingerprint = self.encoder.state(&self.heap, &mut self.threads, &self.world, &self.base);
+        let fingerprint =
+            self.encoder.state(&self.heap, &mut self.threads, &self.world, self.histories.now(), &self.base);
         self.heap.settle();
         fingerprint
+    }
+
+    /// Encodings leave out the histories and views of garbage, so they must not stay to make equal states differ.
+    pub fn drop_histories_of_garbage(&mut self) {
+        let is_young = |object: Ref| self.heap.lasting_name(object).is_none();
+        let objects = |it: &super::History| {
+            it.bounds.iter().filter_map(|it| it.0.object()).chain([it.object]).collect::<Vec<_>>()
+        };
+        let mut young: Vec<Ref> = self.histories.now().0.iter().flat_map(objects).filter(|&it| is_young(it)).collect();
+        if young.is_empty() {
+            return;
+        }
+        self.fingerprint();
+        young.retain(|&object| !self.encoder.shared.has_found(&self.heap, object));
+        if !young.is_empty() {
+            let histories = self.histories.change();
+            histories.drop_where(|history| young.contains(&history.object));
+            histories.forget(|view| view.object().is_some_and(|object| young.contains(&object)));
+        }
     }
 
     /// A hash of what only this thread can see. It is equal twice if the thread has made no progress of its own.
@@ -180,7 +201,14 @@ impl Encoder {
     }
 
     /// What changes least is walked first, so that most of the last walk still holds.
-    fn state(&mut self, heap: &Heap, threads: &mut Threads, world: &World, lasting: &impl Lasting) -> Fingerprint {
+    fn state(
+        &mut self,
+        heap: &Heap,
+        threads: &mut Threads,
+        world: &World,
+        histories: &Histories,
+        lasting: &impl Lasting,
+    ) -> Fingerprint {
         let Encoder { words, order, anonymous, private, shared } = self;
         order.clear();
         anonymous.clear();
@@ -251,7 +279,9 @@ impl Encoder {
             }
             shared.drain(heap, lasting);
         }
-        hash(words).wrapping_add(shared.finish())
+        let old_stores =
+            if histories.is_empty() { 0 } else { histories::encode(histories, heap, threads, shared, lasting) };
+        hash(words).wrapping_add(old_stores).wrapping_add(shared.finish())
     }
 }
 

@@ -354,7 +354,8 @@ impl Vm {
     fn open_section(&mut self, call: &Call, of: Activation) -> Outcome {
         let Call { entry: Entry { family, kind }, subject, tag, .. } = *call;
         let context = self.stack.top().place().key().rotate_left(29) ^ call.code.key;
-        let optimistic = if self.facts.is_conflicting(context) { Role::Commit } else { Role::Plain };
+        let optimistic =
+            if self.facts.is_conflicting(context) || !self.lets_commute() { Role::Commit } else { Role::Plain };
         let is_keyed = matches!(kind, Kind::ReadsKey | Kind::WritesKey | Kind::Computes);
         let role = match kind {
             // Two threads could each hold the lock of a bin that the other needs.

@@ -104,7 +104,7 @@ impl Delta {
 
     /// The VM is at its base state. None if no state could have an image.
     pub fn new(vm: &mut Vm) -> Option<Delta> {
-        let constants = constants(vm).filter(|_| vm.reduces() && !vm.awaits_idleness())?;
+        let constants = constants(vm).filter(|_| vm.reduces() && !vm.settings.weak_memory && !vm.awaits_idleness())?;
         Some(Delta {
             base: vm.state.mark(),
             constants,

@@ -36,16 +36,18 @@ impl<'a> Env<'a> {
     }
 
     /// One access, which writes if `change` gives a new value for the old. Gives the old value, and whether it wrote.
+    /// With `may_fail`, the Java memory model lets it leave the write out.
     pub fn access(
         self,
         at: Location,
         mode: Mode,
         is_update: bool,
+        may_fail: bool,
         earlier: Option<EarlyRead>,
-        change: impl FnOnce(u64) -> Option<u64>,
+        change: impl Fn(u64) -> Option<u64>,
     ) -> Outcome<(Objects<'a>, u64, bool)> {
         let touch = Touch { at, mode, writes: false, is_update, commutes_as: 0 };
-        let (old, has_written) = self.0.vm.update(touch, earlier.map(|read| read.0), change)?;
+        let (old, has_written) = self.0.vm.update(touch, earlier.map(|read| read.0), may_fail, change)?;
         Ok((self.0, old, has_written))
     }
 
@@ -54,14 +56,15 @@ impl<'a> Env<'a> {
         self.0.vm.touch(&[read.0]).map(|()| self.0)
     }
 
-    pub fn fence(self, fence: Fence) {
-        self.0.vm.fence(fence);
+    pub fn fence(self, fence: Fence) -> Outcome {
+        self.0.vm.fence(fence)
     }
 
     /// All of an array, in one access.
     pub fn load_elements(self, array: Ref) -> Outcome<(Objects<'a>, Vec<u64>)> {
         let all = Location::elements(&self.vm.state.heap, array, 0, self.length(array));
         self.0.vm.touch(&[all.touch(Mode::Plain, false)])?;
+        self.0.vm.review_bulk(&[all.touch(Mode::Plain, false)]);
         let elements = self.elements(array);
         Ok((self.0, elements))
     }
@@ -70,10 +73,12 @@ impl<'a> Env<'a> {
     pub fn copy_elements(mut self, [from, to]: [Ref; 2], [from_index, to_index]: [u32; 2], count: u32) -> Outcome {
         let range = |array, first| Location::elements(&self.vm.state.heap, array, first, count);
         let (source, target) = (range(from, from_index), range(to, to_index));
+        let arguments = [from.word(), from_index.into(), to.word(), to_index.into(), count.into()];
         if count == 0 {
             Ok(())
+        } else if self.vm.copy_needs_histories(source, target) {
+            Err(self.call_stub("Copies", "values", &arguments))
         } else if self.vm.copy_can_tear(source, target, count.into()) {
-            let arguments = [from.word(), from_index.into(), to.word(), to_index.into(), count.into()];
             Err(self.call_stub("Copies", "elements", &arguments))
         } else {
             self.0.vm.copy_elements(source, target)

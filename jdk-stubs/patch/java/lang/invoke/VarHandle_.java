@@ -27,15 +27,4 @@ public abstract class VarHandle_ {
     public String toString() {
         return "VarHandle[varType=" + varType().getName() + ", coord=" + coordinateTypes() + "]";
     }
-
-    // Memory is sequentially consistent already.
-    public static void fullFence() { }
-
-    public static void acquireFence() { }
-
-    public static void releaseFence() { }
-
-    public static void loadLoadFence() { }
-
-    public static void storeStoreFence() { }
 }
