@@ -154,6 +154,9 @@ pub struct Scan {
     /// How long threads that could run may stall in one run, while sleeps and timeouts end; or "forever"
     #[arg(long, value_name = "TIME", value_parser = patience, default_value = "1s")]
     pub patience: Duration,
+    /// What a read may see [default: java, or sc where that search grows too big]
+    #[arg(long, value_enum, value_name = "MODEL")]
+    pub memory_model: Option<MemoryModel>,
     /// How many cores to use [default: all]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZero<usize>>,
@@ -429,7 +432,7 @@ impl Launch {
 impl Scan {
     pub fn options(&self) -> Options {
         let mut options = self.machine.options();
-        options.patience = self.patience;
+        (options.patience, options.memory_model) = (self.patience, self.memory_model);
         options
     }
 

@@ -175,7 +175,9 @@ fn flags_of(annotation: &Annotation) -> impl Iterator<Item = String> {
             Element::Boolean(true) => Some(flag),
             Element::Integer(number @ 0..) => Some(format!("{flag}={number}")),
             Element::Text(text) if !text.is_empty() => Some(format!("{flag}={text}")),
-            Element::Enum(constant) => Some(format!("{flag}={}", constant.to_lowercase().replace('_', "-"))),
+            Element::Enum(constant) if *constant != "DEFAULT" => {
+                Some(format!("{flag}={}", constant.to_lowercase().replace('_', "-")))
+            }
             _ => None,
         }
     })

@@ -6,7 +6,7 @@ use bogorvm_base::Error;
 use bogorvm_frontend::classpath::ClassPath;
 use bogorvm_junit::{ClassOfTests, Selection, Test};
 use bogorvm_jvm::RUNS_TO_FIND_PASS;
-use bogorvm_options::{Options, Request};
+use bogorvm_options::{MemoryModel, Options, Request};
 use bogorvm_report::scan::{Outcome, Row};
 use bogorvm_report::{Report, Verdict};
 
@@ -31,10 +31,10 @@ impl Program {
 
     /// Checks a test, and tells a bug from a test that is flaky or that always fails. Each search has the whole time limit.
     pub(crate) fn diagnose(&self, test: &Test, options: &Options, root: &Path) -> Result<(Row, Report), Error> {
-        let check = |patient_classes| {
+        let check = |options: &Options, patient_classes| {
             self.check_test(test, &mut Request { page: true, patient_classes, ..Request::new(options) })
         };
-        let report = check(Vec::new())?;
+        let report = check(options, Vec::new())?;
         let judged = |report: Report, failure| Ok((Row::of(&report, failure, root), report));
         if report.verdict != Verdict::Violation {
             return judged(report, Outcome::Bug);
@@ -49,7 +49,10 @@ impl Program {
             return Ok((row, report));
         }
         // The test is flaky only if nothing fails once its own timers are never early.
-        let patient = check(test.own_classes())?;
+        // A plain variable behind such a timer could also be seen stale, but to wait properly mends both.
+        let mut as_found = options.clone();
+        as_found.memory_model = report.memory_model.or(Some(MemoryModel::Sc));
+        let patient = check(&as_found, test.own_classes())?;
         match patient.verdict {
             Verdict::Verified => judged(report, Outcome::Flaky),
             Verdict::Violation => judged(patient, Outcome::Bug),

@@ -313,6 +313,7 @@ impl Case {
         command.args(["--main", self.name(), "--jdk"]).arg(&jdk().home);
         if kind != "output" {
             command.args(["--format", "json"]).args(self.words("flags")).args(flags);
+            command.args(self.words("memory").iter().flat_map(|model| ["--memory-model", model]));
             command.args(match kind {
                 "outcomes" => &["--outcomes"][..],
                 "race" => &["--races", "error"],

@@ -113,5 +113,5 @@ fn patience_is_listed_where_it_matters_and_can_be_endless() {
 #[test]
 fn a_report_says_why_the_real_locks_ran() {
     assert!(notes(&check("tests/command/programs/AsksForQueue", &[])).contains("ReentrantLock.hasQueuedThreads"));
-    assert_eq!(check("benchmarks/everyday/ParkedCaller", &[]).get("notes"), None);
+    assert!(!notes(&check("benchmarks/everyday/ParkedCaller", &[])).contains("locks"));
 }

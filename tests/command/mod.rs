@@ -13,6 +13,7 @@ mod everyday;
 mod files;
 mod installation;
 mod jpf;
+mod memory_model;
 mod replay;
 mod reports;
 mod sources;

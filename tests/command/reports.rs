@@ -33,7 +33,7 @@ fn deadlock() {
 
 #[test]
 fn verified() {
-    insta::assert_snapshot!(text("tests/cases/soundness/StoreBuffering", &["--outcomes"], 0));
+    insta::assert_snapshot!(text("tests/cases/soundness/StoreBuffering", &["--outcomes", "--memory-model", "sc"], 0));
 }
 
 #[test]

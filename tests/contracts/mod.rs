@@ -18,7 +18,7 @@ use bogorvm::{Options, Program, Reduction, Search, Verdict};
 use generate::{Sample, generate, period};
 use serde_json::Value;
 
-use crate::differential::{javac, setting};
+use crate::differential::{javac, memory, setting};
 
 const BATCH: usize = 500;
 const MAX_STATES: u64 = 60_000;
@@ -60,7 +60,8 @@ fn the_default_search_and_its_twin_agree() {
 }
 
 fn compare_batch(samples: &[Sample], tally: &Mutex<Tally>) {
-    let classes = javac::compile(samples.iter().map(|sample| (&*sample.class, &*sample.source)));
+    let classes =
+        javac::compile(samples.iter().map(|sample| (&*sample.class, &*sample.source)).chain([memory::FORCER]));
     let inputs = bogorvm::Inputs { paths: vec![classes.path().to_owned()], ..Default::default() };
     let (program, next) = (Program::open(&inputs).expect("the compiled programs should open"), AtomicUsize::new(0));
     thread::scope(|scope| {
@@ -111,12 +112,16 @@ fn compare(program: &Program, sample: &Sample) -> Result<Option<[u64; 2]>, Strin
         2 => agree("--no-mixed", |options| options.mixed = false),
         _ => agree("the default", |_| {}),
     }?;
+    if sample.seed % 5 == 2 {
+        memory::compare(program, &sample.class, Reduction::Basic, |_| {})?;
+    }
     Ok(Some([twin_states, states]))
 }
 
 fn check(program: &Program, sample: &Sample, apply: impl FnOnce(&mut Options)) -> (Findings, u64) {
     let mut options = Options::default();
     (options.main, options.jobs, options.outcomes) = (Some(sample.class.clone()), NonZero::new(1), true);
+    options.memory_model = Some(bogorvm::MemoryModel::Sc);
     apply(&mut options);
     options.max_states = Some(if options.reduction == Reduction::Basic { MAX_STATES } else { 2 * MAX_STATES });
     let report = program.check(&options).expect("a generated program is valid input");

@@ -7,15 +7,18 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::process::Command;
 
-use bogorvm::{Heuristic, Options, Program, Reduction, Search as Strategy};
+use bogorvm::{Heuristic, MemoryModel, Options, Program, Reduction, Search as Strategy};
 use serde_json::Value;
 
 use crate::differential::generate::Sample;
+use crate::differential::memory;
 
 /// Static reduction costs nearly as much as none, so it is tried on one seed in this many.
 const STATIC_EVERY: u64 = 8;
 /// Likewise for starting processes.
 const SHARED_EVERY: u64 = 4;
+/// Likewise for the Java memory model.
+const WEAK_EVERY: u64 = 4;
 
 /// Each seed tries one of these beside the default.
 const STRATEGIES: [(&str, Strategy, Heuristic); 5] = [
@@ -72,6 +75,10 @@ pub fn compare(program: &Program, classes: &Path, sample: &Sample) -> Result<Com
     if sample.seed % SHARED_EVERY == 1 {
         Search::by_processes(classes, sample)?.agrees_with(&unreduced)?;
     }
+    if sample.seed % WEAK_EVERY == 2 {
+        let configure = |options: &mut Options| options.spurious_wakeups = sample.spurious_wakeups;
+        memory::compare(program, &sample.class, Reduction::None, configure)?;
+    }
     // The JDK's conditions never wake spuriously, although the models may.
     if sample.has_modelled_locks && !sample.spurious_wakeups {
         let real = Search::run(program, sample, "--real-locks", |options| options.real_locks = true)?;
@@ -99,12 +106,13 @@ impl Search {
         let mut options = Options::default();
         options.main = Some(sample.class.clone());
         options.jobs = NonZero::new(1);
+        options.memory_model = Some(MemoryModel::Sc);
         apply(&mut options);
         options.outcomes = true;
         options.max_states = Some(if options.real_locks { 50_000 } else { 400_000 });
         options.spurious_wakeups = sample.spurious_wakeups;
         let spurious = if sample.spurious_wakeups { " --spurious-wakeups" } else { "" };
-        let flags = format!("`--outcomes {flags}{spurious}`");
+        let flags = format!("`--outcomes --memory-model sc {flags}{spurious}`");
 
         // A panic would otherwise lose the seed that caused it.
         let report = catch_unwind(AssertUnwindSafe(|| program.check(&options)))
@@ -119,7 +127,7 @@ impl Search {
 
     fn by_processes(classes: &Path, sample: &Sample) -> Result<Search, String> {
         let spurious = if sample.spurious_wakeups { " --spurious-wakeups" } else { "" };
-        let flags = format!("--outcomes --search dfs --processes 2{spurious}");
+        let flags = format!("--outcomes --memory-model sc --search dfs --processes 2{spurious}");
         let mut command = Command::new(env!("CARGO_BIN_EXE_bogorvm"));
         command.arg("check").arg(classes).args(["--main", &sample.class, "--format", "json"]).args(flags.split(' '));
         let done = command.output().expect("the command starts");

@@ -8,6 +8,7 @@ mod declarations;
 mod drivers;
 mod generate;
 pub mod javac;
+pub mod memory;
 mod size;
 mod source;
 mod statements;
@@ -50,7 +51,8 @@ fn a_seed_always_gives_the_same_program() {
 }
 
 fn compare_batch(samples: &[Sample], tally: &Mutex<Tally>) {
-    let classes = javac::compile(samples.iter().map(|sample| (&*sample.class, &*sample.source)));
+    let classes =
+        javac::compile(samples.iter().map(|sample| (&*sample.class, &*sample.source)).chain([memory::FORCER]));
     let inputs = bogorvm::Inputs { paths: vec![classes.path().to_owned()], ..Default::default() };
     let program = bogorvm::Program::open(&inputs).expect("the compiled programs should open");
     let next = AtomicUsize::new(0);

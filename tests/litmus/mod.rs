@@ -2,8 +2,10 @@
 //!
 //! `BOGORVM_PROGRAMS` and `BOGORVM_FIRST_SEED` choose the programs, as for the other generated tests.
 
+mod edges;
 mod enumerate;
 mod program;
+mod weakened;
 
 use std::collections::BTreeSet;
 use std::io::Write;

@@ -139,8 +139,14 @@ fn key(scan: &Scan, program: &Program) -> Result<u64, Error> {
     let options = scan.options();
     let copies = CopiedFolders::new(&options.copied_folders).digest()?;
     let entries: Vec<String> = program.class_path().mounted_paths().collect();
-    let settings =
-        (&options.properties, &options.add_opens, &options.add_exports, options.processors, options.patience);
+    let settings = (
+        &options.properties,
+        &options.add_opens,
+        &options.add_exports,
+        options.processors,
+        options.patience,
+        options.memory_model,
+    );
     Ok(xxh3_64_with_seed(
         format!("{:?}", (program.jdk_build(), copies, entries, settings)).as_bytes(),
         xxh3_64(&checker),

@@ -1,4 +1,5 @@
 // expect: verified
+// memory: sc
 // assumes: never fails spuriously
 // assumes: weaker than volatile
 import java.util.concurrent.atomic.AtomicInteger;

@@ -6,9 +6,9 @@
 //! A JVM's interpreter keeps the object in a dead local alive, which a program can tell by calling `System.gc`. So in an
 //! application's class that calls it, every local that holds a reference counts as live.
 
-use super::Field;
 use super::code::{Code, Op, Pc, Reg};
 use super::{Content, Origin};
+use super::{Field, Method};
 use crate::classfile::flag;
 
 pub struct Liveness {
@@ -69,11 +69,18 @@ impl Code {
     }
 
     /// Whether it is a constructor of a class with final fields. It then keeps its object in register 0 until it returns.
-    pub fn freezes_final_fields(&self) -> bool {
+    pub fn sets_final_fields(&self) -> bool {
         let is_final = |field: &Field| field.def.has(flag::FINAL) && !field.def.has(flag::STATIC);
         self.method.def.name == "<init>"
             && self.method.class.fields().iter().any(is_final)
             && self.ops.iter().copied().all(|mut op| op.result().is_none_or(|(reg, _)| *reg != 0))
+    }
+
+    /// Whether its return freezes final fields. The object of a lambda has no constructor, but a method that makes and gives it.
+    pub fn freezes_final_fields(&self) -> bool {
+        let Method { class, def, .. } = self.method;
+        let makes_lambda = || def.has(flag::STATIC) && class.fields().first().is_some_and(|it| it.def.name == "arg$1");
+        self.sets_final_fields() || class.def.version == 0 && makes_lambda()
     }
 
     /// As [`Code::live`], but only the registers that will be read again.
@@ -91,7 +98,7 @@ impl Liveness {
 
     fn of(code: &Code) -> Liveness {
         let (mut needed, class) = (Liveness::by_use(code), code.method.class);
-        if code.contract.is_in_table() || code.freezes_final_fields() {
+        if code.contract.is_in_table() || code.sets_final_fields() {
             let sets = needed.before.chunks_mut(needed.width).chain(needed.across.chunks_mut(needed.width));
             sets.for_each(|set| set[0] |= bit(0, true).1);
         }

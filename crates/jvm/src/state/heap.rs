@@ -162,8 +162,8 @@ impl Heap {
     pub const SHARED: u64 = 1 << 25;
     /// A shared string's characters, which nothing writes.
     pub const IMMUTABLE: u64 = 1 << 26;
-    /// A constructor has left a view for those who read the object's final fields.
-    pub const FROZEN: u64 = 1 << 28;
+    /// A view has been left with one of its variables, so even a read that needs no gate can have an effect.
+    pub const HAS_VIEWS: u64 = 1 << 28;
 
     #[inline]
     pub fn top(&self) -> u32 {

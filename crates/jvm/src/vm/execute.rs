@@ -103,12 +103,14 @@ impl Vm {
             Op::Exit { object } => {
                 self.non_null(self.register(object)).and_then(|monitor| self.exit(monitor)).map(|()| 0)?
             }
-            Op::ReturnVoid => {
-                self.freeze_final_fields()?;
+            Op::ReturnVoid | Op::ReturnRef { .. } => {
+                let object = self.register(if let Op::ReturnRef { from } = op { from } else { 0 });
+                self.freeze_final_fields(Ref::of(object))?;
                 if self.stack.frames.pop().is_some_and(|frame| frame.resume == Resume::Again) {
                     return Ok(());
                 }
-                0
+                op = self.stack.top().code.ops[self.stack.top().pc as usize];
+                object
             }
             Op::Dependent => self.admit(Role::Commit).map(|()| 0)?,
             Op::Refuse { reason } => return Err(self.unsupported(format!("{} has no model", reason.0))),

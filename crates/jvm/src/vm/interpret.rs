@@ -82,7 +82,7 @@ impl Vm {
         let may_access = |heap: &Heap, at: Location, mode: Mode, writes: bool| match FAST {
             _ if FAST == Fast::Everything as u8 => true,
             _ if FAST == Fast::Frames as u8 => false,
-            _ if FAST == Fast::Weak as u8 && (!mixes || heap.has(at.object, Heap::FROZEN)) => false,
+            _ if FAST == Fast::Weak as u8 && (!mixes || heap.has(at.object, Heap::HAS_VIEWS)) => false,
             _ if FAST == Fast::Weak as u8 && writes && (mode != Mode::Plain || facts.is_concerned(at.variable)) => {
                 false
             }

@@ -74,7 +74,8 @@ impl Vm {
     pub(super) fn young_objects_from(&self, root: Ref) -> Vec<Ref> {
         let heap = &self.state.heap;
         let counts = |object: Ref| {
-            heap.lasting_name(object).is_none()
+            !object.is_null()
+                && heap.lasting_name(object).is_none()
                 && !heap.has(object, Heap::IMMUTABLE)
                 && !super::trust::is_trusted(heap.class(object))
         };

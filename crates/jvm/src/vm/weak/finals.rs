@@ -20,9 +20,9 @@ fn final_fields(class: &'static Class) -> impl Iterator<Item = &'static Field> {
 }
 
 impl Vm {
-    /// Call as the running constructor returns.
-    pub(in crate::vm) fn freeze_final_fields(&mut self) -> Outcome {
-        let (class, object, me) = (self.stack.top().code.method.class, Ref::of(self.register(0)), self.own_view());
+    /// Call as the running constructor of this object returns.
+    pub(in crate::vm) fn freeze_final_fields(&mut self, object: Ref) -> Outcome {
+        let (class, me) = (self.stack.top().code.method.class, self.own_view());
         let reached = self.reached_from_final_fields(object, class);
         let is_frozen = |it: &History| {
             it.object == object && final_fields(class).any(|field| 8 * u64::from(field.offset) == it.offset)
@@ -35,7 +35,7 @@ impl Vm {
             self.admit(Role::Commit)?;
         }
         self.state.heap.publish(object);
-        self.state.heap.set_flags(object, Heap::FROZEN);
+        self.state.heap.set_flags(object, Heap::HAS_VIEWS);
         self.state.histories.change().pass_on_where(me, View::Channel(object, FREEZE), is_frozen);
         Ok(())
     }
@@ -57,14 +57,16 @@ impl Vm {
 
     /// Call before any access.
     pub(super) fn acquire_frozen(&mut self, at: Location) {
-        if self.state.heap.has(at.object, Heap::FROZEN) && self.field_of(at).is_some_and(|it| it.def.has(flag::FINAL)) {
+        if self.state.heap.has(at.object, Heap::HAS_VIEWS)
+            && self.field_of(at).is_some_and(|it| it.def.has(flag::FINAL))
+        {
             self.pass_on(View::Channel(at.object, FREEZE), self.own_view());
         }
     }
 
     /// The running thread stores this reference where another may find it without synchronising.
     pub(super) fn concern_unfinished_objects(&mut self, root: Ref) {
-        let constructing = self.stack.frames.iter().filter(|frame| frame.code.freezes_final_fields());
+        let constructing = self.stack.frames.iter().filter(|frame| frame.code.sets_final_fields());
         let unfinished: Vec<_> = constructing
             .map(|frame| (Ref::of(self.stack.slots[frame.base as usize]), frame.code.method.class))
             .collect();

@@ -222,6 +222,8 @@ impl Vm {
             self.drop_old_stores(at);
         }
         if touch.writes && touch.mode.releases() {
+            // A write inside an atomic call teaches no fact, so the variable may still pass for a constant.
+            self.state.heap.set_flags(at.object, Heap::HAS_VIEWS);
             self.pass_on(me, at.channel());
             if self.facts.is_concerned(at.variable) {
                 self.pass_on(me, at.message(0));

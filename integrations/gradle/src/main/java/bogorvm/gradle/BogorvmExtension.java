@@ -52,6 +52,9 @@ public abstract class BogorvmExtension {
     /** How long threads that could run may stall in one run, such as 100ms. One second by default. */
     public abstract Property<String> getPatience();
 
+    /** What a read may see: java or sc. By default java, or sc where that search grows too big. */
+    public abstract Property<String> getMemoryModel();
+
     /** For the whole scan of a project. Five minutes by default. */
     public abstract Property<String> getScanTime();
 
@@ -84,6 +87,7 @@ public abstract class BogorvmExtension {
             case "livelocks" -> getLivelocks().getOrNull();
             case "acceptIncomplete" -> getAcceptIncomplete().getOrNull();
             case "patience" -> getPatience().getOrNull();
+            case "memoryModel" -> getMemoryModel().getOrNull();
             case "scanTime" -> getScanTime().getOrNull();
             case "failOn" -> getFailOn().getOrNull();
             case "baseline" -> getBaseline().getOrNull();

@@ -26,6 +26,9 @@ public @interface ModelCheck {
     /** What a data race means. */
     enum Races { WARN, ERROR, OFF }
 
+    /** What a read may see. By default Java's model applies until its search grows too big, and then sequential consistency. */
+    enum MemoryModel { DEFAULT, JAVA, SC }
+
     Search search() default Search.AUTO;
 
     /** Such as "30s" or "5m". One minute, unless the build says otherwise. */
@@ -51,8 +54,10 @@ public @interface ModelCheck {
 
     Races races() default Races.WARN;
 
+    MemoryModel memoryModel() default MemoryModel.DEFAULT;
+
     boolean spuriousWakeups() default false;
 
-    /** Shorter timeouts may fire at any moment, longer ones only when nothing else can run. One second by default. */
+    /** How long threads that could run may stall in one run, such as "100ms". One second by default. */
     String patience() default "";
 }

@@ -18,14 +18,15 @@ public final class Settings {
 
     private static final List<String> VALUES = List.of(
             "timeLimit", "memoryLimit", "maxStates", "maxDepth", "preemptions", "search", "races", "jobs", "jdk",
-            "projectRoot", "patience");
+            "projectRoot", "patience", "memoryModel");
     private static final List<String> SWITCHES = List.of("livelocks", "acceptIncomplete");
     private static final List<String> OTHERS = List.of(
             "executable", "skip", "reports", "includes", "excludes", "testData", "scanTime", "baseline", "updateBaseline",
             "failOn", "recheck");
     /** Each with the flag of a scan that it stands for. */
     private static final Map<String, String> OF_SCAN = Map.of("scanTime", "time-limit", "memoryLimit", "memory-limit",
-            "jobs", "jobs", "jdk", "jdk", "projectRoot", "project-root", "patience", "patience", "failOn", "fail-on");
+            "jobs", "jobs", "jdk", "jdk", "projectRoot", "project-root", "patience", "patience", "failOn", "fail-on",
+            "memoryModel", "memory-model");
 
     private final Map<String, String> values = new TreeMap<>();
 

@@ -76,6 +76,10 @@ abstract class SettingsMojo extends AbstractMojo {
     @Parameter(property = "bogorvm.patience")
     private String patience;
 
+    /** What a read may see: java or sc. By default java, or sc where that search grows too big. */
+    @Parameter(property = "bogorvm.memoryModel")
+    private String memoryModel;
+
     /** For the whole scan of a module. Five minutes by default. */
     @Parameter(property = "bogorvm.scanTime")
     private String scanTime;
@@ -125,6 +129,7 @@ abstract class SettingsMojo extends AbstractMojo {
             case "excludes" -> excludes;
             case "testData" -> testData;
             case "patience" -> patience;
+            case "memoryModel" -> memoryModel;
             case "scanTime" -> scanTime;
             case "failOn" -> failOn;
             case "baseline" -> baseline;

@@ -74,6 +74,13 @@ class ExtensionTest {
     }
 
     @Test
+    void theAnnotationOrTheBuildChoosesTheMemoryModel() {
+        assertThat(failure(Annotated.Unordered.class, "byDefault", Map.of())).hasMessageContaining("data is 0 (stale)");
+        run(Annotated.Unordered.class, "inOrder", Map.of()).assertStatistics(tests -> tests.succeeded(1));
+        run(Annotated.Unordered.class, "byDefault", Map.of("bogorvm.memoryModel", "sc")).assertStatistics(tests -> tests.succeeded(1));
+    }
+
+    @Test
     void aBadSettingIsNamed() {
         assertThat(failure(Annotated.Misspelt.class, "test", Map.of()))
                 .hasMessageContainingAll("@ModelCheck of fixtures.Annotated$Misspelt#test", "'soon'", "--time-limit");
