@@ -69,6 +69,7 @@ pub struct History {
     pub contents: Contents,
     /// By age.
     pub stores: Vec<Store>,
+    /// In the order of [`View::key`].
     pub bounds: Vec<(View, u16)>,
 }
 
@@ -76,6 +77,21 @@ pub struct History {
 pub struct Histories(pub Vec<History>);
 
 impl View {
+    /// Threads come first.
+    #[inline]
+    fn key(self) -> u128 {
+        let (kind, object, offset, number) = match self {
+            View::Thread(id) => (0, Ref::NULL, 0, id.0),
+            View::Pending(id) => (1, Ref::NULL, 0, id.0),
+            View::Fenced(id) => (2, Ref::NULL, 0, id.0),
+            View::Total => (3, Ref::NULL, 0, 0),
+            View::Ended => (4, Ref::NULL, 0, 0),
+            View::Channel(object, offset) => (5, object, offset, 0),
+            View::Message(object, offset, age) => (6, object, offset, age),
+        };
+        kind << 112 | u128::from(object.0) << 80 | u128::from(offset) << 16 | u128::from(number)
+    }
+
     pub fn object(self) -> Option<Ref> {
         if let View::Channel(object, _) | View::Message(object, ..) = self { Some(object) } else { None }
     }
@@ -95,15 +111,30 @@ impl History {
         self.stores.len() as u16 - 1
     }
 
+    #[inline]
+    fn find(&self, view: View) -> Result<usize, usize> {
+        let key = view.key();
+        match view {
+            View::Thread(_) => {
+                let index = self.bounds.iter().take_while(|it| it.0.key() < key).count();
+                self.bounds.get(index).filter(|it| it.0 == view).map_or(Err(index), |_| Ok(index))
+            }
+            _ => self.bounds.binary_search_by_key(&key, |it| it.0.key()),
+        }
+    }
+
+    #[inline]
     pub fn bound(&self, view: View) -> u16 {
-        self.bounds.iter().find(|it| it.0 == view).map_or(self.oldest(), |it| it.1)
+        self.find(view).map_or(self.oldest(), |index| self.bounds[index].1)
     }
 
     /// The view no longer allows anything older than this.
     pub fn tighten(&mut self, view: View, age: u16) {
-        if age < self.bound(view) {
-            self.bounds.retain(|it| it.0 != view);
-            self.bounds.push((view, age));
+        if age < self.oldest() {
+            match self.find(view) {
+                Ok(index) => self.bounds[index].1 = age.min(self.bounds[index].1),
+                Err(index) => self.bounds.insert(index, (view, age)),
+            }
         }
     }
 
@@ -132,7 +163,12 @@ impl Histories {
 
     /// Whether [`Histories::pass_on`] would change anything.
     pub fn teaches(&self, from: View, to: View) -> bool {
-        self.0.iter().any(|history| history.bound(from) < history.bound(to))
+        let is_news = |history: &History| match (from, to) {
+            // A thread's bound is the quicker to find, and often settles it.
+            (View::Thread(_), _) => history.bound(from) < history.oldest() && history.bound(from) < history.bound(to),
+            _ => history.bound(to) > 0 && history.bound(from) < history.bound(to),
+        };
+        self.0.iter().any(is_news)
     }
 
     /// One view learns all that another knows.
@@ -170,7 +206,7 @@ impl Histories {
     }
 
     pub fn has_message(&self, object: Ref, offset: u64, age: u16) -> bool {
-        self.0.iter().flat_map(|history| &history.bounds).any(|it| it.0 == View::Message(object, offset, age))
+        self.0.iter().any(|history| history.find(View::Message(object, offset, age)).is_ok())
     }
 
     fn renumber_messages(&mut self, object: Ref, offset: u64, renumber: impl Fn(u16) -> Option<u16>) {
@@ -230,6 +266,7 @@ impl Histories {
                     *object = forward(*object);
                 }
             }
+            history.bounds.sort_unstable_by_key(|it| it.0.key());
         }
     }
 }

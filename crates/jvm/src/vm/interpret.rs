@@ -74,7 +74,7 @@ impl Vm {
     #[inline(never)]
     fn run_fast<const FAST: u8, const SINGLE: bool>(&mut self) -> Exit {
         let mixes = FAST == Fast::Weak as u8 && self.settings.mixed && self.reduces();
-        let has_histories = FAST == Fast::Weak as u8 && !self.state.histories.now().is_empty();
+        let may_freeze = FAST == Fast::Weak as u8 && self.knows_old_stores();
         let Vm { stack, state, budget, facts, permanents, dispatch, step, .. } = self;
         // Between the joins of a group, each use of a class that another thread may have initialised has to be seen.
         let (heap, statics) = (&mut state.heap, if step.joined_group == 0 { &permanents.statics[..] } else { &[] });
@@ -264,7 +264,7 @@ impl Vm {
                     continue;
                 }
                 op @ (Op::Return { .. } | Op::ReturnRef { .. } | Op::ReturnVoid) => {
-                    require!(!(has_histories && code.freezes_final_fields()));
+                    require!(!(may_freeze && code.freezes_final_fields()));
                     let result = if let Op::Return { from } | Op::ReturnRef { from } = op { reg!(from) } else { 0 };
                     let resume = frames.pop().map(|returning| returning.resume);
                     Frame { code, pc, base, .. } = *frames.last().expect("a thread's first frame never returns");

@@ -29,6 +29,7 @@ use bogorvm_frontend::program::HEADER_WORDS;
 use graph::{Graph, Lasting};
 pub use portable::Codec;
 use private::{Walk, own_objects};
+use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::{Awoken, Demand, Heap, Histories, Ref, State, Stopwatch, Thread, ThreadId, Threads, Timer, Wait, World};
@@ -154,20 +155,15 @@ impl State {
 
     /// Encodings leave out the histories and views of garbage, so they must not stay to make equal states differ.
     pub fn drop_histories_of_garbage(&mut self) {
-        let is_young = |object: Ref| self.heap.lasting_name(object).is_none();
-        let objects = |it: &super::History| {
-            it.bounds.iter().filter_map(|it| it.0.object()).chain([it.object]).collect::<Vec<_>>()
-        };
-        let mut young: Vec<Ref> = self.histories.now().0.iter().flat_map(objects).filter(|&it| is_young(it)).collect();
-        if young.is_empty() {
-            return;
-        }
         self.fingerprint();
-        young.retain(|&object| !self.encoder.shared.has_found(&self.heap, object));
-        if !young.is_empty() {
+        let histories = &self.histories.now().0;
+        let of_views = histories.iter().flat_map(|it| &it.bounds).filter_map(|it| it.0.object());
+        let objects = histories.iter().map(|it| it.object).chain(of_views);
+        let garbage: FxHashSet<Ref> = objects.filter(|&it| !self.encoder.shared.has_found(&self.heap, it)).collect();
+        if !garbage.is_empty() {
             let histories = self.histories.change();
-            histories.drop_where(|history| young.contains(&history.object));
-            histories.forget(|view| view.object().is_some_and(|object| young.contains(&object)));
+            histories.drop_where(|history| garbage.contains(&history.object));
+            histories.forget(|view| view.object().is_some_and(|object| garbage.contains(&object)));
         }
     }
 

@@ -14,7 +14,7 @@ pub(super) const FREEZE: u64 = 3;
 
 impl Vm {
     /// Whether the running thread knows of a store that another could still miss.
-    pub(super) fn knows_old_stores(&self) -> bool {
+    pub(in crate::vm) fn knows_old_stores(&self) -> bool {
         self.state.histories.now().0.iter().any(|it| it.has_values() && it.bound(self.own_view()) < it.oldest())
     }
 
@@ -105,7 +105,9 @@ impl Vm {
         if let Some(histories) = self.state.histories.changed() {
             histories.trim(&threads);
         }
-        self.state.drop_histories_of_garbage();
+        if !self.state.histories.now().is_empty() {
+            self.state.drop_histories_of_garbage();
+        }
     }
 
     /// The running thread ends, and its slot may go to another.

@@ -12,8 +12,8 @@ use super::edges::FREEZE;
 use crate::facts::Fact;
 use crate::state::{Heap, History, Ref, View};
 
-/// Where the final fields reach more objects, the freeze covers all that the thread has written, as HotSpot's barrier does.
-const MAX_FROZEN_OBJECTS: usize = 256;
+/// Where the final fields reach more words, the freeze covers all that the thread has written, as HotSpot's barrier does.
+const MAX_FROZEN_WORDS: u32 = 1024;
 
 fn final_fields(class: &'static Class) -> impl Iterator<Item = &'static Field> {
     class.fields().iter().filter(|field| field.def.has(flag::FINAL) && !field.def.has(flag::STATIC))
@@ -24,9 +24,12 @@ impl Vm {
     pub(in crate::vm) fn freeze_final_fields(&mut self, object: Ref) -> Outcome {
         let (class, me) = (self.stack.top().code.method.class, self.own_view());
         let reached = self.reached_from_final_fields(object, class);
-        let is_frozen = |it: &History| {
+        let is_own_field = |it: &History| {
             it.object == object && final_fields(class).any(|field| 8 * u64::from(field.offset) == it.offset)
-                || reached.as_ref().is_none_or(|reached| reached.contains(&it.object))
+        };
+        // If a summary is not passed on, that only makes its variable concerned.
+        let is_frozen = |it: &History| {
+            it.has_values() && (is_own_field(it) || reached.as_ref().is_none_or(|reached| reached.contains(&it.object)))
         };
         if !self.state.histories.now().0.iter().any(|it| it.bound(me) < it.oldest() && is_frozen(it)) {
             return Ok(());
@@ -45,10 +48,10 @@ impl Vm {
         let heap = &self.state.heap;
         let references = final_fields(class).filter(|field| class.instance.references.contains(&field.offset));
         let mut waiting: Vec<Ref> = references.map(|field| heap.load_ref(object, field.offset)).collect();
-        let mut reached = FxHashSet::default();
+        let (mut reached, mut room) = (FxHashSet::default(), MAX_FROZEN_WORDS);
         while let Some(next) = waiting.pop() {
             if !next.is_permanent() && reached.insert(next) {
-                (reached.len() <= MAX_FROZEN_OBJECTS).then_some(())?;
+                room = room.checked_sub(if heap.references(next).next().is_some() { heap.size(next) } else { 1 })?;
                 waiting.extend(heap.references(next).map(|offset| heap.load_ref(next, offset)));
             }
         }
