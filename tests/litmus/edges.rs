@@ -42,6 +42,27 @@ const ORDERED: &[Handover] = &[
     ),
     ("Semaphore it = new Semaphore(0);", "it.release();", "it.acquire();"),
     ("Semaphore it = new Semaphore(0);", "it.release();", "if (it.availablePermits() == 0) return;"),
+    ("Semaphore it = new Semaphore(0);", "it.release();", "if (it.drainPermits() == 0) return;"),
+    (
+        "ReentrantLock it = new ReentrantLock();",
+        "it.lock(); flag.setOpaque(1); it.unlock();",
+        "if (flag.getOpaque() == 0 || it.isLocked()) return;",
+    ),
+    (
+        "static class Holder { static final Thread BY = Thread.currentThread(); static void use() { } }",
+        "Holder.use(); flag.setOpaque(1);",
+        "if (flag.getOpaque() == 0) return; Holder.use();",
+    ),
+    (
+        "int it;",
+        "java.lang.invoke.VarHandle.releaseFence(); it = 1;",
+        "if (it == 0) return; java.lang.invoke.VarHandle.acquireFence();",
+    ),
+    (
+        "String it;",
+        "it = new StringBuilder().append(12).append('x').toString();",
+        "var s = it; assert s == null || s.equals(\"12x\"); writer.join();",
+    ),
     ("CountDownLatch it = new CountDownLatch(1);", "it.countDown();", "it.await();"),
     ("CyclicBarrier it = new CyclicBarrier(2);", "it.await();", "it.await();"),
     ("Phaser it = new Phaser(1);", "it.arrive();", "it.awaitAdvance(0);"),
@@ -104,6 +125,45 @@ const UNORDERED: &[Handover] = &[
     ),
 ];
 
+/// Each has the reader fail before it joins, on something that the JDK reads or writes for the program.
+const STALE_THROUGH_THE_JDK: &[Handover] = &[
+    ("StringBuilder it = new StringBuilder();", "it.append(1);", "Thread.sleep(60_000); assert it.length() == 1;"),
+    ("char[] it;", "it = \"ab\".toCharArray();", "var s = it; assert s == null || s[0] == 'a';"),
+    ("byte[] it;", "it = \"ab\".getBytes();", "var s = it; assert s == null || s[0] == 'a';"),
+    (
+        "List<Integer> it = new ArrayList<>(); boolean is;",
+        "it.add(1); is = true;",
+        "assert !is || (\"\" + it).length() == 3;",
+    ),
+    ("boolean is;", "is = true;", "assert !is || Box.class.getDeclaredField(\"value\").getInt(box) == 1;"),
+    (
+        "boolean is;",
+        "is = true;",
+        "var get = java.lang.invoke.MethodHandles.lookup().findGetter(Box.class, \"value\", int.class);
+         try { if (is && (int) get.invokeExact(box) == 0) throw new Error(); } catch (Throwable e) { assert false; }",
+    ),
+    (
+        "static class Entry { int x; } Map<Integer, Entry> it;",
+        "var m = new ConcurrentHashMap<Integer, Entry>(); m.computeIfAbsent(1, k -> new Entry()).x = 1; it = m;",
+        "var m = it; assert m == null || m.get(1).x == 1;",
+    ),
+    (
+        "static class Twin implements Cloneable { int x = 1; Twin copy() throws Exception { return (Twin) clone(); } } Twin it = new Twin();",
+        "it = it.copy();",
+        "assert it.x == 1;",
+    ),
+    (
+        "List<Integer> it = new ArrayList<>(); boolean is;",
+        "new LinkedBlockingQueue<>(List.of(1)).drainTo(it); is = true;",
+        "assert !is || it.size() == 1;",
+    ),
+    (
+        "java.nio.ByteBuffer it;",
+        "it = java.nio.ByteBuffer.allocate(8).putInt(0, 4);",
+        "var b = it; assert b == null || b.capacity() == 8;",
+    ),
+];
+
 /// With `has_race`, the variable is concerned from the start, through another object.
 fn source(class: &str, (shared, writer, reader): Handover, has_race: bool) -> String {
     let race = if has_race { "decoy.value = 1;" } else { "" };
@@ -154,4 +214,10 @@ fn what_java_orders_is_never_stale() {
 #[test]
 fn nothing_else_orders_anything() {
     assert_all(UNORDERED, false, Verdict::Violation);
+}
+
+#[test]
+fn what_the_jdk_does_for_the_program_can_be_stale() {
+    let joined = |&(shared, writer, reader): &Handover| (shared, writer, &*format!("{reader} writer.join();").leak());
+    assert_all(&STALE_THROUGH_THE_JDK.iter().map(joined).collect::<Vec<_>>(), false, Verdict::Violation);
 }

@@ -66,6 +66,7 @@ impl Check<'_> {
         (request.job.peer, request.job.bounds.states) = (peer, most_states);
         results.warnings.extend(later.warnings);
 
+        let is_over_budget = matches!(&second, Ok(Ending::Report(it)) if it.limit == Some(Limit::States));
         let obstacle = match second {
             Ok(Ending::Report(mut second)) if second.verdict == Verdict::Violation => {
                 second.memory_model = Some(MemoryModel::Java);
@@ -84,7 +85,7 @@ impl Check<'_> {
                 return Ok(Ending::Report(second));
             }
             other if is_asked_for => return other,
-            Ok(Ending::Report(second)) if second.limit == Some(Limit::States) => {
+            _ if is_over_budget => {
                 format!("it had stored {}", count(request.job.statistics.states, "state"))
             }
             Ok(Ending::Report(second)) => {
@@ -95,9 +96,8 @@ impl Check<'_> {
             Err(error) => error.to_string(),
         };
         request.job.statistics = statistics;
-        first.notes.push(format!(
-            "the search under the Java memory model gave up when {obstacle}; --memory-model java goes on"
-        ));
+        let advice = if is_over_budget { "; --memory-model java goes on" } else { "" };
+        first.notes.push(format!("the search under the Java memory model gave up when {obstacle}{advice}"));
         Ok(sequentially_consistent(first, variables).into())
     }
 }

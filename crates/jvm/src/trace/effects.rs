@@ -11,6 +11,7 @@ use crate::vm::{Effect, Event, Vm};
 const MAX_EFFECTS_IN_LINE: usize = 6;
 const MAX_PRINTED: usize = 40;
 const ELLIPSIS: &str = "...";
+pub(super) const STALE: &str = "(stale)";
 
 impl Explainer {
     /// None if the event is not worth a line. Empty if it is worth one, but there is nothing to add to the source.
@@ -122,8 +123,9 @@ pub fn add(effects: &mut Vec<String>, effect: &str) {
     }
     if !effect.is_empty() && effects.iter().all(|earlier| earlier != effect) {
         if effects.len() >= MAX_EFFECTS_IN_LINE {
-            effects.truncate(MAX_EFFECTS_IN_LINE - 2);
+            let stale = effects.drain(MAX_EFFECTS_IN_LINE - 2..).find(|it| it.ends_with(STALE));
             effects.push(ELLIPSIS.to_owned());
+            effects.extend(stale);
         }
         effects.push(effect.to_owned());
     }

@@ -3,7 +3,7 @@
 use bogorvm_frontend::classfile::descriptor::Type;
 
 use super::Explainer;
-use super::effects::number;
+use super::effects::{STALE, number};
 use crate::vm::{Effect, Event, Vm};
 
 const FOR_PLAIN: &str = "to order them, have the reader first read a volatile field that the writer sets afterwards, such as the one through \
@@ -38,7 +38,7 @@ impl Explainer {
         });
         self.explain(if is_plain { FOR_PLAIN } else { FOR_MODES }.to_owned());
         if reads {
-            format!("{variable} is {own} (stale)")
+            format!("{variable} is {own} {STALE}")
         } else {
             format!("{variable}: {own} is lost behind {newest}")
         }

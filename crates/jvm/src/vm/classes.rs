@@ -3,6 +3,7 @@
 use bogorvm_engine::footprint::Resource;
 use bogorvm_frontend::program::{Class, HEADER_WORDS, Method};
 
+use super::weak::LIFE;
 use super::{Effect, Outcome, Role, Trap, Vm};
 use crate::facts::Fact;
 use crate::state::{Heap, Kind, Ref, Resume, Status, Timer};
@@ -51,6 +52,7 @@ impl Vm {
         match self.state.heap.load(statics, PROGRESS) {
             // These two never change again, so looking at them commutes with everything that follows.
             DONE => {
+                self.acquire_from(statics, LIFE);
                 if self.is_searching() && class.is_own() && !self.is_ready(class) {
                     self.end_run_of_joins();
                 }
@@ -121,6 +123,9 @@ impl Vm {
         self.gate(Role::Release, Resource::Initialiser(statics.id()).change())?;
         self.state.heap.store(statics, PROGRESS, if succeeded { DONE } else { FAILED }, Kind::Number);
         self.state.heap.set_owner(statics, None);
+        if self.step.is_weak && self.is_searching() {
+            self.release_to(statics, LIFE);
+        }
         if succeeded && !self.is_searching() {
             self.set_ready(class);
         }

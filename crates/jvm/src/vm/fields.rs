@@ -101,7 +101,9 @@ impl Vm {
         self.touch(&reads)?;
         self.review_bulk(&reads);
         for Touch { at, mode, .. } in reads {
-            self.write(Location { object: to, ..at }, mode, memory::read(&self.state.heap, at, mode));
+            let (target, value) = (Location { object: to, ..at }, memory::read(&self.state.heap, at, mode));
+            self.note_first_store(target, mode, value)?;
+            self.write(target, mode, value);
         }
         Ok(())
     }

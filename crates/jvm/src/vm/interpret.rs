@@ -75,9 +75,11 @@ impl Vm {
     fn run_fast<const FAST: u8, const SINGLE: bool>(&mut self) -> Exit {
         let mixes = FAST == Fast::Weak as u8 && self.settings.mixed && self.reduces();
         let may_freeze = FAST == Fast::Weak as u8 && self.knows_old_stores();
-        let Vm { stack, state, budget, facts, permanents, dispatch, step, .. } = self;
-        // Between the joins of a group, each use of a class that another thread may have initialised has to be seen.
-        let (heap, statics) = (&mut state.heap, if step.joined_group == 0 { &permanents.statics[..] } else { &[] });
+        // Each use of a class that another thread may have initialised has to be seen between the joins of a group,
+        // and while it can pass on a view.
+        let sees_uses = self.step.joined_group != 0 || FAST == Fast::Weak as u8 && self.may_learn_from_initialiser();
+        let Vm { stack, state, budget, facts, permanents, dispatch, .. } = self;
+        let (heap, statics) = (&mut state.heap, if sees_uses { &[] } else { &permanents.statics[..] });
         let Stack { frames, slots, .. } = &mut **stack;
         let may_access = |heap: &Heap, at: Location, mode: Mode, writes: bool| match FAST {
             _ if FAST == Fast::Everything as u8 => true,

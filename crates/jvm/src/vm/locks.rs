@@ -131,6 +131,9 @@ impl Vm {
         }
         let role = if releases { self.role_of_release(tag) } else { Role::Commit };
         self.shared_gate(sync, role, Resource::Synchroniser(sync.id()).change())?;
+        if self.step.is_weak && !releases {
+            self.acquire_from(sync, 8 * u64::from(self.sync_field(sync, "state").offset));
+        }
         let Some(new) = new else { return Ok(false) };
         self.set_count(sync, new);
         self.record(sync, Effect::Counts(old, new));
@@ -152,6 +155,7 @@ impl Vm {
     pub fn is_locked(&mut self, sync: Ref) -> Outcome<bool> {
         self.observe(Feature::ProbesLocks)?;
         self.shared_gate(sync, Role::Commit, Resource::Synchroniser(sync.id()).read())?;
+        self.acquire_from(sync, LOCK);
         Ok(self.state.heap.owner(sync).is_some())
     }
 

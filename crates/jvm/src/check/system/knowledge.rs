@@ -13,7 +13,7 @@ use crate::facts::{Fact, Facts, Feature};
 use crate::trace::FoundRace;
 use crate::vm::{Assumption, Assumptions, Finding, Findings, SPINS_FREELY, Vm};
 
-const NO_LOAD_BUFFERING: &str = "no read sees a write that is yet to run (load buffering) or a value out of thin air, and no long or double is torn";
+const NO_LOAD_BUFFERING: &str = "no read sees a write that is yet to run (load buffering) or a value out of thin air, no volatile read misses a volatile write that has run, and no long or double is torn";
 
 /// Both sites with their callers, and the variable.
 type RaceKey = ([(Site, Option<Site>); 2], Variable);

@@ -11,7 +11,7 @@
 //! first shares it, so a thread that knows of each store on its way to the object knows of them too.
 
 use bogorvm_frontend::classfile::flag;
-use bogorvm_frontend::program::{Class, Field, Shape};
+use bogorvm_frontend::program::{Class, Field, Shape, Variable};
 use rustc_hash::FxHashSet;
 
 use super::super::memory::Touch;
@@ -25,6 +25,24 @@ impl Vm {
         heap.class(at.object).field_at((at.offset / 8) as u32, heap.is_statics(at.object))
     }
 
+    /// The rest of this run may miss an edge that the variable would have carried, so the thread catches up with everything.
+    /// Then a failure that it goes on to find is a true one.
+    pub(super) fn concern(&mut self, variable: Variable) {
+        if !self.facts.is_concerned(variable) {
+            self.learn(Fact::Concerned(variable));
+            let me = self.own_view();
+            if self.state.histories.now().0.iter().any(|it| it.has_values() && it.bound(me) > 0) {
+                self.state
+                    .histories
+                    .change()
+                    .0
+                    .iter_mut()
+                    .filter(|it| it.has_values())
+                    .for_each(|it| it.tighten(me, 0));
+            }
+        }
+    }
+
     /// For the program's access to a variable of a shared object that is not concerned.
     pub(super) fn review_order(&mut self, touch: &Touch) {
         let (at, me, field) = (touch.at, self.own_view(), self.field_of(touch.at));
@@ -32,13 +50,13 @@ impl Vm {
         if field.is_some_and(|field| field.volatile) && is_volatile {
             return;
         } else if field.is_some_and(|field| field.volatile) || !is_volatile && !is_plain {
-            return self.learn(Fact::Concerned(at.variable));
+            return self.concern(at.variable);
         }
         let offset = if field.is_some() { at.offset } else { 0 };
         let index = self.state.histories.now().position(at.object, offset, Contents::Summary);
         let last = index.map(|index| &self.state.histories.now().0[index]);
         if last.is_some_and(|it| it.bound(me) > 0 && (touch.writes || is_plain || it.stores[0].is_plain)) {
-            self.learn(Fact::Concerned(at.variable));
+            self.concern(at.variable);
         } else if touch.writes && last.is_none_or(|it| it.bounds != [(me, 0)] || is_plain && !it.stores[0].is_plain) {
             // A later volatile write to one element must not hide a plain one to another.
             let is_plain = is_plain || last.is_some_and(|it| it.stores[0].is_plain);
@@ -70,14 +88,14 @@ impl Vm {
             && [from.touch(Mode::Plain, false), to.touch(Mode::Plain, true)].iter().any(is_concerned)
     }
 
-    /// The objects made since the base that the program's own accesses can lead to from this one.
+    /// The objects made since the base that this one leads to.
     pub(super) fn young_objects_from(&self, root: Ref) -> Vec<Ref> {
         let heap = &self.state.heap;
         let counts = |object: Ref| {
             !object.is_null()
                 && heap.lasting_name(object).is_none()
                 && !heap.has(object, Heap::IMMUTABLE)
-                && !super::trust::is_trusted(heap.class(object))
+                && heap.class(object) != self.known.string
         };
         let (mut objects, mut seen, mut scanned) =
             (Vec::from_iter(counts(root).then_some(root)), FxHashSet::from_iter([root]), 0);
@@ -93,12 +111,14 @@ impl Vm {
     pub(super) fn concern_all_that_is_reached(&mut self, root: Ref) {
         for object in self.young_objects_from(root) {
             let class = self.state.heap.class(object);
-            if let Shape::Array { elements, .. } = class.shape {
-                self.learn(Fact::Concerned(elements));
+            if super::trust::is_trusted(class) {
+                continue;
+            } else if let Shape::Array { elements, .. } = class.shape {
+                self.concern(elements);
             }
             for field in class.ancestry().flat_map(Class::fields) {
                 if !field.def.has(flag::STATIC | flag::FINAL | flag::VOLATILE) && !field.has_deliberate_races() {
-                    self.learn(Fact::Concerned(field.variable));
+                    self.concern(field.variable);
                 }
             }
         }

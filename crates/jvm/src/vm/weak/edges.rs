@@ -1,4 +1,4 @@
-//! The edges of happens-before that are no access: locks, a thread's start and end, permits and fences.
+//! The edges of happens-before that are no access: locks, a thread's start and end, a class's initialisation, permits and fences.
 //!
 //! An edge is a release of the running thread's view to a channel, and a later acquisition of it. Under sequential consistency there
 //! are no histories, so both do nothing.
@@ -16,6 +16,15 @@ impl Vm {
     /// Whether the running thread knows of a store that another could still miss.
     pub(in crate::vm) fn knows_old_stores(&self) -> bool {
         self.state.histories.now().0.iter().any(|it| it.has_values() && it.bound(self.own_view()) < it.oldest())
+    }
+
+    /// Whether a thread that has initialised a class knew more by then than the running thread does.
+    pub(in crate::vm) fn may_learn_from_initialiser(&self) -> bool {
+        let is_initialiser = |view| matches!(view, View::Channel(object, LIFE) if self.state.heap.is_statics(object));
+        let histories = &self.state.histories.now().0;
+        histories
+            .iter()
+            .any(|it| it.bounds.iter().any(|&(view, age)| is_initialiser(view) && age < it.bound(self.own_view())))
     }
 
     #[inline]

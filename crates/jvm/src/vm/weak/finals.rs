@@ -9,7 +9,6 @@ use rustc_hash::FxHashSet;
 
 use super::super::{Location, Outcome, Role, Vm};
 use super::edges::FREEZE;
-use crate::facts::Fact;
 use crate::state::{Heap, History, Ref, View};
 
 /// Where the final fields reach more words, the freeze covers all that the thread has written, as HotSpot's barrier does.
@@ -75,7 +74,7 @@ impl Vm {
             .collect();
         let reached = if unfinished.is_empty() { Vec::new() } else { self.young_objects_from(root) };
         for (_, class) in unfinished.into_iter().filter(|(object, _)| reached.contains(object)) {
-            final_fields(class).for_each(|field| self.learn(Fact::Concerned(field.variable)));
+            final_fields(class).for_each(|field| self.concern(field.variable));
         }
     }
 }

@@ -30,13 +30,14 @@
 //!
 //! From JLS 17.4: a read sees only a write that has run, which leaves out load buffering and values out of thin air. Longs and doubles
 //! do not tear. The writes to a location have one order even if they are plain, so once a thread knows of two writes that raced, it sees the
-//! same one each time. A volatile field's first value is never seen after its constructor has set it.
+//! same one each time. Volatile accesses are ordered as they run, so a volatile field of an object that was found through a race
+//! is not seen as it was before an earlier write.
 //!
 //! From Bender and Palsberg (OOPSLA 2019): they too forbid load buffering for opaque accesses, but not for plain ones. Their volatile
 //! access is a full fence on each side, which orders the accesses around it. Here, as in the JLS, it is ordered only with other volatile
 //! accesses and full fences. A store-store fence is as strong as a release fence, and a load-load fence as an acquire fence.
 //!
-//! Accesses of different sizes to the same bytes, `clone` of an object and bulk operations on buffers see the newest store.
+//! Accesses of different sizes to the same bytes, the reads of an object's `clone` and bulk operations on buffers see the newest store.
 
 mod concern;
 mod edges;
@@ -229,6 +230,19 @@ impl Vm {
                 self.pass_on(me, at.message(0));
             }
         }
+    }
+
+    /// For a field of a clone, which a thread that finds it through a race may see as it was before the copy.
+    pub(super) fn note_first_store(&mut self, at: Location, mode: Mode, value: u64) -> Outcome {
+        let touch = at.touch(mode, true);
+        let is_plain = self.step.is_weak && !self.step.is_alone && mode == Mode::Plain;
+        if is_plain && self.facts.is_concerned(at.variable) && self.is_programs(&touch) {
+            self.state.heap.publish(at.object);
+            // This write passes no gate, so the variable may still pass for a constant.
+            self.state.heap.set_flags(at.object, Heap::HAS_VIEWS);
+            self.add_store(&touch, 0, value)?;
+        }
+        Ok(())
     }
 
     fn drop_old_stores(&mut self, at: Location) {
