@@ -54,6 +54,13 @@ pub enum Feature {
     NamedBoundaries,
     /// Asks when a file was changed, so every change reads the clock.
     FileTimes,
+    /// Checks that a class of the JDK is linearizable, so no call is trusted to be atomic but that of an adder, with which
+    /// some of them count.
+    TestsJdkClass,
+    TestsAdder,
+    /// Checks that a class has this kind of progress.
+    ObstructionFreedom,
+    LockFreedom,
 }
 
 /// What has been learned, by names that mean the same in every process.

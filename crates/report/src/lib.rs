@@ -1,6 +1,7 @@
 //! The result of a check, as plain data. Serialising it gives the JSON report; displaying it, the text report.
 
 pub mod facts;
+pub mod history;
 mod junit;
 mod page;
 mod sarif;
@@ -161,6 +162,11 @@ pub enum Kind {
     Invariant {
         invariant: String,
     },
+    Linearizability {
+        history: Vec<history::Call>,
+    },
+    /// A call of a class that has to be lock-free or obstruction-free waits for another thread.
+    Blocking,
 }
 
 #[derive(Debug, Serialize)]
@@ -409,6 +415,10 @@ impl Kind {
         if let Kind::Assertion(thrown) | Kind::Exception(thrown) = self { Some(thrown) } else { None }
     }
 
+    fn history(&self) -> &[history::Call] {
+        if let Kind::Linearizability { history } = self { history } else { &[] }
+    }
+
     fn stem(&self) -> Option<usize> {
         if let Kind::Livelock { stem } = self { Some(*stem) } else { None }
     }
@@ -422,6 +432,8 @@ impl Kind {
             Kind::Race { .. } => "race",
             Kind::Exit { .. } => "exit",
             Kind::Invariant { .. } => "invariant",
+            Kind::Linearizability { .. } => "linearizability",
+            Kind::Blocking => "blocking",
         }
     }
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{Frame, Race, Report, Suite, TraceLine, Verdict, Violation};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
-const RULES: [(&str, &str); 9] = [
+const RULES: [(&str, &str); 11] = [
     ("assertion", "An assertion fails on some thread schedule"),
     ("exception", "An exception ends a thread on some schedule"),
     ("deadlock", "Threads wait for ever on some schedule"),
@@ -19,6 +19,8 @@ const RULES: [(&str, &str); 9] = [
     ("invariant", "An invariant of a model does not hold in some state"),
     ("incomplete", "The check left schedules uncovered"),
     ("unsupported", "The program needs something that has no model"),
+    ("linearizability", "No order of some calls on an object explains their results"),
+    ("blocking", "A call that has to make progress waits for another thread"),
 ];
 /// All but RFC 3986's unreserved characters.
 pub(crate) const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');

@@ -79,6 +79,10 @@ impl Display for Report {
 
 fn write_violation(out: &mut Formatter, violation: &Violation, trace: &[TraceLine]) -> fmt::Result {
     let is_thrown = violation.kind.thrown().is_some();
+    if let history @ [_, ..] = violation.kind.history() {
+        line!(out)?;
+        super::history::table(history).iter().try_for_each(|row| line!(out, "  {row}"))?;
+    }
     for ThreadReport { name, activity, stack, .. } in violation.threads.iter().filter(|thread| thread.involved) {
         line!(out)?;
         line!(out, "  {name} {activity}")?;

@@ -79,6 +79,10 @@ pub fn search<S: System>(system: &mut S, bounds: &Bounds, statistics: &mut Stati
             way.extend(shortest(&cycle, way.last().map_or(0, |edge| edge.to), |edge| edge.thread == thread));
         }
     }
+    // Where no thread is owed a turn, any way round will do.
+    if way.len() == stem {
+        way.extend(shortest(&cycle, entry, |_| true));
+    }
     if let Some(last) = way.last().filter(|last| last.to != entry) {
         way.extend(shortest(&cycle, last.to, |edge| edge.to == entry));
     }

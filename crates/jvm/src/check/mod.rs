@@ -6,6 +6,7 @@ mod harness;
 mod memory_model;
 mod notes;
 mod saved;
+mod sizes;
 mod stalls;
 mod system;
 
@@ -14,7 +15,7 @@ use std::time::Duration;
 
 use bogorvm_base::Error;
 use bogorvm_engine::limit::LONGEST_STRETCH;
-use bogorvm_engine::passes::{self, Subject};
+use bogorvm_engine::passes::Subject;
 use bogorvm_engine::search::{PassResult, Statistics, minimise};
 use bogorvm_frontend::classpath::{CopiedFolders, Sources};
 use bogorvm_frontend::program::{Class, Linker, Method};
@@ -191,6 +192,7 @@ impl<'a> Check<'a> {
             real_pools: options.real_pools || console == Console::Host,
             atomic_calls: options.atomic_calls,
             finds_livelocks: options.livelocks,
+            sizes: 0..u32::MAX,
             // A bound would be judged on threads that have swapped places.
             symmetry: options.symmetry && options.max_preemptions.is_none() && options.max_depth.is_none(),
             processors: options.processors.get(),
@@ -222,7 +224,8 @@ impl<'a> Check<'a> {
     }
 
     fn search_from_base(&self, system: &mut JavaSystem, request: &mut Request) -> Result<Ending, Error> {
-        let ending = match passes::search(system, &mut request.job) {
+        let (ending, proved_sizes) = sizes::search(system, request);
+        let ending = match ending {
             Ok(ending) => ending,
             Err(halt) => return self.stopped(&system.prefix, halt),
         };
@@ -251,6 +254,7 @@ impl<'a> Check<'a> {
             PassResult::Learned => unreachable!("a pass that learns is followed by another"),
         };
         system.complete(&mut report, &explainer, request.job.strategy.livelocks);
+        report.notes.extend(proved_sizes);
         let growing = (report.verdict == Verdict::Incomplete).then(|| explainer.growing_variable(&system.vm)).flatten();
         notes::explain_incomplete(&mut report, request, growing);
         match stall {

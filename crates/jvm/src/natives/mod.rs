@@ -7,6 +7,7 @@
 mod arrays;
 mod atomics;
 mod classes;
+mod histories;
 mod library;
 mod locks;
 mod math;
@@ -44,6 +45,7 @@ pub fn find(method: &Method) -> Option<Native> {
         unsafe_access::action,
         var_handles::action,
         verify::action,
+        histories::action,
     ];
     let queries = [
         objects::find,

@@ -37,7 +37,7 @@ pub fn action(class: &str, name: &str, _: &str) -> Option<Action> {
     })
 }
 
-fn pick(vm: Env, it: &Arguments) -> Outcome<u64> {
+pub(super) fn pick(vm: Env, it: &Arguments) -> Outcome<u64> {
     match it.word(0) {
         1 => Ok(0),
         ways @ ..=MAX_WAYS => vm.pick(ways as u32).map(u64::from),

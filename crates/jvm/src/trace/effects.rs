@@ -1,5 +1,6 @@
 //! A few words on what each event did.
 
+use bogorvm_base::escape::shortened;
 use bogorvm_engine::schedule::Cause;
 use bogorvm_frontend::classfile::descriptor::Type;
 use bogorvm_frontend::program::{HEADER_WORDS, Origin};
@@ -38,6 +39,12 @@ impl Explainer {
             (Effect::Initialises, _) => format!("initialises {}", vm.state().heap.class(event.object).simple_name()),
             (Effect::Throws, _) => format!("throws {}", vm.state().heap.class(event.object).simple_name()),
             (Effect::Prints(text), _) => format!("prints {}", quoted(text.trim_end())),
+            (Effect::BeginsHistory, _) => return None,
+            (Effect::Invokes(call), _) => format!("calls {}", shortened(call)),
+            (Effect::Returns(result), _) if result == "void" => "returns".to_owned(),
+            (Effect::Returns(result), _) if result.starts_with("throws ") => result.clone(),
+            (Effect::Returns(result), _) => format!("returns {}", shortened(result)),
+            (Effect::Isolates, _) => format!("suspends all but {}", name(event.object)),
             (Effect::Takes, None) => format!("takes {}", name(event.object)),
             (Effect::Retakes, None) => format!("takes {} back", name(event.object)),
             (Effect::Releases, None) => format!("releases {}", name(event.object)),

@@ -3,6 +3,7 @@
 mod capture;
 mod deadlock;
 mod effects;
+mod history;
 mod names;
 mod profile;
 mod races;
@@ -40,11 +41,19 @@ pub struct Explainer {
     capture: Option<capture::Capture>,
     /// A sentence for each different thing in the trace that only the Java memory model allows.
     reorderings: Vec<String>,
+    history: history::History,
 }
 
 impl Explainer {
     pub fn new(sources: Sources) -> Explainer {
-        Explainer { sources, names: Names::default(), stem: None, capture: None, reorderings: Vec::new() }
+        Explainer {
+            sources,
+            names: Names::default(),
+            stem: None,
+            capture: None,
+            reorderings: Vec::new(),
+            history: Default::default(),
+        }
     }
 
     /// The VM must be in the state that the schedule starts from, in the pass that found it.
@@ -69,7 +78,7 @@ impl Explainer {
         let mut report = match found.failure {
             Failure::Step => {
                 let halt = halt
-                    .filter(|it| matches!(it, Halt::Uncaught(..) | Halt::Exit(_) | Halt::Race(..)))
+                    .filter(|it| matches!(it, Halt::Uncaught(..) | Halt::Exit(_) | Halt::Race(..) | Halt::Breach(_)))
                     .expect(DOES_NOT_REPLAY);
                 self.capture_halt(vm, &halt);
                 self.stopped(vm, halt)?
@@ -124,7 +133,9 @@ impl Explainer {
         let mut gap = (dropped > 0).then(|| format!("after {} not shown", count(dropped, "operation")));
         let state_views = self.take_state_views(vm);
         for (index, event) in (dropped..).zip(events) {
-            let (Some(place), Some(effect)) = (event.place, self.effect(vm, &event)) else { continue };
+            let (Some(place), Some(effect)) = (self.follow_history(vm, &event), self.effect(vm, &event)) else {
+                continue;
+            };
             let (object, thread, at) = (event.thread, self.names.of(vm, event.thread), self.frame(place));
             if self.stem == Some(trace.len()) || trace.last().is_none_or(|last| last.thread != thread || last.at != at)
             {
@@ -156,6 +167,7 @@ impl Explainer {
             Halt::Unsupported(reason) => self.refusal(vm, reason, stack),
             Halt::Uncaught(exception, message) => self.uncaught(vm, exception, message),
             Halt::Race(race, writer) => self.unordered(vm, race, writer),
+            Halt::Breach(breach) => self.breach(vm, breach),
             Halt::Exit(status) => {
                 let threads = self.threads(vm, vec![(vm.current, format!("exits with status {status}"), stack)]);
                 Report::violation(Kind::Exit { status }, format!("the program exits with status {status}"), threads)
@@ -173,7 +185,9 @@ impl Explainer {
             .into_iter()
             .map(|id| (id, "keeps coming back here".to_owned(), self.stack(vm.state().threads.stack(id))));
         let involved = involved.collect();
-        Report::livelock(self.stem.unwrap_or(0), self.threads(vm, involved))
+        let mut report = Report::livelock(self.stem.unwrap_or(0), self.threads(vm, involved));
+        report.notes.extend(history::note_on_progress(vm));
+        report
     }
 
     /// After a replay: the names of the threads that could have run while time passed.

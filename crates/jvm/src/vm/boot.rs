@@ -139,7 +139,7 @@ impl Halt {
             Halt::Unsupported(reason) => reason,
             Halt::Limit(limit) => limit.to_string(),
             Halt::Uncaught(_, message) => message.unwrap_or_else(|| "an initialiser threw an exception".to_owned()),
-            Halt::Race(..) => unreachable!("one thread has no races"),
+            Halt::Race(..) | Halt::Breach(_) => unreachable!("these take several threads"),
             Halt::Exit(status) => format!("it exited with status {status}"),
             Halt::Base | Halt::Discarded | Halt::Unforeseen | Halt::NeedsRealLocks => {
                 "it did not run as it had in the check".to_owned()

@@ -91,6 +91,11 @@ pub enum Effect {
     Initialises,
     Throws,
     Prints(String),
+    /// These four are of a check of linearizability. The last one's object is the thread that runs alone from now on.
+    BeginsHistory,
+    Invokes(String),
+    Returns(String),
+    Isolates,
 }
 
 impl Recorder {
@@ -152,19 +157,12 @@ impl Vm {
             Effect::IsReordered { value: Type::Reference, own, newest, .. } => [own, newest].map(Ref::of),
             _ => [Ref::NULL; 2],
         };
-        let via = self.stack.library_receiver();
+        let (own, under_test) = (self.application_place(), self.place_under_test());
+        let via = self.stack.library_receiver().filter(|_| own.is_some() || under_test.is_none());
         let inside = self.visible_places().next().filter(|place| !place.class().is_own());
         let thread = self.thread().object;
-        let event = Event {
-            thread,
-            place: self.application_place(),
-            via,
-            inside,
-            object,
-            references,
-            other: Ref::NULL,
-            effect,
-        };
+        let event =
+            Event { thread, place: own.or(under_test), via, inside, object, references, other: Ref::NULL, effect };
         self.recorder.iter_mut().for_each(|recorder| recorder.push(event.clone()));
     }
 

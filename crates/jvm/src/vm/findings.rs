@@ -36,6 +36,8 @@ pub enum Finding {
     Warns(String),
     /// A harness has been asked for these, in a single run.
     Lists(Invocation),
+    /// A check of linearizability begins at the base, with scenarios of these sizes.
+    Sizes(Vec<String>),
     TestPassed,
     /// With the message of the test's assumption that failed.
     TestAborted(String),

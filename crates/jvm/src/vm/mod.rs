@@ -30,6 +30,7 @@ mod handles;
 mod identity;
 mod interpret;
 mod known;
+mod linearizability;
 mod loading;
 mod lock_cycles;
 mod locks;
@@ -70,6 +71,7 @@ pub use events::{Effect, Event, Recorder};
 pub use findings::{Finding, Findings, Invocation, MAX_INVOCATIONS, StepResult};
 pub use handles::Handles;
 pub use known::Known;
+pub use linearizability::{Breach, PROGRESS};
 pub use loading::{BINDING, DETAILS, NUMBERED, binding_name};
 pub use locks::{Request, Synchroniser};
 pub use memory::{Fence, Location, Mode};
@@ -146,6 +148,8 @@ pub struct Settings {
     pub atomic_calls: bool,
     pub symmetry: bool,
     pub finds_livelocks: bool,
+    /// Which of the sizes of scenario a check of linearizability tries.
+    pub sizes: std::ops::Range<u32>,
     pub processors: u16,
     /// In nanoseconds: threads stall for less than this in one run.
     pub patience: i64,
@@ -207,6 +211,8 @@ pub enum Halt {
     Exit(i32),
     /// With the thread that has made the write.
     Race(Unordered, Ref),
+    /// A class has failed its check of linearizability or progress.
+    Breach(Breach),
     Unsupported(String),
     Limit(Limit),
     Input(Error),

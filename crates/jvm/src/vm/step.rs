@@ -196,6 +196,9 @@ impl Vm {
                 self.uses(Resource::Everything.change());
             }
         }
+        if self.facts.has_any(&super::PROGRESS) && matches!(trap, Trap::Pause) {
+            trap = self.find_blocked_caller();
+        }
         if self.step.is_weak && matches!(trap, Trap::Pause) {
             self.trim_histories();
         }
@@ -227,7 +230,7 @@ impl Vm {
         }
         self.step = Progress {
             is_optimistic,
-            trusts_calls: is_optimistic && self.settings.atomic_calls,
+            trusts_calls: is_optimistic && self.settings.atomic_calls && !self.facts.has(Feature::TestsAdder),
             is_weak: self.settings.weak_memory,
             others_have_marks,
             first_nesting: self.footprint.nestings.len(),
@@ -249,7 +252,7 @@ impl Vm {
         let end = match halt.as_deref() {
             None => StepEnd::State,
             Some(Halt::Unforeseen | Halt::Discarded) => StepEnd::Abandoned,
-            Some(Halt::Uncaught(..) | Halt::Exit(_) | Halt::Race(..)) => StepEnd::Violation,
+            Some(Halt::Uncaught(..) | Halt::Exit(_) | Halt::Race(..) | Halt::Breach(_)) => StepEnd::Violation,
             Some(Halt::Base | Halt::NeedsRealLocks | Halt::Unsupported(_) | Halt::Limit(_) | Halt::Input(_)) => {
                 StepEnd::Stopped
             }
@@ -272,7 +275,9 @@ impl Vm {
     #[cold]
     fn confirm(&mut self, halt: Box<Halt>) -> Box<Halt> {
         let doubt = match *halt {
-            Halt::Uncaught(..) | Halt::Exit(_) | Halt::Race(..) | Halt::Unsupported(_) => self.doubt_about_path(),
+            Halt::Uncaught(..) | Halt::Exit(_) | Halt::Race(..) | Halt::Breach(_) | Halt::Unsupported(_) => {
+                self.doubt_about_path()
+            }
             Halt::Discarded => self.doubt_about_joins(),
             _ => None,
         };

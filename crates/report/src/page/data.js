@@ -25,7 +25,16 @@
  * @property {[number, string][]} inside
  * @property {Delta} changes
  *
+ * @typedef {object} Call
+ * @property {string} thread
+ * @property {string} call
+ * @property {?string} result
+ * @property {number} start
+ * @property {?number} end
+ * @property {boolean} unexplained
+ *
  * @typedef {object} Violation
+ * @property {Call[]} history
  * @property {string} kind
  * @property {?number} stem
  * @property {number} preemptions

@@ -21,6 +21,7 @@ const SCRIPT: &str = concat!(
     include_str!("locks.js"),
     include_str!("state.js"),
     include_str!("player.js"),
+    include_str!("history.js"),
     include_str!("summary.js"),
     include_str!("page.js"),
 );
@@ -81,7 +82,7 @@ impl Page<'_> {
             let causes: Vec<Value> =
                 causes.map(|it| json!({"exception": it.exception, "message": it.message, "stack": self.stack(&it.stack)})).collect();
             let (kind, stem) = (violation.kind.name(), violation.kind.stem());
-            json!({"kind": kind, "stem": stem, "preemptions": violation.preemptions, "involved": involved, "causes": causes})
+            json!({"kind": kind, "stem": stem, "preemptions": violation.preemptions, "involved": involved, "causes": causes, "history": violation.kind.history()})
         });
         let races: Vec<Value> = (report.races.iter())
             .map(|race| json!({"field": race.field, "accesses": race.accesses.each_ref().map(|it| json!({"place": self.place(&it.at), "writes": it.writes}))}))

@@ -30,6 +30,8 @@ const FAILURES = {
     exception: "A thread can die of an exception.",
     exit: "The program can exit with an error.",
     invariant: "The model can reach a state that it must not.",
+    linearizability: "Calls that overlap can give results that they never give one at a time.",
+    blocking: "A suspended thread can hold up the others.",
 };
 
 /** @param {Timeline} timeline @param {(thread: number | undefined, place: Place) => void} visit */
@@ -81,6 +83,7 @@ function summary(timeline, visit) {
         ),
         more.length > 0 && el("pre", "message", headline),
         ...(changes ?? []).map((change) => el("p", "notice", `Note: ${change} since this schedule was saved.`)),
+        !!violation?.history.length && callsInTime(timeline, violation.history),
         cards.length > 0 && set(el("div", "sides", ...cards), { id: "involved" }),
         rest.length > 0 && el("details", "", el("summary", "", `${rest.length} more`), el("div", "sides", ...rest)),
     );

@@ -35,6 +35,8 @@ pub struct Knowledge {
     /// Those that the models have put in their own words.
     pub stated: BTreeSet<String>,
     pub test: TestResults,
+    /// Those of the check of linearizability that begins at the base.
+    pub sizes: Vec<String>,
     pub races: Vec<FoundRace>,
     seen_races: FxHashSet<RaceKey>,
     pub outcomes: BTreeSet<Vec<u8>>,
@@ -84,6 +86,7 @@ impl Knowledge {
                 }
             }
             Finding::Assumes(words) => self.stated.insert(words),
+            Finding::Sizes(sizes) => return self.sizes = sizes,
             Finding::TestPassed => !std::mem::replace(&mut self.test.has_passed, true),
             Finding::TestAborted(message) => self.test.abort.is_none() && self.test.abort.replace(message).is_none(),
             Finding::Warns(words) => self.test.warnings.insert(words),
@@ -146,6 +149,9 @@ impl Knowledge {
         self.test.abort = self.test.abort.take().or(other.test.abort);
         self.test.warnings.extend(other.test.warnings);
         self.stated.extend(other.stated);
+        if self.sizes.is_empty() {
+            self.sizes = other.sizes;
+        }
         self.has_ended_run |= other.has_ended_run;
         self.races.extend(other.races);
         self.seen_races.extend(other.seen_races);

@@ -26,7 +26,7 @@ use rustc_hash::FxHashMap;
 use crate::facts::{Fact, Facts, Feature};
 use crate::state::{Codec, Frame, Image, Mark, State, Status, ThreadId, Timer};
 use crate::trace::{Explainer, FoundRace, Profiler};
-use crate::vm::{Assumption, Assumptions, Delta, Findings, Halt, StepResult, Vm};
+use crate::vm::{Assumption, Assumptions, Delta, Findings, Halt, Settings, StepResult, Vm};
 
 /// A prime, so that the sample does not keep step with a loop.
 const STEPS_IN_SAMPLE: u64 = 31;
@@ -120,6 +120,16 @@ impl JavaSystem {
 
     pub(super) fn test_results(&self) -> TestResults {
         self.knowledge.test.clone()
+    }
+
+    pub(super) fn sizes(&self) -> &[String] {
+        &self.knowledge.sizes
+    }
+
+    /// For the passes from now on.
+    pub(super) fn change_settings(&mut self, change: impl Fn(&mut Settings)) {
+        change(&mut Arc::make_mut(&mut self.prefix).settings);
+        change(&mut self.vm.settings);
     }
 
     pub(super) fn take_halt(&mut self) -> Halt {
@@ -400,6 +410,10 @@ impl System for JavaSystem {
     }
 
     fn threads_owed_a_turn(&mut self) -> Vec<u32> {
+        // A lock-free class cannot count on any thread's getting a turn.
+        if self.vm.facts.has(Feature::LockFreedom) && self.vm.callers_under_test().next().is_some() {
+            return Vec::new();
+        }
         let owed =
             self.vm.state().threads.live().filter(|(_, thread)| self.vm.can_run(thread) || thread.timer != Timer::None);
         let exclusive = self.vm.exclusive_thread();
@@ -455,6 +469,7 @@ impl System for JavaSystem {
                     stack.iter().find(|place| !place.class().is_test_library).map_or(0, |place| place.site().0);
                 u64::from(self.vm.state().heap.class_id(exception)) << 32 | u64::from(origin)
             }
+            Halt::Breach(_) => u64::MAX - 1,
             _ => u64::MAX,
         }
     }

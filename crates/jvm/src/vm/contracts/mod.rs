@@ -158,9 +158,15 @@ impl Vm {
         (entry, subject, self.tag(entry.family, subject))
     }
 
+    #[inline]
+    fn is_under_test(&self, family: Family) -> bool {
+        self.facts.has(Feature::TestsJdkClass) && family != Family::Adder
+    }
+
     fn is_trusted(&self, family: Family, tag: Tag) -> bool {
         // The JDK's lists of threads would be changed inside a section, and looked at outside.
-        !(self.knows_of_any(Topic::Overlapped, tag)
+        !(self.is_under_test(family)
+            || self.knows_of_any(Topic::Overlapped, tag)
             || family == Family::Executor && self.facts.has(Feature::ThreadExit))
     }
 
@@ -179,6 +185,8 @@ impl Vm {
                 continue;
             } else if open == Some(Activation { depth, code: frame.code.key }) {
                 return Position::InSection;
+            } else if self.is_under_test(Entry::of(contract).family) {
+                break;
             }
             let (entry, _, tag) = self.call_in(&self.stack, frame);
             if entry.is_atomic() {

@@ -16,6 +16,7 @@
 mod actions;
 mod base;
 mod direct_memory;
+mod histories;
 mod library;
 mod loading;
 mod objects;
