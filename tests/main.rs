@@ -9,6 +9,7 @@ mod differential;
 mod files;
 mod host;
 mod library;
+mod linearizability;
 mod litmus;
 mod models;
 mod oracle;

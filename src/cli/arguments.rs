@@ -197,6 +197,9 @@ pub struct Check {
     /// Exit with 0 if a bound leaves the search incomplete
     #[arg(long)]
     pub accept_incomplete: bool,
+    /// After a violation, try small edits for this long, and show those that are then verified [default: 10s]
+    #[arg(long, value_name = "TIME", value_parser = duration, num_args = 0..=1, require_equals = true, default_missing_value = "10s")]
+    pub suggest_fix: Option<Duration>,
     /// End when standard input closes, so that a check does not outlive the tool that started it
     #[arg(long)]
     pub end_with_stdin: bool,

@@ -51,16 +51,24 @@ pub fn run(check: &Check, reuse: &mut Reuse, last: Option<&Suite>) -> Result<Sui
             Subject::Program(program) => Some((program, &item.options)),
             Subject::Model(_) => None,
         };
-        match saved.and_then(|saved| replay(saved, Replay { program, page: item.page, debug_port: None }).ok()) {
+        let mut report = match saved
+            .and_then(|saved| replay(saved, Replay { program, page: item.page, debug_port: None }).ok())
+        {
             Some(mut again) if again.verdict == Verdict::Violation => {
                 (again.changes, again.is_retried) = (None, true);
-                Ok(again)
+                again
             }
             _ => {
                 let progress = Arc::<Progress>::default();
-                progress::while_running(&progress, || worklist.search(item, Request::new(&item.options), &progress))
+                progress::while_running(&progress, || worklist.search(item, Request::new(&item.options), &progress))?
             }
+        };
+        if let (Some((program, options)), Some(budget), Verdict::Violation) =
+            (program, check.suggest_fix, report.verdict)
+        {
+            program.suggest_fixes(&mut report, item.test.as_ref(), options, budget);
         }
+        Ok(report)
     })
 }
 
@@ -98,6 +106,12 @@ impl Worklist {
         };
         let translations = match read_bir(&inputs)? {
             Bir::Model(_) if selection.is_some() => return Err(Error::Usage("a model has no JUnit tests".into())),
+            Bir::Model(_) if check.suggest_fix.is_some() => {
+                return Err(Error::Usage("--suggest-fix is for Java programs".into()));
+            }
+            Bir::Translations(printed) if check.suggest_fix.is_some() && !printed.is_empty() => {
+                return Err(Error::Usage("--suggest-fix needs class files, not their printed BIR".into()));
+            }
             Bir::Model(model) => return only(Subject::Model(model), check.options()),
             Bir::Translations(translations) => translations,
         };

@@ -55,6 +55,7 @@ pub fn refuse_misfits(check: &Check, options: &Options) -> Result<(), Error> {
     let is_sampling = matches!(options.search, Search::Random | Search::Pct | Search::Pos);
     let misfits = [
         (check.watch, "--watch"),
+        (check.suggest_fix.is_some(), "--suggest-fix"),
         (options.profile, "--profile"),
         (options.delta, "--delta"),
         (options.max_preemptions.is_some(), "--preemptions"),

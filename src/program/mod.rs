@@ -1,6 +1,7 @@
 //! A Java program: its classes, and the checks that start from its `main` or its tests.
 
 mod entry;
+mod fixes;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod identity;
@@ -49,6 +50,12 @@ fn temporary_api() -> std::io::Result<tempfile::NamedTempFile> {
     Ok(jar)
 }
 
+fn new_linker(jdk: Arc<Jdk>, class_path: &Arc<ClassPath>) -> Linker {
+    let mut linker = Linker::new(jdk, class_path, embedded::CLASSES, bogorvm_jvm::has_native);
+    linker.contract_of = bogorvm_jvm::contract_of;
+    linker
+}
+
 impl Program {
     pub fn open(inputs: &Inputs) -> Result<Program, Error> {
         Program::open_with(inputs, &mut Reuse::default())
@@ -79,8 +86,7 @@ impl Program {
                 .noting(reuse.resources.clone()),
         );
         reuse.files = class_path.files();
-        let mut linker = Linker::new(jdk, &class_path, embedded::CLASSES, bogorvm_jvm::has_native);
-        linker.contract_of = bogorvm_jvm::contract_of;
+        let mut linker = new_linker(jdk, &class_path);
         linker.translations.clone_from(&reuse.translations);
         for path in &printed {
             match sources.iter().find(|source| source.path == *path) {

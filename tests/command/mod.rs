@@ -11,6 +11,7 @@ mod cluster;
 mod delta;
 mod everyday;
 mod files;
+mod fixes;
 mod installation;
 mod jpf;
 mod memory_model;

@@ -242,6 +242,19 @@ def test_a_livelock_goes_round(page: Page) -> None:
     assert "repeat for ever" in page.text("#lanes .loop")
 
 
+def test_a_history_has_a_bar_for_each_call(page: Page) -> None:
+    page.check("java-samples/LinearizableDeque.java")
+    assert page.text("#history .unexplained") == "pollFirst(): 1"
+    late, inside = (page.one(f"#history .call{it}").rect for it in (".unexplained", ":nth-last-of-type(1)"))
+    assert len(page.all("#history .call")) == 4
+    assert late["y"] != inside["y"] and late["x"] < inside["x"] < late["x"] + late["width"]
+
+
+def test_a_fix_shows_its_diff(page: Page) -> None:
+    page.check("tests/cases/memory/StopFlagBug.java", "--livelocks", "--suggest-fix")
+    assert "+    static volatile boolean stop" in page.text("#fix-1 pre")
+
+
 def test_a_verified_run(page: Page) -> None:
     page.check("java-samples/LostUpdateFixed.java", "--profile", "--outcomes")
     page.press(Keys.LEFT, "b")

@@ -1,6 +1,7 @@
 //! The result of a check, as plain data. Serialising it gives the JSON report; displaying it, the text report.
 
 pub mod facts;
+pub mod fix;
 pub mod history;
 mod junit;
 mod page;
@@ -93,6 +94,8 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub violation: Option<Violation>,
     pub trace: Vec<TraceLine>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fixes: Vec<fix::Fix>,
     pub races: Vec<Race>,
     /// Failures that do not fail the test.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -300,6 +303,7 @@ impl Report {
             refusal: Refusal::default(),
             violation: None,
             trace: Vec::new(),
+            fixes: Vec::new(),
             races: Vec::new(),
             assumptions: Vec::new(),
             notes: Vec::new(),
@@ -446,6 +450,13 @@ impl Frame {
             (None, Some(line)) => format!("{}:{line}", self.class),
             (_, None) => self.method_name(),
         }
+    }
+
+    /// Its source's path, from the working folder if it is inside. Of one in a jar, only the name is known.
+    pub fn source_path(&self) -> String {
+        let canonical = |path: &std::path::Path| path.canonicalize().ok();
+        let Some(path) = self.path.as_deref().and_then(canonical) else { return self.file.clone().unwrap_or_default() };
+        canonical(".".as_ref()).and_then(|here| path.strip_prefix(here).ok()).unwrap_or(&path).display().to_string()
     }
 
     pub fn method_name(&self) -> String {

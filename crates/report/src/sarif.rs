@@ -6,6 +6,7 @@ use bogorvm_base::escape::printable;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use super::fix::{Fix, Replacement};
 use super::{Frame, Race, Report, Suite, TraceLine, Verdict, Violation};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -82,7 +83,25 @@ impl Log<'_> {
         if let Some(violation) = report.violation.as_ref().filter(|_| !report.trace.is_empty()) {
             result["codeFlows"] = json!([{"threadFlows": self.thread_flows(&report.trace, violation)}]);
         }
+        let fixes: Vec<Value> = report.fixes.iter().filter_map(|fix| self.fix(fix)).collect();
+        if !fixes.is_empty() {
+            result["fixes"] = fixes.into();
+        }
         Some(result)
+    }
+
+    /// A region that ends at the first column of a line takes in the end of the line before (3.30.2).
+    fn fix(&self, fix: &Fix) -> Option<Value> {
+        let replacement = |Replacement { lines, text }: &Replacement| {
+            let region = json!({"startLine": lines.start, "startColumn": 1, "endLine": lines.end, "endColumn": 1});
+            json!({"deletedRegion": region, "insertedContent": {"text": text}})
+        };
+        let changes = fix.files.iter().map(|file| {
+            let location = json!({"uri": self.uri(&file.at)?, "uriBaseId": "%SRCROOT%"});
+            Some(json!({"artifactLocation": location, "replacements": Vec::from_iter(file.replacements.iter().map(replacement))}))
+        });
+        let changes = changes.collect::<Option<Vec<_>>>().filter(|it| !it.is_empty())?;
+        Some(json!({"description": message(&fix.words()), "artifactChanges": changes}))
     }
 
     /// One for each thread, which ends where the violation finds it. `executionOrder` interleaves them.

@@ -1,7 +1,6 @@
 //! The text report, in the manner of a compiler's diagnostics.
 
 use std::fmt::{self, Display, Formatter};
-use std::path::Path;
 
 use bogorvm_base::escape::{printable, shortened};
 use bogorvm_base::wording::count;
@@ -47,6 +46,11 @@ impl Display for Report {
             write_branching(out, &self.branching)?;
         }
         write_races(out, &self.races)?;
+        for (number, fix) in (1..).zip(&self.fixes) {
+            line!(out)?;
+            line!(out, "fix {number}: {}", fix.words())?;
+            fix.files.iter().flat_map(|file| file.diff.lines()).try_for_each(|row| line!(out, "  {row}"))?;
+        }
         self.warnings.iter().try_for_each(|warning| line!(out).and_then(|()| line!(out, "warning: {warning}")))?;
         self.profile.iter().try_for_each(|profile| write_profile(out, profile))?;
         if !self.assumptions.is_empty() {
@@ -169,14 +173,12 @@ fn described(frame: &Frame) -> String {
     }
 }
 
-/// A location that an editor's terminal can open: with the source's path, from the working folder if it is inside.
+/// A location that an editor's terminal can open.
 fn link(frame: &Frame) -> String {
-    let canonical = |path: &Path| path.canonicalize().ok();
-    let (Some(path), Some(line)) = (frame.path.as_deref().and_then(canonical), frame.line) else {
-        return frame.location();
-    };
-    let here = canonical(Path::new("."));
-    format!("{}:{line}", here.and_then(|here| path.strip_prefix(here).ok()).unwrap_or(&path).display())
+    frame
+        .line
+        .filter(|_| frame.path.is_some())
+        .map_or_else(|| frame.location(), |line| format!("{}:{line}", frame.source_path()))
 }
 
 fn write_trace(out: &mut Formatter, trace: &[TraceLine], stem: Option<usize>) -> fmt::Result {

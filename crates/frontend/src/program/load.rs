@@ -181,11 +181,14 @@ impl Linker {
 
     pub(super) fn read_application_class(&self, name: &str) -> Result<ClassDef, LinkError> {
         let found = self.class_path().class(name)?.ok_or_else(|| LinkError::MissingClass(name.to_owned()))?;
-        let def = ClassDef::read(found.bytes.leak()).map_err(|cause| damaged(name, &found.origin, cause))?;
+        let mut def = ClassDef::read(found.bytes.leak()).map_err(|cause| damaged(name, &found.origin, cause))?;
         self.refuse_too_new(&def)?;
         let fault = match classfile::validate(&def).and_then(|()| classfile::check_declarations(&def)) {
             Err(cause) => cause,
             Ok(()) if def.name != name => Malformed::new(format!("it holds class {}", dotted(def.name))),
+            Ok(()) if self.rewrite.as_ref().is_some_and(|rewrite| rewrite(&mut def).is_none()) => {
+                Malformed::new("an edit does not fit it")
+            }
             Ok(()) => return Ok(def),
         };
         Err(damaged(name, &found.origin, fault).into())

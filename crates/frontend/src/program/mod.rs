@@ -51,11 +51,15 @@ use crate::translate::{self, Source};
 /// Whether the checker has its own version of a JDK method.
 pub type HasNative = fn(&Method) -> bool;
 
+/// Changes a class of the class path as it is read. Gives none if it cannot.
+pub type Rewrite = Box<dyn Fn(&mut ClassDef) -> Option<()> + Send + Sync>;
+
 pub struct Linker {
     pub jdk: Arc<Jdk>,
     /// A linker lives for ever, but its program's jars must not stay open.
     class_path: Weak<ClassPath>,
     pub translations: Option<Arc<Translations>>,
+    pub rewrite: Option<Rewrite>,
     pub contract_of: fn(&Method) -> Contract,
     printed: BTreeMap<&'static str, Printed>,
     embedded: Embedded,
@@ -138,6 +142,7 @@ impl Linker {
             jdk,
             class_path: Arc::downgrade(class_path),
             translations: None,
+            rewrite: None,
             contract_of: |_| Contract::NONE,
             printed: BTreeMap::new(),
             embedded,

@@ -47,6 +47,7 @@
  * @property {{field: string, changes: number, values: number}[]} fields
  *
  * @typedef {object} Check One report.
+ * @property {{edits: string[], files: {diff: string}[]}[]} fixes
  * @property {?string} name
  * @property {string} verdict
  * @property {string} headline

@@ -106,6 +106,7 @@ impl Page<'_> {
             "branching": branching,
             "assumptions": report.assumptions,
             "notes": Vec::from_iter(report.warnings.iter().chain(&report.notes)),
+            "fixes": report.fixes,
             "outcomes": report.outcomes,
             "profile": report.profile,
             "changes": report.changes,

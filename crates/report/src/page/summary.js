@@ -120,6 +120,9 @@ function details(check) {
         "div",
         "details",
         !violation && check.stats.states > 0 && figures(check.stats),
+        ...check.fixes.map(({ edits, files }, index) =>
+            part(`fix-${index + 1}`, `Fix ${index + 1}`, edits.join(", and "), ...files.map(({ diff }) => el("pre", "message", diff))),
+        ),
         notes.length > 0 &&
             part("notes", "Notes", "More about this verdict.", el("ul", "", ...notes.map((text) => el("li", "", text)))),
         races.length > 0 &&
