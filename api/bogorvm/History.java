@@ -57,8 +57,8 @@ final class History {
         throw new AssertionError();
     }
 
-    /** No thread can go on. Fails unless the calls that have not returned have to wait. */
-    void end() {
+    /** Gives false if a call can still run. Otherwise fails unless the calls that have not returned have to wait. */
+    boolean end() {
         throw new AssertionError();
     }
 
@@ -77,6 +77,10 @@ final class History {
     }
 
     static int pick(long ways) {
+        throw new AssertionError();
+    }
+
+    static void warn(String words) {
         throw new AssertionError();
     }
 

@@ -89,7 +89,7 @@ public final class Linearizability<S> {
 
     /** Also proves that a call returns whenever all other threads are suspended. */
     public Linearizability<S> obstructionFree() {
-        progress = History.OBSTRUCTION_FREE;
+        progress = Math.max(progress, History.OBSTRUCTION_FREE);
         return this;
     }
 

@@ -1,11 +1,13 @@
 package bogorvm;
 
+import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 
@@ -16,8 +18,8 @@ final class Operation {
             Arrays.asList(byte.class, short.class, int.class, long.class, float.class, double.class);
     private static final List<Class<?>> BOXES =
             Arrays.asList(Byte.class, Short.class, Integer.class, Long.class, Float.class, Double.class);
-    private static final Object NOTHING = new Described("void");
-    private static final Object ITSELF = new Described("this");
+    private static final Object NOTHING = new Described("void", null);
+    private static final Object ITSELF = new Described("this", null);
 
     Predicate<Object> guard;
     String role;
@@ -54,15 +56,49 @@ final class Operation {
             if (isVoid || result == target) {
                 return isVoid ? NOTHING : ITSELF;
             }
-            return result != null && result.getClass().isArray() ? new Described(describe(result)) : result;
+            return result != null && result.getClass().isArray() ? new Described(null, copyOf(result)) : result;
         } catch (InvocationTargetException e) {
             if (e.getCause() instanceof Error) {
                 throw (Error) e.getCause();
             }
-            return new Described("throws " + e.getCause().getClass().getName());
+            return new Described("throws " + e.getCause().getClass().getName(), null);
         } catch (IllegalAccessException e) {
             throw new IllegalArgumentException("cannot call " + method, e);
         }
+    }
+
+    static boolean isThrow(Object result) {
+        return result instanceof Described && result.toString().startsWith("throws ");
+    }
+
+    /** Tells whether a call has changed its arguments. Strings are left out, since they note their hash codes. */
+    String stateOfArguments() {
+        StringBuilder state = new StringBuilder();
+        for (Object argument : arguments) {
+            state.append(argument == null || argument instanceof String ? "" : History.digest(argument));
+        }
+        return state.toString();
+    }
+
+    boolean hasArgument(Object value) {
+        for (Object argument : arguments) {
+            if (argument == value) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The object may go on to change an array that it has returned. */
+    private static Object copyOf(Object value) {
+        if (value == null || !value.getClass().isArray()) {
+            return value;
+        }
+        Object copy = Array.newInstance(value.getClass().getComponentType(), Array.getLength(value));
+        for (int i = 0; i < Array.getLength(value); i++) {
+            Array.set(copy, i, copyOf(Array.get(value, i)));
+        }
+        return copy;
     }
 
     static String describe(Object value) {
@@ -136,27 +172,30 @@ final class Operation {
         return !Arrays.equals(own, others);
     }
 
-    /** An outcome that has no {@code equals} of its own. */
+    /** An outcome that has no {@code equals} of its own: some words, or an array. */
     private static final class Described {
         private final String text;
+        private final Object array;
 
-        Described(String text) {
+        Described(String text, Object array) {
             this.text = text;
+            this.array = array;
         }
 
         @Override
         public boolean equals(Object other) {
-            return other instanceof Described && text.equals(((Described) other).text);
+            return other instanceof Described && Objects.equals(text, ((Described) other).text)
+                    && Objects.deepEquals(array, ((Described) other).array);
         }
 
         @Override
         public int hashCode() {
-            return text.hashCode();
+            return Objects.hashCode(text);
         }
 
         @Override
         public String toString() {
-            return text;
+            return text == null ? describe(array) : text;
         }
     }
 }

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Runs every scenario on one object, as choices of the search.
@@ -16,13 +15,16 @@ import java.util.concurrent.TimeUnit;
  */
 final class Scenarios {
     static final int MAX_CALLS = 8;
+    /** A call that is still blocked after so long is taken to wait for ever. One that polls makes states all that time. */
+    private static final long PATIENCE_MILLIS = 5000;
 
     private final Object subject;
     private final Operation[] operations;
     private final Method[] methods;
     private final Specification specification;
     private final History history;
-    private final boolean isolates;
+    /** The checker reads this too. */
+    private final int progress;
     private final boolean blocks;
 
     Scenarios(Object subject, Operation[] operations, Specification specification, int progress) {
@@ -32,12 +34,15 @@ final class Scenarios {
         methods = new Method[operations.length];
         Arrays.setAll(methods, i -> operations[i].methodOf(subject.getClass()));
         history = new History(specification, operations);
-        isolates = progress == History.OBSTRUCTION_FREE;
+        this.progress = progress;
         boolean hasGuard = false;
         for (Operation operation : operations) {
             hasGuard |= operation.guard != null;
         }
         blocks = hasGuard;
+        if (blocks && progress != History.ANY_PROGRESS) {
+            throw new IllegalStateException("an operation that waits is neither lock-free nor obstruction-free");
+        }
     }
 
     void run(int mostBefore, int mostThreads, int mostEach) throws InterruptedException {
@@ -61,14 +66,14 @@ final class Scenarios {
         for (int i = 0; i < count; i++) {
             threads[i].start();
         }
-        if (isolates) {
+        if (progress == History.OBSTRUCTION_FREE) {
             History.isolate(threads[History.pick(count)]);
         }
-        // So long a timeout ends only when no thread can run.
-        for (int i = 0; i < count; i++) {
-            threads[i].join(blocks ? TimeUnit.DAYS.toMillis(365) : 0);
-        }
-        history.end();
+        do {
+            for (int i = 0; i < count; i++) {
+                threads[i].join(blocks ? PATIENCE_MILLIS : 0);
+            }
+        } while (!history.end());
         for (int i = 0; blocks && i < count; i++) {
             threads[i].interrupt();
         }
@@ -151,10 +156,11 @@ final class Scenarios {
         return Long.numberOfTrailingZeros(rest);
     }
 
-    /** The checker takes a thread with this frame to be inside a call. */
+    /** The checker takes a thread with this frame to be inside a call, and finds {@link #progress} through its receiver. */
     private void call(int thread, int operation) {
         if (history.calls(thread, operation)) {
-            history.returns(thread, operations[operation].call(methods[operation], subject));
+            Object result = operations[operation].call(methods[operation], subject);
+            history.returns(thread, result);
         }
     }
 

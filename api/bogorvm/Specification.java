@@ -30,6 +30,15 @@ final class Specification {
     Specification(Callable<?> constructor, Operation[] operations, int depth) throws Exception {
         List<Object> outcomes = new ArrayList<>();
         List<int[]> rows = explore(constructor, operations, depth, outcomes);
+        for (int i = 0; i < operations.length; i++) {
+            boolean alwaysThrows = true;
+            for (int[] row : rows) {
+                alwaysThrows &= row[2 * i + 1] != WAITS && Operation.isThrow(outcomes.get(row[2 * i]));
+            }
+            if (alwaysThrows) {
+                History.warn(operations[i] + " always " + outcomes.get(rows.get(0)[2 * i]) + ", so it tests little");
+            }
+        }
         // State 0 has no calls left, so all nodes are alike there.
         int width = 2 * operations.length;
         List<int[]> states = new ArrayList<>();
@@ -76,14 +85,25 @@ final class Specification {
             int[] row = new int[2 * operations.length];
             for (int next = 0; next < operations.length; next++) {
                 Object object = constructor.call();
+                int node = 0;
                 for (int earlier : path) {
-                    operations[earlier].call(methods[earlier], object);
+                    Object result = operations[earlier].call(methods[earlier], object);
+                    if (!Objects.equals(result, results.get(rows.get(node)[2 * earlier]))) {
+                        throw new IllegalArgumentException(operations[earlier] + " gives one thread different results for"
+                                + " the same calls; the constructor has to make a new object, and results need equals");
+                    }
+                    node = rows.get(node)[2 * earlier + 1];
                 }
                 if (operations[next].guard != null && !operations[next].guard.test(object)) {
                     row[2 * next + 1] = WAITS;
                     continue;
                 }
-                row[2 * next] = numberOf(operations[next].call(methods[next], object), operations[next], results);
+                String arguments = operations[next].stateOfArguments();
+                Object result = operations[next].call(methods[next], object);
+                if (operations[next].hasArgument(result) && !arguments.equals(operations[next].stateOfArguments())) {
+                    throw new IllegalArgumentException(operations[next] + " changes its argument, which all calls share");
+                }
+                row[2 * next] = numberOf(result, operations[next], results);
                 Integer known = nodes.putIfAbsent(History.digest(object), paths.size());
                 row[2 * next + 1] = known == null ? paths.size() : known;
                 if (known == null) {

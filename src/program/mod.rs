@@ -104,7 +104,8 @@ impl Program {
 
     pub(crate) fn check_main(&self, request: &mut Request) -> Result<Report, Error> {
         let check = self.starting_at(self.main_entry(request.options)?);
-        let (mut report, _) = check.search(request)?;
+        let (mut report, results) = check.search(request)?;
+        report.warnings.extend(results.warnings);
         report.entry = Some(first_line(&self.inputs, check.entry.main));
         Ok(report)
     }

@@ -91,16 +91,9 @@ fn half_of_the_ordinary_bugs_get_a_fix() {
     let fixes = apply_all(&sources);
     assert!(2 * fixes.iter().filter(|it| !it.is_empty()).count() >= sources.len(), "{fixes:?}");
     let all = fixes.concat().concat();
-    for kind in [
-        "volatile",
-        "final",
-        "synchronized\"",
-        "in synchronized (",
-        "into a while",
-        "notifyAll",
-        "ConcurrentHashMap",
-        "Opaque",
-    ] {
+    for kind in
+        ["volatile", "synchronized\"", "in synchronized (", "into a while", "notifyAll", "ConcurrentHashMap", "Opaque"]
+    {
         assert!(all.contains(kind), "{kind}: {all}");
     }
 }
@@ -109,7 +102,10 @@ fn half_of_the_ordinary_bugs_get_a_fix() {
 fn edits_are_found_in_sources_as_people_write_them() {
     let cases = [
         ("LocksInTwoOrders", "in the other order"),
-        ("BlockWithWaysOut", "BlockWithWaysOut.java:11 to 14 in synchronized (names)"),
+        ("BlockWithWaysOut", "BlockWithWaysOut.java:11 to 14 in synchronized (this.names)"),
+        ("AwkwardStatements", "AwkwardStatements.java:12 to 23 in synchronized (this.names)"),
+        ("BreakBesideWait", ""),
+        ("SetOnce", "make Box.value final"),
         ("DeclaredTogether", "make Flags.stop and Flags.other volatile"),
     ];
     let folder = tempfile::tempdir().unwrap();
@@ -120,7 +116,7 @@ fn edits_are_found_in_sources_as_people_write_them() {
         folder.path().join(file)
     });
     for ((_, expected), fixes) in cases.iter().zip(apply_all(&sources)) {
-        assert!(fixes.first().is_some_and(|it| it.contains(expected)), "{fixes:?}");
+        assert!(fixes.first().map_or(expected.is_empty(), |it| it.contains(expected)), "{fixes:?}");
     }
 }
 

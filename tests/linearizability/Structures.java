@@ -115,6 +115,53 @@ public class Structures {
         }
     }
 
+    static class Napping {
+        private final AtomicBoolean lock = new AtomicBoolean();
+
+        void next() throws InterruptedException {
+            while (lock.getAndSet(true)) Thread.sleep(2000);
+            lock.set(false);
+        }
+    }
+
+    /** It backs off for a while, and still gets through alone. */
+    static class BackingOff {
+        private volatile Thread turn;
+
+        void next() throws InterruptedException {
+            do {
+                turn = Thread.currentThread();
+                Thread.sleep(1);
+            } while (turn != Thread.currentThread());
+        }
+    }
+
+    static class Polling {
+        volatile boolean open;
+
+        void put() { open = true; }
+
+        void take() throws InterruptedException {
+            while (!open) Thread.sleep(500);
+        }
+    }
+
+    static class Odd {
+        record Quiet(int value) {
+            @Override public String toString() { return "quiet"; }
+        }
+
+        private volatile int count;
+
+        Quiet[] inArray() { return new Quiet[] {new Quiet(count++)}; }
+
+        StringBuilder append(StringBuilder text) { return text.append(count++); }
+
+        Object anonymous() { return new Object[] {new Object(), count++}; }
+
+        void broken() { throw new UnsupportedOperationException(); }
+    }
+
     static Linearizability<Gate> gate(boolean waits) {
         return Linearizability.of(() -> new Gate(waits)).operation("put").operation("take").waitsUntil(gate -> gate.open);
     }
@@ -146,6 +193,17 @@ public class Structures {
             case "spinningAlone" -> Linearizability.of(Spinning::new).operation("next").obstructionFree();
             case "yielding" -> Linearizability.of(Yielding::new).operation("next").lockFree();
             case "yieldingAlone" -> Linearizability.of(Yielding::new).operation("next").obstructionFree();
+            case "napping" -> Linearizability.of(Napping::new).operation("next").lockFree();
+            case "nappingAlone" -> Linearizability.of(Napping::new).operation("next").obstructionFree();
+            case "backingOffAlone" -> Linearizability.of(BackingOff::new).operation("next").obstructionFree();
+            case "both" -> Linearizability.of(Yielding::new).operation("next").lockFree().obstructionFree();
+            case "lockFreeThenLocked" -> {
+                Linearizability.of(Retrying::new).operation("next").lockFree().upTo(0, 2, 1).check();
+                yield Linearizability.of(Locked::new).operation("next");
+            }
+            case "polling" -> Linearizability.of(Polling::new).operation("put").operation("take").waitsUntil(it -> it.open).upTo(0, 2, 1);
+            case "inArray", "anonymous", "broken" -> Linearizability.of(Odd::new).operation(args[0]);
+            case "append" -> Linearizability.of(Odd::new).operation("append", new StringBuilder());
             default -> Linearizability.of(Locked::new).operation("nxt");
         };
         check.check();

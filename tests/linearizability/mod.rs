@@ -48,6 +48,16 @@ fn each_structure_has_its_verdict() {
         ("spinningAlone", "note: the class is not obstruction-free"),
         ("yielding", "note: the class is not lock-free"),
         ("yieldingAlone", "verified"),
+        ("napping", "note: the class is not lock-free"),
+        ("nappingAlone", "note: the class is not obstruction-free"),
+        ("backingOffAlone", "verified"),
+        ("both", "note: the class is not lock-free"),
+        ("lockFreeThenLocked", "verified"),
+        ("polling", "verified"),
+        ("inArray", "no order of the calls explains inArray(): [quiet]"),
+        ("anonymous", "anonymous() gives one thread different results"),
+        ("append", "changes its argument"),
+        ("broken", "warning: broken() always throws java.lang.UnsupportedOperationException"),
         ("misspelt", "has no method that can be called as nxt()"),
     ];
     let faults = cases.into_iter().filter_map(|(case, expected)| {

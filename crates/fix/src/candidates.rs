@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use bogorvm_base::wording::dotted;
 use bogorvm_frontend::classfile::op::*;
-use bogorvm_frontend::classfile::{Code, Member, Operation, flag};
+use bogorvm_frontend::classfile::{Code, Instruction, Member, Operation, flag};
 use bogorvm_frontend::program::{Class, Field};
 use bogorvm_report::{Frame, Report};
 
@@ -121,21 +121,26 @@ impl Program<'_> {
             .filter(|it| self.classes.contains(&it.class))
     }
 
-    /// Whether each constructor sets it once or calls another, and nothing else sets it.
+    /// Whether each constructor sets it once on a straight path or calls another, and nothing else can set it.
     fn could_be_final(&self, field: &'static Field) -> bool {
-        let fits = |class: &'static Class, (method, code): (usize, Code)| {
-            let count = |is_meant: &dyn Fn(&Operation) -> bool| {
-                code.instructions.iter().filter(|it| is_meant(&it.operation)).count()
-            };
-            let writes = count(
-                &|it| matches!(*it, Operation::Field(PUTFIELD, member) if self.field(member).is_some_and(|it| it.variable == field.variable)),
-            );
-            let delegates = count(
-                &|it| matches!(it, Operation::Invoke(INVOKESPECIAL, callee) if (callee.class, callee.name) == (class.name, "<init>")),
-            );
-            writes == usize::from(class == field.class && class.def.methods[method].name == "<init>" && delegates == 0)
+        let (class, mut all_writes) = (field.class, 0);
+        let is_write = |it: &Instruction| matches!(it.operation, Operation::Field(PUTFIELD, member) if (member.class, member.name) == (class.name, field.def.name));
+        let delegates = |it: &Instruction| matches!(it.operation, Operation::Invoke(INVOKESPECIAL, callee) if (callee.class, callee.name) == (class.name, "<init>"));
+        let fits = |(method, mut code): (usize, Code)| {
+            let writes = code.instructions.iter().filter(|it| is_write(it)).count();
+            let (write, mut is_straight) = (code.instructions.iter().position(is_write), code.catches.is_empty());
+            for (index, instruction) in code.instructions.iter_mut().enumerate() {
+                instruction.operation.for_each_target(|target| is_straight &= Some(index.min(*target)) > write);
+            }
+            all_writes += writes;
+            let has_to_write = class.def.methods[method].name == "<init>" && !code.instructions.iter().any(delegates);
+            writes == usize::from(has_to_write) && (is_straight || !has_to_write)
         };
-        !field.def.has(flag::STATIC) && self.classes.iter().all(|&class| codes(class).all(|it| fits(class, it)))
+        // Other classes of its file can write a private field, and the check may not have loaded them.
+        field.def.has(flag::PRIVATE)
+            && !field.def.has(flag::STATIC)
+            && codes(class).all(fits)
+            && self.sources.assignments(field).is_some_and(|count| count <= all_writes)
     }
 
     fn of_fields(&self, visit: &Visit) -> Vec<Edit> {

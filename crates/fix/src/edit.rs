@@ -69,7 +69,9 @@ impl Lock {
         match self {
             Lock::This => "this".to_owned(),
             Lock::Class(class) => format!("{}.class", simple_name(class)),
-            Lock::Field { field, .. } => field.name.to_owned(),
+            // A local variable may have the same name.
+            Lock::Field { field, is_static: true } => format!("{}.{}", simple_name(field.class), field.name),
+            Lock::Field { field, .. } => format!("this.{}", field.name),
         }
     }
 }

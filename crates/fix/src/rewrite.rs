@@ -100,6 +100,12 @@ fn repeat_wait(code: &mut Code, line: u16) -> Option<()> {
     let waits = (0..code.instructions.len()).filter(|&index| is_wait(&code.instructions[index].operation));
     let [start, branch, end] =
         waits.filter_map(|wait| guard_of(code, wait)).find(|it| code.instructions[it[0]].line == line)?;
+    // A `break` or `continue` in the body would come to mean the new loop.
+    let mut stays = true;
+    for instruction in &mut code.instructions[branch + 1..end] {
+        instruction.operation.for_each_target(|target| stays &= (branch..=end).contains(target));
+    }
+    stays.then_some(())?;
     replace(code, end..end, vec![Operation::Goto(start)]);
     for instruction in &mut code.instructions[branch + 1..end] {
         instruction.operation.for_each_target(|target| *target -= usize::from(*target == end + 1));

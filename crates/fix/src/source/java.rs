@@ -8,9 +8,11 @@ const MODIFIERS: [&str; 8] = ["public", "protected", "private", "static", "final
 pub struct Java {
     pub text: String,
     line_starts: Vec<usize>,
+    /// The comments and literals.
+    blanked: Vec<Range<usize>>,
 }
 
-fn is_in_word(character: char) -> bool {
+pub fn is_in_word(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '$')
 }
 
@@ -20,7 +22,7 @@ fn depth_change(byte: u8) -> i32 {
 
 impl Java {
     pub fn new(source: &str) -> Java {
-        let (mut bytes, mut at) = (source.as_bytes().to_vec(), 0);
+        let (mut bytes, mut at, mut blanked) = (source.as_bytes().to_vec(), 0, Vec::new());
         while at < bytes.len() {
             let pairs: [(&[u8], &[u8]); 5] =
                 [(b"//", b"\n"), (b"/*", b"*/"), (b"\"\"\"", b"\"\"\""), (b"\"", b"\""), (b"'", b"'")];
@@ -34,11 +36,12 @@ impl Java {
             }
             end = bytes.len().min(end + close.len());
             bytes[at..end].iter_mut().filter(|it| **it != b'\n').for_each(|it| *it = b' ');
+            blanked.push(at..end);
             at = end;
         }
         let line_starts =
             [0].into_iter().chain(source.match_indices('\n').map(|it| it.0 + 1)).chain([source.len()]).collect();
-        Java { text: String::from_utf8(bytes).expect("whole characters are blanked"), line_starts }
+        Java { text: String::from_utf8(bytes).expect("whole characters are blanked"), line_starts, blanked }
     }
 
     /// With the last one's end of line.
@@ -65,6 +68,11 @@ impl Java {
     /// The first byte from here that is no blank.
     pub fn next(&self, at: usize) -> usize {
         self.text.len() - self.text[at..].trim_start().len()
+    }
+
+    /// The next word, or nothing if something else comes first.
+    pub fn word_at(&self, at: usize) -> &str {
+        self.text[self.next(at)..].split(|it| !is_in_word(it)).next().unwrap_or_default()
     }
 
     /// From this bracket to just past its partner, if it is the next thing.
@@ -148,53 +156,66 @@ impl Java {
         None
     }
 
+    /// Whether one statement can end at this start of a line, and another begin.
+    fn is_between_statements(&self, at: usize) -> bool {
+        let (before, mut depth) = (self.text[..at].trim_end(), 0);
+        let enclosing = before.bytes().rev().find(|&byte| {
+            depth += depth_change(byte);
+            depth > 0
+        });
+        let ends_loop = || {
+            self.bracket('(', self.next(at) + "while".len())
+                .is_some_and(|it| self.text[self.next(it.end)..].starts_with(';'))
+        };
+        let continues = match self.word_at(at) {
+            "while" => ends_loop(),
+            word => matches!(word, "else" | "catch" | "finally"),
+        };
+        before.ends_with([';', '{', '}'])
+            && enclosing == Some(b'{')
+            && !continues
+            && !self.blanked.iter().any(|it| it.start < at && at < it.end)
+    }
+
     /// The fewest whole lines round these that are whole statements in `body`, and declare nothing that is used after them.
     pub fn statements(&self, lines: RangeInclusive<u16>, body: RangeInclusive<u16>) -> Option<RangeInclusive<u16>> {
         let (mut first, mut last) = lines.into_inner();
         while body.contains(&first) && body.contains(&last) {
             let range = self.lines(first..=last)?;
-            let (before, inside, after) = (
-                self.text[..range.start].trim_end(),
-                self.text[range.clone()].trim(),
-                self.text[range.end..].trim_start(),
-            );
-            let depths = inside.bytes().scan(0, |depth, byte| {
+            let depths = self.text[range.clone()].bytes().scan(0, |depth, byte| {
                 *depth += depth_change(byte);
                 Some(*depth)
             });
-            let continues = |text: &str| {
-                ["else", "catch", "finally"].contains(&text.split(|it| !is_in_word(it)).next().unwrap_or_default())
-            };
             let rest = range.end..self.lines(body.clone())?.end;
-            if !before.ends_with([';', '{', '}']) || continues(inside) || depths.clone().any(|depth| depth < 0) {
+            if !self.is_between_statements(range.start) || depths.clone().any(|depth| depth < 0) {
                 first -= 1;
             } else if depths.last() != Some(0)
-                || !inside.ends_with([';', '}'])
-                || continues(after)
+                || !self.is_between_statements(range.end)
                 || self.declared(range.clone()).any(|name| !self.words(name, rest.clone()).is_empty())
             {
                 last += 1;
             } else {
-                let has_label = inside.starts_with("case ") || inside.starts_with("default");
-                return (!has_label).then_some(first..=last);
+                return (!matches!(self.word_at(range.start), "case" | "default")).then_some(first..=last);
             }
         }
         None
     }
 
-    /// The local variables that these statements declare, outside any bracket.
+    /// The words that follow a type, or a comma outside all brackets. That takes in every variable that these statements declare.
     fn declared(&self, range: Range<usize>) -> impl Iterator<Item = &str> {
-        let mut at = range.start;
-        let heads = std::iter::from_fn(move || {
-            let end = self.find_outside_brackets(b"=;,", at).filter(|&end| end < range.end)?;
-            Some(&self.text[std::mem::replace(&mut at, end + 1).saturating_sub(1)..end])
-        });
-        heads.filter_map(|head| {
-            let head = head.rsplit('}').next()?.trim();
-            let (kind, name) = head.split_at(head.trim_end_matches(is_in_word).len());
-            let has_type = kind.ends_with(char::is_whitespace)
-                && kind.trim_end().ends_with(|it| is_in_word(it) || ">],".contains(it));
-            (has_type && !name.is_empty()).then_some(name)
-        })
+        let text = &self.text[range.clone()];
+        let starts = text
+            .char_indices()
+            .filter(|&(at, it)| is_in_word(it) && !it.is_numeric() && !text[..at].ends_with(is_in_word));
+        let is_declared = move |&(at, _): &(usize, char)| {
+            let before = text[..at].trim_end();
+            match &before[before.trim_end_matches(is_in_word).len()..] {
+                "" if before.ends_with(',') => before.bytes().map(depth_change).sum::<i32>() == 0,
+                "" => before.ends_with(['>', ']']) && !before.ends_with("->"),
+                word => !["return", "new", "throw", "else", "case", "assert", "yield", "instanceof", "final"]
+                    .contains(&word),
+            }
+        };
+        starts.filter(is_declared).map(move |(at, _)| self.word_at(range.start + at))
     }
 }

@@ -10,7 +10,7 @@ use bogorvm_frontend::classfile::{Code, MemberDef, Operation, flag};
 use bogorvm_frontend::program::{Class, Field};
 use bogorvm_report::Frame;
 use bogorvm_report::fix::{FileChange, Replacement};
-use java::Java;
+use java::{Java, is_in_word};
 use similar::TextDiff;
 
 use crate::edit::{Change, Edit, simple_name};
@@ -54,6 +54,21 @@ impl Sources {
             Some(names.into_iter().filter_map(|name| field.class.field(&java.text[name])).collect())
         });
         all.unwrap_or_else(|| vec![field])
+    }
+
+    /// How often its file assigns to a variable of its name.
+    pub fn assignments(&self, field: &Field) -> Option<usize> {
+        let File { java, .. } = self.file(field.class)?;
+        let is_assigned = |name: &Range<usize>| {
+            let (before, after) = (
+                java.text[..name.start].trim_end_matches(|it| it == '.' || is_in_word(it)),
+                java.text[name.end..].trim_start(),
+            );
+            let operator = &after[..after.len() - after.trim_start_matches(|it| "+-*/%&|^<>=!".contains(it)).len()];
+            let counts = ["++", "--"].iter().any(|it| before.ends_with(it) || operator.starts_with(it));
+            counts || operator.contains('=') && !["==", "!=", "<=", ">="].iter().any(|it| operator.starts_with(it))
+        };
+        Some(java.words(field.def.name, 0..java.text.len()).into_iter().filter(is_assigned).count())
     }
 
     /// The lines that a block round these has to cover. Without the source, these are taken as they are.
@@ -164,7 +179,15 @@ impl File {
                 let arguments = java.bracket('(', name.end + java.text[name.end..].find('(')?)?;
                 vec![(java.next(start)..name.end, to.replace('/', ".")), (arguments, "()".to_owned())]
             }
-            Change::Loop { line, .. } => vec![(self.only_word("if", *line)?, "while".to_owned())],
+            Change::Loop { line, .. } => {
+                let word = self.only_word("if", *line)?;
+                let condition = java.bracket('(', word.end)?.end;
+                let end = java
+                    .bracket('{', condition)
+                    .map(|it| it.end)
+                    .or_else(|| Some(condition + java.text[condition..].find(';')? + 1))?;
+                (java.word_at(end) != "else").then(|| vec![(word, "while".to_owned())])?
+            }
             Change::Swap { lines, .. } => {
                 let [first, second] = [self.lock_on(lines[0])?, self.lock_on(lines[1])?];
                 vec![(first.clone(), self.text[second.clone()].to_owned()), (second, self.text[first].to_owned())]

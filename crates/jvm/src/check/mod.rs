@@ -28,7 +28,7 @@ pub use system::{JavaSystem, TestResults};
 use crate::natives;
 use crate::state::Status;
 use crate::trace::Explainer;
-use crate::vm::{Assumption, Console, Halt, Recorder, Settings, Vm};
+use crate::vm::{Assumption, Console, Halt, PROGRESS, Recorder, Settings, Vm};
 
 /// References are 32 bits wide and count words, and the collector copies, so a heap takes a part of the memory.
 const MAX_HEAP_BYTES: u64 = 8 << 30;
@@ -247,7 +247,9 @@ impl<'a> Check<'a> {
                 let turns = system.turns_of(&found);
                 let mut report = explainer.replay(&mut system.vm, &found)?;
                 let length = Duration::from_nanos(system.state().world.ledger.stalled as u64);
-                stall = (!length.is_zero()).then(|| Stall { threads: explainer.stalled_threads(&system.vm), length });
+                // A check of progress suspends threads on purpose.
+                stall = (!length.is_zero() && !system.vm.facts.has_any(&PROGRESS))
+                    .then(|| Stall { threads: explainer.stalled_threads(&system.vm), length });
                 report.saved = Some(self.save(&system.vm, request.options, Some((found, turns))));
                 report
             }

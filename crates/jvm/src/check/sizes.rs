@@ -11,7 +11,7 @@ use crate::vm::{Halt, PROGRESS};
 pub(super) fn search(system: &mut JavaSystem, request: &mut Request) -> (Result<PassResult, Halt>, Option<String>) {
     if system.vm.facts.has_any(&PROGRESS) {
         request.job.strategy.livelocks = true;
-        system.change_settings(|settings| settings.finds_livelocks = true);
+        system.change_settings(|settings| (settings.finds_livelocks, settings.patience) = (true, i64::MAX));
     }
     let (sizes, options) = (system.sizes().to_vec(), request.options);
     // A search that cannot finish a size, or whose progress others share, takes all at once.

@@ -2,7 +2,7 @@
 
 use super::{string_argument, void};
 use crate::state::Ref;
-use crate::vm::Action;
+use crate::vm::{Action, Finding};
 
 pub fn action(class: &str, name: &str, _: &str) -> Option<Action> {
     if class != "bogorvm/History" {
@@ -20,7 +20,12 @@ pub fn action(class: &str, name: &str, _: &str) -> Option<Action> {
         "returnsNumber" => {
             |vm, it| void(vm.end_call(it.object(0), it.int(1) as usize, it.int(2).try_into().ok(), it.object(3)))
         }
-        "end" => |vm, it| void(vm.end_history(it.object(0))),
+        "end" => |vm, it| vm.end_history(it.object(0)).map(u64::from),
+        "warn" => |mut vm, it| {
+            let words = vm.rust_string(it.object(0));
+            vm.report(Finding::Warns(words));
+            Ok(0)
+        },
         "isolate" => |vm, it| void(vm.isolate(it.object(0))),
         "digest" => |mut vm, it| {
             let digest = format!("{:x}", vm.digest(it.object(0)));

@@ -75,7 +75,7 @@ impl Explainer {
                 (summary, waiting.collect())
             }
             Breach::Blocks(id) => {
-                let (thread, promise) = (self.thread_name(vm, id), promise(vm));
+                let (thread, promise) = (self.thread_name(vm, id), promise(vm).unwrap_or_default());
                 let call = history.iter().rfind(|call| call.thread == thread).map_or("a call", |call| &call.call);
                 let involved = vec![(id, self.activity(vm, id), self.stack(vm.state().threads.stack(id)))];
                 let summary = format!("not {promise}: {call} has to wait for another thread");
@@ -86,12 +86,13 @@ impl Explainer {
     }
 }
 
-fn promise(vm: &Vm) -> &'static str {
-    if vm.facts.has(Feature::LockFreedom) { "lock-free" } else { "obstruction-free" }
+fn promise(vm: &Vm) -> Option<&'static str> {
+    let feature = vm.callers_under_test().find_map(|id| vm.promise_of(id))?;
+    Some(if feature == Feature::LockFreedom { "lock-free" } else { "obstruction-free" })
 }
 
 /// Why a livelock counts although other threads could end it.
 pub(super) fn note_on_progress(vm: &Vm) -> Option<String> {
-    (vm.facts.has_any(&crate::vm::PROGRESS) && vm.callers_under_test().next().is_some())
-        .then(|| format!("the class is not {}: no call returns while the other threads are suspended", promise(vm)))
+    promise(vm)
+        .map(|promise| format!("the class is not {promise}: no call returns while the other threads are suspended"))
 }

@@ -77,6 +77,9 @@ impl Vm {
         if let Some(id) = self.exclusive_thread() {
             moves.push(Move { thread: id.0, cause: Cause::Run, choice: 0 });
             return Prospect::Moves;
+        } else if let Some(id) = self.isolated_thread().filter(|&id| self.may_time_out_now(&self.state.threads[id])) {
+            moves.push(Move { thread: id.0, cause: Cause::Timeout, choice: 0 });
+            return Prospect::Moves;
         }
         let (mut busy, mut has_timer, mut waiting) = (false, false, 0);
         for (id, thread) in self.state.threads.live() {

@@ -26,7 +26,7 @@ use rustc_hash::FxHashMap;
 use crate::facts::{Fact, Facts, Feature};
 use crate::state::{Codec, Frame, Image, Mark, State, Status, ThreadId, Timer};
 use crate::trace::{Explainer, FoundRace, Profiler};
-use crate::vm::{Assumption, Assumptions, Delta, Findings, Halt, PROGRESS, Settings, StepResult, Vm};
+use crate::vm::{Assumption, Assumptions, Delta, Findings, Halt, Settings, StepResult, Vm};
 
 /// A prime, so that the sample does not keep step with a loop.
 const STEPS_IN_SAMPLE: u64 = 31;
@@ -410,14 +410,12 @@ impl System for JavaSystem {
     }
 
     fn threads_owed_a_turn(&mut self) -> Vec<u32> {
-        if self.vm.facts.has_any(&PROGRESS) && self.vm.callers_under_test().next().is_some() {
-            if self.vm.facts.has(Feature::LockFreedom) {
-                // Such a class cannot count on any thread's getting a turn.
-                return Vec::new();
-            } else if self.vm.exclusive_thread().is_none() {
-                // An obstruction-free one may loop until a thread runs alone. No thread has this key, so no cycle here is fair.
-                return vec![u32::MAX];
-            }
+        match self.vm.callers_under_test().find_map(|id| self.vm.promise_of(id)) {
+            // Such a class cannot count on any thread's getting a turn.
+            Some(Feature::LockFreedom) => return Vec::new(),
+            // An obstruction-free one may loop until a thread runs alone. Until then a key that no thread has makes every cycle unfair.
+            Some(_) => return vec![self.vm.isolated_thread().map_or(u32::MAX, |id| self.thread_key(id.0))],
+            None => {}
         }
         let owed =
             self.vm.state().threads.live().filter(|(_, thread)| self.vm.can_run(thread) || thread.timer != Timer::None);

@@ -25,7 +25,7 @@ impl Env<'_> {
         self.0.vm.end_call(history, thread, result, |vm| vm.rust_string(text))
     }
 
-    pub fn end_history(self, history: Ref) -> Outcome {
+    pub fn end_history(self, history: Ref) -> Outcome<bool> {
         self.0.vm.end_history(history)
     }
 

@@ -15,7 +15,8 @@
 //! # Progress
 //!
 //! Scenarios are finite, so a class is lock-free if no call blocks and no run is endless, fair or not. It is obstruction-free if no call
-//! blocks and no thread runs for ever once it is *isolated*, which main does to any thread at any moment.
+//! blocks and no thread runs for ever once it is *isolated*, which main does to any thread at any moment. A thread can be suspended for
+//! any time, so every timeout can fire.
 
 mod ways;
 
@@ -29,7 +30,7 @@ use ways::{Automaton, MAX_THREADS, Running, Way};
 
 use super::{Effect, Finding, Halt, Outcome, Role, Trap, Vm};
 use crate::facts::Feature;
-use crate::state::{Kind, Ref, Stack, Status, ThreadId, Timer};
+use crate::state::{Frame, Kind, Ref, Stack, Status, ThreadId, Timer};
 
 /// The words of `History.ways`: one more than each thread's operation, the number of ways, and the ways. None are left once it has ended.
 const COUNT: u32 = MAX_THREADS as u32;
@@ -50,9 +51,12 @@ pub enum Breach {
     Blocks(ThreadId),
 }
 
+fn is_call(frame: &Frame) -> bool {
+    (frame.code.method.class.name, frame.code.method.def.name) == ("bogorvm/Scenarios", "call")
+}
+
 fn is_in_call(stack: &Stack) -> bool {
-    let mut methods = stack.frames.iter().map(|frame| frame.code.method);
-    methods.any(|method| (method.class.name, method.def.name) == ("bogorvm/Scenarios", "call"))
+    stack.frames.iter().any(is_call)
 }
 
 impl Vm {
@@ -113,8 +117,10 @@ impl Vm {
             }
         }
         let Some(&feature) = progress.checked_sub(1).and_then(|index| PROGRESS.get(index)) else { return Ok(()) };
-        if self.is_searching() && !self.settings.finds_livelocks {
-            return Err(self.unsupported("progress is checked after other threads or choices only with --livelocks"));
+        if self.is_searching() && !(self.settings.finds_livelocks && self.settings.patience == i64::MAX) {
+            return Err(self.unsupported(
+                "progress is checked after other threads or choices only with --livelocks and --patience forever",
+            ));
         }
         self.observe(feature)?;
         self.observe(Feature::ThreadState)?;
@@ -194,9 +200,13 @@ impl Vm {
         self.set_ways(words, &left)
     }
 
-    pub(super) fn end_history(&mut self, history: Ref) -> Outcome {
+    /// Gives false, and does nothing, while a call can go on.
+    pub(super) fn end_history(&mut self, history: Ref) -> Outcome<bool> {
         let words = self.part_of(history, "ways");
-        self.gate(Role::Commit, Resource::Synchroniser(words.id()).change())?;
+        self.gate(Role::Commit, Resource::Everything.change())?;
+        if self.callers_under_test().any(|id| self.can_run(&self.state.threads[id])) {
+            return Ok(false);
+        }
         let (running, ways) = self.ways_in(words);
         let keeps_all_waiting = |way: &Way| {
             let mut calls = running.iter().enumerate().filter_map(|(thread, &it)| Some((thread, it?)));
@@ -205,7 +215,7 @@ impl Vm {
         if !ways.iter().any(keeps_all_waiting) {
             return Err(Trap::halt(Halt::Breach(Breach::Waits)));
         }
-        self.set_ways(words, &[])
+        self.set_ways(words, &[]).map(|()| true)
     }
 
     pub(super) fn isolate(&mut self, thread: Ref) -> Outcome {
@@ -222,12 +232,30 @@ impl Vm {
         self.state.threads.live().map(|(id, _)| id).filter(|&id| is_in_call(self.state.threads.stack(id)))
     }
 
+    /// What the thread's call has to keep, between steps.
+    pub fn promise_of(&self, id: ThreadId) -> Option<Feature> {
+        let stack = self.state.threads.stack(id);
+        let depth = stack.frames.iter().position(is_call).filter(|&depth| stack.live(depth).has(0))?;
+        let scenarios = Ref::of(stack.slots[stack.frames[depth].base as usize]);
+        let progress = self.peek(scenarios, self.state.heap.class(scenarios), "progress");
+        PROGRESS.get((progress as usize).checked_sub(1)?).copied()
+    }
+
+    /// The thread that runs alone. Unlike an atomic block, it keeps the others out while it sleeps.
+    pub fn isolated_thread(&self) -> Option<ThreadId> {
+        let is_isolated = |&id: &ThreadId| self.state.threads[id].atomic > 0;
+        self.facts.has(Feature::ObstructionFreedom).then(|| self.callers_under_test().find(is_isolated)).flatten()
+    }
+
     /// At the end of a step, where progress is checked.
     #[cold]
     pub(super) fn find_blocked_caller(&self) -> Trap {
         let is_blocked = |&id: &ThreadId| {
             let thread = &self.state.threads[id];
-            !self.can_run(thread) && thread.timer == Timer::None && thread.status != Status::Initialising
+            !self.can_run(thread)
+                && thread.timer == Timer::None
+                && thread.status != Status::Initialising
+                && self.promise_of(id).is_some()
         };
         self.callers_under_test()
             .find(is_blocked)
