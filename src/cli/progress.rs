@@ -10,6 +10,8 @@ use bogorvm_engine::control::Progress;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 pub const CLEAR_LINE: &str = "\r\x1b[K";
+const TICK: Duration = Duration::from_millis(500);
+const FOUND: &str = "found a failing schedule, and shortening it; Ctrl-C shows it as it is";
 
 /// Signals go to the whole process, so this one flag cancels whichever check the command is running.
 pub static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
@@ -31,16 +33,22 @@ pub fn while_running<T>(progress: &Progress, check: impl FnOnce() -> T) -> T {
     std::thread::scope(|scope| {
         scope.spawn(move || {
             let (started, is_terminal) = (Instant::now(), io::stderr().is_terminal());
-            let interval = if is_terminal { Duration::from_millis(500) } else { Duration::from_secs(30) };
-            while finished.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
-                let line = describe(progress, started.elapsed());
+            let interval = if is_terminal { TICK } else { Duration::from_secs(30) };
+            let (mut last, mut has_told) = (started, false);
+            while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                let has_failure = progress.has_failure.load(Ordering::Relaxed);
+                if has_told || !has_failure && last.elapsed() < interval {
+                    continue;
+                }
+                let line = if has_failure { FOUND.to_owned() } else { describe(progress, started.elapsed()) };
+                (last, has_told) = (Instant::now(), has_failure);
                 _ = if is_terminal {
                     write!(io::stderr(), "{CLEAR_LINE}{line}")
                 } else {
                     writeln!(io::stderr(), "{line}")
                 };
             }
-            if is_terminal && started.elapsed() >= interval {
+            if is_terminal && last != started {
                 _ = write!(io::stderr(), "{CLEAR_LINE}");
             }
         });

@@ -1,6 +1,6 @@
 //! What a running check shares with whoever started it: a request to stop, and figures for a progress line.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Instant;
 
 use bogorvm_base::Cancellation;
@@ -33,6 +33,8 @@ pub struct Progress {
     pub ended_runs: AtomicU64,
     /// No schedule with fewer preemptions than this fails.
     pub covered_preemptions: AtomicU64,
+    /// A failing schedule has been found, and is being shortened and explained.
+    pub has_failure: AtomicBool,
 }
 
 impl Progress {

@@ -222,8 +222,30 @@ pub struct TraceLine {
     #[serde(flatten)]
     pub at: Frame,
     pub effects: Vec<String>,
+    /// For a line in a jar: the user's line that has led there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caller: Option<Frame>,
+    /// The failure does not seem to depend on it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub folded: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decisive: Option<Decisive>,
     #[serde(skip)]
     pub step_view: Option<Box<timeline::StepView>>,
+}
+
+/// A read that has gone out of date before its thread acted on it, or the write that has come between.
+#[derive(Debug, Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Decisive {
+    Read,
+    Write,
+}
+
+impl TraceLine {
+    pub fn new(thread: String, at: Frame) -> TraceLine {
+        TraceLine { thread, at, effects: Vec::new(), caller: None, folded: false, decisive: None, step_view: None }
+    }
 }
 
 #[derive(Debug, Serialize)]

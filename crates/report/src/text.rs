@@ -6,9 +6,9 @@ use bogorvm_base::escape::{printable, shortened};
 use bogorvm_base::wording::count;
 use bogorvm_engine::search::quasi_cyclic::Regions;
 
-use super::{Branching, Frame, Profile, Race, Report, ThreadReport, TraceLine, Verdict, Violation};
+use super::{Branching, Decisive, Frame, Profile, Race, Report, ThreadReport, TraceLine, Verdict, Violation};
 
-/// A longer trace loses its middle; the JSON report keeps all of it.
+/// A trace that has more lines after folding loses its middle; the JSON report keeps all of it.
 const MAX_TRACE_LINES: usize = 80;
 const MAX_CALLERS: usize = 8;
 const MAX_SOURCE_COLUMN: usize = 56;
@@ -181,28 +181,50 @@ fn link(frame: &Frame) -> String {
         .map_or_else(|| frame.location(), |line| format!("{}:{line}", frame.source_path()))
 }
 
+fn cells(line: &TraceLine) -> [String; 4] {
+    let source = match (&line.at.source, &line.caller) {
+        (_, Some(caller)) => format!("in {}, from {}", line.at.method_name(), caller.location()),
+        (Some(source), _) => source.trim().replace('\t', " "),
+        (None, _) if line.at.library => format!("in {}", line.at.method_name()),
+        (None, _) => String::new(),
+    };
+    let mark = match line.decisive {
+        Some(Decisive::Read) => "   <- this read goes out of date",
+        Some(Decisive::Write) => "   <- this write comes between",
+        None => "",
+    };
+    [line.thread.clone(), line.at.location(), source, line.effects.join(", ") + mark]
+}
+
 fn write_trace(out: &mut Formatter, trace: &[TraceLine], stem: Option<usize>) -> fmt::Result {
-    let skipped =
-        if trace.len() > MAX_TRACE_LINES { MAX_TRACE_LINES / 4..trace.len() - MAX_TRACE_LINES * 3 / 4 } else { 0..0 };
-    let shown = trace.iter().enumerate().filter(|(index, _)| !skipped.contains(index));
-    let source = |line: &TraceLine| line.at.source.as_deref().unwrap_or_default().trim().replace('\t', " ");
-    let rows: Vec<(usize, [String; 4])> = shown
-        .map(|(index, line)| (index, [line.thread.clone(), line.at.location(), source(line), line.effects.join(", ")]))
-        .collect();
+    let kept: Vec<usize> = (0..trace.len()).filter(|&index| !trace[index].folded).collect();
+    let middle =
+        if kept.len() > MAX_TRACE_LINES { MAX_TRACE_LINES / 4..kept.len() - MAX_TRACE_LINES * 3 / 4 } else { 0..0 };
+    let shown = kept
+        .iter()
+        .enumerate()
+        .filter(|&(nth, &index)| !middle.contains(&nth) || trace[index].decisive.is_some() || stem == Some(index));
+    let rows: Vec<(usize, [String; 4])> = shown.map(|(_, &index)| (index, cells(&trace[index]))).collect();
     let [threads, places, sources] =
         [0, 1, 2].map(|column| rows.iter().map(|(_, row)| row[column].chars().count()).max().unwrap_or(0));
-    let (numbers, sources) = (trace.len().to_string().len(), sources.min(MAX_SOURCE_COLUMN));
+    let (numbers, sources, mut next) = (trace.len().to_string().len(), sources.min(MAX_SOURCE_COLUMN), 0);
+    let mut write_gap =
+        |out: &mut Formatter, end: usize| match &trace[std::mem::replace(&mut next, end + 1).min(end)..end] {
+            [] => Ok(()),
+            gap if gap.iter().all(|line| line.folded) => {
+                line!(out, "  ... {} on other variables", count(gap.len(), "step"))
+            }
+            gap => line!(out, "  ... {} (--format json has them all)", count(gap.len(), "more step")),
+        };
     for (index, [thread, place, source, effects]) in rows {
+        write_gap(out, index)?;
         if stem == Some(index) {
             line!(out, "and then, again and again:")?;
-        }
-        if index == skipped.end && index > 0 {
-            line!(out, "  ... {} (--format json has them all)", count(skipped.len(), "more step"))?;
         }
         let source = if sources == 0 { String::new() } else { format!("{source:sources$}   ") };
         line!(out, "  {:>numbers$}  {thread:threads$}  {place:places$}  {source}{effects}", index + 1)?;
     }
-    Ok(())
+    write_gap(out, trace.len())
 }
 
 /// One warning for each pair of lines, which inside a collection may race on several fields.

@@ -13,7 +13,8 @@ use crate::schedule::{Cause, Move, Prospect, Reordering, StepEnd};
 /// Steps that all attempts together may take.
 const EFFORT: usize = 200_000;
 /// The time that they have even if the failure was found at the last moment.
-const LEAST_TIME: Duration = Duration::from_secs(1);
+const LEAST_TIME: Duration = Duration::from_millis(500);
+const STEPS_BETWEEN_LOOKS: usize = 64;
 
 struct Minimiser<'a, S: System> {
     system: &'a mut S,
@@ -22,7 +23,8 @@ struct Minimiser<'a, S: System> {
     signature: Option<u64>,
     longest: usize,
     effort: usize,
-    until: Option<Instant>,
+    /// None during the first attempt, which only follows the schedule as it is.
+    deadline: Option<Deadline>,
 }
 
 struct Attempt {
@@ -63,10 +65,11 @@ pub fn minimise<S: System>(
     let (start, longest) =
         (system.mark(), if may_grow { 2 * original.schedule.len() + 100 } else { original.schedule.len() });
     let mut minimiser =
-        Minimiser { system, start, failure: original.failure, signature: None, longest, effort: 0, until: None };
+        Minimiser { system, start, failure: original.failure, signature: None, longest, effort: 0, deadline: None };
     // A schedule with idle moves cannot be judged one state at a time, and stays as it is.
     let Some(mut best) = minimiser.attempt(&original.schedule) else { return original };
-    minimiser.until = deadline.at.map(|at| at.max(Instant::now() + LEAST_TIME));
+    minimiser.deadline =
+        Some(Deadline { at: deadline.at.map(|at| at.max(Instant::now() + LEAST_TIME)), ..deadline.clone() });
     while let Some(better) = best.reordered.iter().find_map(|&index| minimiser.put_in_order(&best, index)) {
         best = better;
     }
@@ -77,7 +80,7 @@ pub fn minimise<S: System>(
     let (mut turn, mut unimproved) = (0, 0);
     loop {
         let turns: Vec<&[Move]> = best.found.schedule.chunk_by(|a, b| a.thread == b.thread).collect();
-        if unimproved >= turns.len() || minimiser.effort > EFFORT {
+        if unimproved >= turns.len() || minimiser.effort > EFFORT || minimiser.is_late() {
             return best.found;
         }
         turn %= turns.len();
@@ -108,6 +111,10 @@ fn edits(turns: &[&[Move]], at: usize) -> Vec<Vec<Move>> {
 }
 
 impl<S: System> Minimiser<'_, S> {
+    fn is_late(&self) -> bool {
+        self.deadline.as_ref().is_some_and(|deadline| deadline.passed().is_some())
+    }
+
     /// Lets one step see the newest store, or else leaves it out, as a turn of a loop can be.
     fn put_in_order(&mut self, best: &Attempt, index: usize) -> Option<Attempt> {
         let (before, rest) = best.found.schedule.split_at(index);
@@ -136,13 +143,13 @@ impl<S: System> Minimiser<'_, S> {
 
     /// Follows a schedule as far as its moves are allowed, and then runs on without preempting.
     fn attempt(&mut self, wanted: &[Move]) -> Option<Attempt> {
-        if self.until.is_some_and(|until| Instant::now() >= until) {
-            return None;
-        }
         self.system.undo(&self.start);
         let (mut wanted, mut schedule, mut moves, mut preempted) = (wanted.iter(), Vec::new(), Vec::new(), Vec::new());
         let mut reordered = Vec::new();
         let failure = loop {
+            if schedule.len().is_multiple_of(STEPS_BETWEEN_LOOKS) && self.is_late() {
+                return None;
+            }
             moves.clear();
             match self.system.moves(&mut moves) {
                 Prospect::Deadlock => break Failure::Deadlock,

@@ -157,6 +157,11 @@ impl Class {
         self.origin == Origin::Application && !self.is_test_library
     }
 
+    /// Whether it is in the standard library of another language.
+    pub fn is_language_library(&self) -> bool {
+        ["kotlin/", "scala/"].iter().any(|package| self.name.starts_with(package))
+    }
+
     pub fn is_interface(&self) -> bool {
         self.def.flags & flag::INTERFACE != 0
     }

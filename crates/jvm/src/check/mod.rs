@@ -11,6 +11,7 @@ mod stalls;
 mod system;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use bogorvm_base::Error;
@@ -241,6 +242,7 @@ impl<'a> Check<'a> {
                 }
             }
             PassResult::Failed(found) => {
+                request.job.bounds.progress.has_failure.store(true, Ordering::Relaxed);
                 system.rewind();
                 let (may_grow, deadline) = (request.job.strategy.lets_schedules_grow(), &request.job.bounds.deadline);
                 let found = minimise::minimise(system, found, may_grow, deadline);

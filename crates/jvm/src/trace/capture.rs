@@ -184,6 +184,7 @@ fn in_detail(vm: &Vm, event: &Event) -> String {
         Effect::Interrupts => "interrupts",
         Effect::Initialises => "initialises",
         Effect::Throws => "throws",
+        Effect::Returned(_) | Effect::Submits(_) | Effect::Runs(_) => return String::new(),
         Effect::BeginsHistory | Effect::Invokes(_) | Effect::Returns(_) | Effect::Isolates => return String::new(),
         Effect::NotifiesNobody | Effect::Chooses(_) | Effect::IsInterrupted | Effect::Wakes(_) | Effect::Prints(_) => {
             return String::new();

@@ -1,6 +1,6 @@
 //! Who holds what, and who waits for whom.
 
-use bogorvm_report::{Kind, Report};
+use bogorvm_report::{Frame, Kind, Report};
 
 use super::{Explainer, by_age};
 use crate::state::{Demand, HoldKind, Ref, Status, Thread, ThreadId, Timer};
@@ -12,16 +12,14 @@ impl Explainer {
     pub fn deadlock(&mut self, vm: &Vm) -> Report {
         let threads = by_age(vm);
         let cycle = threads.iter().find_map(|&start| cycle_from(vm, start)).unwrap_or_default();
-        let is_blocked =
-            |id: ThreadId| !vm.can_run(&vm.state().threads[id]) && vm.state().threads[id].timer == Timer::None;
+        let is_blocked = |id| is_blocked(vm, id);
         // The JVM's own wait for the other threads is no news.
         let is_stuck = |&id: &ThreadId| {
             let Thread { object, daemon, status, .. } = vm.state().threads[id];
             !(daemon || status == Status::Joining && vm.state().heap.class(object).hidden && is_in_stub(vm, id))
         };
         // An idle daemon, such as a pool's worker, is no part of the story.
-        let in_own_code =
-            |id: ThreadId| vm.state().threads.stack(id).frames.iter().any(|frame| frame.place().class().is_own());
+        let in_own_code = |id| in_own_code(vm, id);
         let mut stuck: Vec<ThreadId> = threads.iter().copied().filter(is_stuck).collect();
         // A thread that polls or ticks does not wait. If all that keep the program going do so, it is daemons that wait.
         stuck.retain(|&id| is_blocked(id));
@@ -48,6 +46,13 @@ impl Explainer {
         Report::violation(Kind::Deadlock, summary, self.threads(vm, involved))
     }
 
+    /// The other threads that wait for ever in the program's code, which is often why a timeout has fired.
+    pub(super) fn stuck_beside_timeout(&mut self, vm: &Vm) -> Vec<(ThreadId, String, Vec<Frame>)> {
+        let is_stuck = |&id: &ThreadId| id != vm.current && is_blocked(vm, id) && in_own_code(vm, id);
+        let stuck: Vec<ThreadId> = by_age(vm).into_iter().filter(|id| self.has_timed_out && is_stuck(id)).collect();
+        stuck.into_iter().map(|id| (id, self.activity(vm, id), self.stack(vm.state().threads.stack(id)))).collect()
+    }
+
     /// The rest of a sentence that starts with the thread's name.
     pub(super) fn activity(&mut self, vm: &Vm, id: ThreadId) -> String {
         let (thread, stack) = (&vm.state().threads[id], vm.state().threads.stack(id));
@@ -71,6 +76,11 @@ impl Explainer {
         clauses.push(match thread.status {
             _ if vm.can_run(thread) => "can run".to_owned(),
             _ if waits_for_carrier(vm).any(|starved| starved == id) => self.want_of_carrier(vm),
+            Status::Entering if thread.on == thread.object && !in_own_code(vm, id) => {
+                "has finished, but cannot end while another thread holds its monitor".to_owned()
+            }
+            Status::Entering if vm.is_instance(thread.on, vm.known.thread) => format!("waits for the monitor of {on}"),
+            _ if let Some(wait) = self.wait_for_task(vm, stack.library_receiver().unwrap_or(thread.on)) => wait,
             Status::Entering => format!("waits for {on}"),
             Status::Notified | Status::Leaving => format!("waits to get {on} back"),
             Status::Joining => format!("waits for {on} to end"),
@@ -152,6 +162,14 @@ impl Explainer {
             called.def.name
         ))
     }
+}
+
+fn is_blocked(vm: &Vm, id: ThreadId) -> bool {
+    !vm.can_run(&vm.state().threads[id]) && vm.state().threads[id].timer == Timer::None
+}
+
+fn in_own_code(vm: &Vm, id: ThreadId) -> bool {
+    vm.state().threads.stack(id).frames.iter().any(|frame| frame.place().class().is_own())
 }
 
 fn is_in_stub(vm: &Vm, id: ThreadId) -> bool {

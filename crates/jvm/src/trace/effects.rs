@@ -5,12 +5,14 @@ use bogorvm_engine::schedule::Cause;
 use bogorvm_frontend::classfile::descriptor::Type;
 use bogorvm_frontend::program::{HEADER_WORDS, Origin};
 
-use super::Explainer;
+use super::names::literal;
+use super::{Explainer, calls};
 use crate::state::{Ref, width};
 use crate::vm::{Effect, Event, Vm};
 
 const MAX_EFFECTS_IN_LINE: usize = 6;
 const MAX_PRINTED: usize = 40;
+const CHANGES: &str = "changes ";
 const ELLIPSIS: &str = "...";
 pub(super) const STALE: &str = "(stale)";
 
@@ -25,11 +27,16 @@ impl Explainer {
         if matches!(event.effect, Effect::IsReordered { .. } | Effect::FailsSpuriously) {
             return Some(self.reordering(vm, event));
         }
+        if let Effect::Returned(call) = &event.effect {
+            return Some(self.returned(vm, event, call));
+        }
         let mut name = |object: Ref| self.names.short(vm, object);
         Some(match (&event.effect, inside) {
             (Effect::Starts, _) => format!("starts {}", name(event.object)),
             (Effect::Chooses(None), _) => format!("chooses {}", name(event.object)),
             (Effect::Chooses(Some((value, word))), _) => format!("chooses {}", number(*value, *word)),
+            (Effect::Submits(task), _) => calls::submits(vm, *task),
+            (Effect::Runs(task), _) => calls::runs(vm, *task),
             (Effect::Joins, _) => format!("joins {}", name(event.object)),
             (Effect::Interrupts, _) => format!("interrupts {}", name(event.object)),
             (Effect::Notifies | Effect::Unparks, _) => format!("wakes {}", name(event.object)),
@@ -55,9 +62,11 @@ impl Explainer {
             (Effect::NotifiesNobody, None) => "wakes nobody".to_owned(),
             (Effect::Access { .. }, _) if is_visible_variable(vm, event) => return self.access(vm, event),
             (Effect::Fills, _) if event.via.is_none() => format!("changes {}", name(event.object)),
-            (Effect::Access { new: Some(_), .. } | Effect::Fills, _) => {
-                event.via.filter(|via| !via.is_null()).map(|via| format!("changes {}", name(via))).unwrap_or_default()
-            }
+            (Effect::Access { new: Some(_), .. } | Effect::Fills, _) => event
+                .via
+                .filter(|&via| literal(vm, via).is_none())
+                .map(|via| format!("{CHANGES}{}", name(via)))
+                .unwrap_or_default(),
             _ => String::new(),
         })
     }
@@ -94,10 +103,13 @@ impl Explainer {
 }
 
 /// The user's own fields and arrays, and the value of an atomic that the user called.
-fn is_visible_variable(vm: &Vm, event: &Event) -> bool {
+pub(super) fn is_visible_variable(vm: &Vm, event: &Event) -> bool {
     let class = vm.state().heap.class(event.object);
     event.via.is_none()
-        || class.is_own() && class.component().is_none() && class.parent.is_none_or(|parent| !parent.races_on_purpose)
+        || class.is_own()
+            && !class.is_language_library()
+            && class.component().is_none()
+            && class.parent.is_none_or(|parent| !parent.races_on_purpose)
         || event.via == Some(event.object) && class.name.starts_with("java/util/concurrent/atomic/Atomic")
 }
 
@@ -127,6 +139,14 @@ pub fn add(effects: &mut Vec<String>, effect: &str) {
     if let Some((before, _)) = effect.split_once(" -> ") {
         let read = before.replacen(": ", " is ", 1);
         effects.retain(|earlier| *earlier != read);
+    }
+    // A call or a task says more than that its object changes.
+    let hands_over = |it: &str| it.starts_with("submits ") || it.starts_with("adds callback");
+    effects.retain(|earlier| {
+        earlier.strip_prefix(CHANGES).is_none_or(|object| !effect.starts_with(&format!("{object}.")))
+    });
+    if effect.starts_with(CHANGES) && effects.iter().any(|it| hands_over(it)) {
+        return;
     }
     if !effect.is_empty() && effects.iter().all(|earlier| earlier != effect) {
         if effects.len() >= MAX_EFFECTS_IN_LINE {

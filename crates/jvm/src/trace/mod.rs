@@ -1,5 +1,6 @@
 //! Replays a counterexample, and explains it in the user's own names and lines.
 
+mod calls;
 mod capture;
 mod deadlock;
 mod effects;
@@ -9,6 +10,7 @@ mod profile;
 mod races;
 mod refusal;
 mod reordering;
+mod slice;
 mod thrown;
 mod viewer;
 
@@ -28,7 +30,7 @@ pub use profile::Profiler;
 pub use races::FoundRace;
 
 use crate::state::{Stack, ThreadId};
-use crate::vm::{Halt, Recorder, Vm};
+use crate::vm::{Effect, Halt, Recorder, Vm};
 
 const MAX_SETTLING_STEPS: usize = 200;
 const DOES_NOT_REPLAY: &str = "a counterexample replays as the search ran it";
@@ -42,6 +44,9 @@ pub struct Explainer {
     /// A sentence for each different thing in the trace that only the Java memory model allows.
     reorderings: Vec<String>,
     history: history::History,
+    slice: slice::Slice,
+    /// A wait has ended because its time was up.
+    has_timed_out: bool,
 }
 
 impl Explainer {
@@ -53,6 +58,8 @@ impl Explainer {
             capture: None,
             reorderings: Vec::new(),
             history: Default::default(),
+            slice: Default::default(),
+            has_timed_out: false,
         }
     }
 
@@ -100,6 +107,7 @@ impl Explainer {
         }
         self.finish_capture(vm, &mut report);
         report.notes.append(&mut self.reorderings);
+        report.violation.iter().for_each(|violation| self.slice.apply(&mut trace, violation));
         report.trace = trace;
         report.violation.iter_mut().for_each(|violation| violation.preemptions = preemptions);
         Ok(report)
@@ -108,10 +116,13 @@ impl Explainer {
     /// A cycle of locks is found as soon as it closes. The report is easier to follow once the other threads have also
     /// run as far as they can, if they soon stop.
     fn settle(&mut self, vm: &mut Vm, trace: &mut Vec<TraceLine>) {
-        let (mark, mut tail) = (vm.mark(), Vec::new());
+        let (mark, recorder, mut tail) = (vm.mark(), vm.recorder.clone(), Vec::new());
+        // The rows of the tail have other numbers, and are all among the last of their threads.
+        let slice = std::mem::take(&mut self.slice);
         for _ in 0..MAX_SETTLING_STEPS {
             let Some((id, _)) = vm.state().threads.live().find(|(_, thread)| !thread.daemon && vm.can_run(thread))
             else {
+                self.slice = slice;
                 return trace.extend(tail);
             };
             if self.replay_step(vm, Move { thread: id.0, cause: schedule::Cause::Run, choice: 0 }, &mut tail).is_some()
@@ -121,7 +132,7 @@ impl Explainer {
             }
         }
         capture::undo(vm, &mark);
-        self.names = Names::default();
+        (self.names, self.slice, vm.recorder) = (Names::default(), slice, recorder);
     }
 
     /// Gives why the step reached no state, if it did not.
@@ -139,8 +150,12 @@ impl Explainer {
             let (object, thread, at) = (event.thread, self.names.of(vm, event.thread), self.frame(place));
             if self.stem == Some(trace.len()) || trace.last().is_none_or(|last| last.thread != thread || last.at != at)
             {
-                trace.push(TraceLine { thread, at, effects: Vec::new(), step_view: None });
+                let callers = event.callers.iter().filter(|_| at.path.is_none()).map(|&place| self.frame(place));
+                let caller = callers.into_iter().find(|frame| frame.path.is_some());
+                trace.push(TraceLine { caller, ..TraceLine::new(thread, at) });
             }
+            self.slice.note(vm, &event, trace.len() - 1);
+            self.has_timed_out |= event.effect == Effect::Wakes(schedule::Cause::Timeout);
             for effect in gap.take().into_iter().chain([effect]) {
                 trace.last_mut().into_iter().for_each(|line| effects::add(&mut line.effects, &effect));
             }

@@ -63,7 +63,7 @@ impl Names {
     /// An object as the value of a variable, which cannot very well be named after that variable.
     pub fn value(&mut self, vm: &Vm, object: Ref, variable: &str) -> String {
         if !self.known.contains_key(&object)
-            && literal(vm, object).is_none()
+            && literal(vm, object).or_else(|| thread_name(vm, object)).is_none()
             && path_to(vm, object).is_some_and(|name| name.path == variable)
         {
             self.give(object, by_class(vm, object));

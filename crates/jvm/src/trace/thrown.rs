@@ -38,7 +38,8 @@ impl Explainer {
             Some(other) => format!("fails with what {} threw here", self.names.of(vm, other)),
             None => activity.to_owned(),
         };
-        let involved = vec![(vm.current, activity, self.stack_of(vm, exception))];
+        let mut involved = vec![(vm.current, activity, self.stack_of(vm, exception))];
+        involved.extend(self.stuck_beside_timeout(vm));
         Report::violation(kind, summary, self.threads(vm, involved))
     }
 

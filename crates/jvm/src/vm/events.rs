@@ -7,7 +7,8 @@ use bogorvm_frontend::classfile::descriptor::Type;
 use bogorvm_frontend::program::code::Place;
 
 use super::memory::Touch;
-use super::{Location, Vm};
+use super::recorded_calls::OpenCall;
+use super::{Location, Returned, Task, Vm};
 use crate::state::{Author, Ref};
 use bogorvm_base::Site;
 
@@ -25,6 +26,10 @@ pub struct Recorder {
     throws: VecDeque<(Ref, Ref, Vec<Place>)>,
     /// The threads that could have run while time passed.
     pub stalled: Vec<Ref>,
+    pub(super) calls: Vec<OpenCall>,
+    pub tasks: Vec<Task>,
+    /// The replay has run its first operation.
+    pub(super) has_begun: bool,
 }
 
 #[derive(Clone)]
@@ -32,6 +37,8 @@ pub struct Event {
     pub thread: Ref,
     /// The application's line; none if the thread is running library code alone.
     pub place: Option<Place>,
+    /// The lines of the application and its jars that have led there, the innermost first.
+    pub callers: Vec<Place>,
     /// The outermost object that library code was working on for that line, if library code did it.
     pub via: Option<Ref>,
     /// The line of library code that did it.
@@ -69,6 +76,10 @@ pub enum Effect {
     Fills,
     /// Makes an atomic call, whose reads are no events.
     Calls,
+    Returned(Returned),
+    /// With the position among the recorder's tasks.
+    Submits(usize),
+    Runs(usize),
     Takes,
     Releases,
     Waits,
@@ -135,6 +146,7 @@ impl Recorder {
         named
             .chain(self.throws.iter_mut().flat_map(|(exception, thread, _)| [exception, thread]))
             .chain(&mut self.stalled)
+            .chain(Recorder::references_of_calls(&mut self.calls, &mut self.tasks))
     }
 
     pub fn first_throw(&self, exception: Ref) -> Option<(Ref, &[Place])> {
@@ -152,6 +164,10 @@ impl Vm {
 
     #[cold]
     fn push_event(&mut self, object: Ref, effect: Effect) {
+        let thread = self.thread().object;
+        if let Some(task) = self.recorder.as_mut().and_then(|recorder| recorder.note_event_in_call(thread, &effect)) {
+            self.push_event(Ref::NULL, Effect::Submits(task));
+        }
         let references = match effect {
             Effect::Access { value: Type::Reference, old, new, .. } => [old, new.unwrap_or(0)].map(Ref::of),
             Effect::IsReordered { value: Type::Reference, own, newest, .. } => [own, newest].map(Ref::of),
@@ -160,9 +176,13 @@ impl Vm {
         let (own, under_test) = (self.application_place(), self.place_under_test());
         let via = self.stack.library_receiver().filter(|_| own.is_some() || under_test.is_none());
         let inside = self.visible_places().next().filter(|place| !place.class().is_own());
-        let thread = self.thread().object;
-        let event =
-            Event { thread, place: own.or(under_test), via, inside, object, references, other: Ref::NULL, effect };
+        // The libraries of other languages fold into the line that has called them, as the JDK does.
+        let mut callers: Vec<Place> =
+            self.visible_places().filter(|it| it.class().is_own() && !it.class().is_language_library()).collect();
+        let folded = own.filter(|it| it.class().is_language_library()).and(callers.first().copied());
+        let (place, via) = (folded.or(own).or(under_test), folded.map(|_| Ref::NULL).or(via));
+        let callers = callers.split_off(callers.len().min(1));
+        let event = Event { thread, place, callers, via, inside, object, references, other: Ref::NULL, effect };
         self.recorder.iter_mut().for_each(|recorder| recorder.push(event.clone()));
     }
 

@@ -46,7 +46,15 @@ impl Instruction {
 impl Vm {
     #[inline]
     pub(super) fn is_watched(&self) -> bool {
-        self.watcher.is_some() || self.arrivals.is_some() || self.facts.has(Feature::NamedBoundaries)
+        self.watcher.is_some()
+            || self.follows_calls()
+            || self.arrivals.is_some()
+            || self.facts.has(Feature::NamedBoundaries)
+    }
+
+    #[inline]
+    fn follows_calls(&self) -> bool {
+        self.recorder.is_some() && self.is_searching()
     }
 
     pub fn arrivals_of(&self, thread: u32, at: Instruction) -> u64 {
@@ -57,7 +65,13 @@ impl Vm {
         loop {
             self.tell_watcher(|watcher, vm| watcher.before(vm));
             let (depth, pc) = (self.stack.frames.len(), self.stack.top().pc);
+            if self.follows_calls() {
+                self.follow_call();
+            }
             let outcome = self.run_operations::<true>();
+            if self.follows_calls() && !self.stack.frames.is_empty() {
+                self.follow_return(depth);
+            }
             let has_moved =
                 self.stack.frames.last().is_some_and(|top| (self.stack.frames.len(), top.pc) != (depth, pc));
             let is_at_boundary = has_moved && self.is_searching() && self.arrive();

@@ -180,7 +180,7 @@ impl Explainer {
         let is_same_row =
             |last: &TraceLine| last.thread == thread && last.at == at && last.effects.len() < MAX_EFFECTS_IN_LINE;
         if self.stem == Some(self.trace.len()) || !self.trace.last().is_some_and(is_same_row) {
-            self.trace.push(TraceLine { thread, at, effects: Vec::new(), step_view: None });
+            self.trace.push(TraceLine::new(thread, at));
             self.row.clear();
         }
         for effect in effects {
