@@ -20,6 +20,7 @@ mod reports;
 mod sources;
 mod stored;
 mod strategies;
+mod traces;
 use crate::support;
 mod watch;
 

@@ -38,7 +38,7 @@ pub fn spell(vm: &Vm, assumptions: Assumptions, has_races: bool) -> Vec<String> 
         ),
         (
             assumptions.has(Assumption::VisitedGraphs),
-            "runs that pass stopIfVisited equal graphs go on alike".to_owned(),
+            "if two runs pass equal objects to stopIfVisited, they behave alike from there on".to_owned(),
         ),
         (assumptions.has(Assumption::DroppedRuns), "the runs that Verify.assume drops do not count".to_owned()),
         (
@@ -46,7 +46,10 @@ pub fn spell(vm: &Vm, assumptions: Assumptions, has_races: bool) -> Vec<String> 
             "one seed for each random generator that the program does not seed".to_owned(),
         ),
         (assumptions.has(Assumption::SaltedOrder), "one iteration order of each Set.of and Map.of".to_owned()),
-        (assumptions.has(Assumption::Handlers), "what an uncaught-exception handler takes is no failure".to_owned()),
+        (
+            assumptions.has(Assumption::Handlers),
+            "an exception that an uncaught-exception handler takes is no failure".to_owned(),
+        ),
         (
             assumptions.has(Assumption::WeakReferences),
             if vm.settings.gc_anywhere {

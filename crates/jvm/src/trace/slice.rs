@@ -27,6 +27,8 @@ const SHORT: usize = 30;
 const LAST_ROWS: usize = 3;
 /// How far back a write's reads are looked for, and how soon after a read its thread acts on it.
 const REACH: usize = 8;
+/// Keeps the search for the decisive pair quick in a very long trace.
+const MAX_LOOKS: usize = 1000;
 
 /// A field or an element, or a collection with a hash of the key.
 type Variable = (Ref, u64);
@@ -157,12 +159,13 @@ impl Slice {
         }
         pairs.extend(reads.into_values().flatten().filter_map(|(read, write)| Some((read, write?, false))));
         let is_in_time = |&(read, write, writes): &(&Use, &Use, bool)| {
-            let own = |rows: &[TraceLine]| rows.iter().filter(|line| &line.thread == thread(read)).take(REACH).count();
+            let is_own = |row: &usize| &trace[*row].thread == thread(read) && !self.locking.contains(row);
+            let own = |rows: std::ops::Range<usize>| rows.filter(is_own).take(REACH).count();
             let (between, after) =
-                (own(&trace[read.row + 1..write.row]), own(&trace[write.row..trace.len().min(write.row + 1000)]));
+                (own(read.row + 1..write.row), own(write.row..trace.len().min(write.row + MAX_LOOKS)));
             if writes { between < REACH } else { between == 0 && after > 0 }
         };
         pairs.sort_by_key(|&(read, write, writes)| (variables.contains(&read.variable), writes, write.row, read.row));
-        pairs.into_iter().rev().take(1000).find(is_in_time).map(|(read, write, _)| [read.row, write.row])
+        pairs.into_iter().rev().take(MAX_LOOKS).find(is_in_time).map(|(read, write, _)| [read.row, write.row])
     }
 }

@@ -6,7 +6,7 @@
 use bogorvm_frontend::bir::Dispatch;
 use bogorvm_frontend::classfile::descriptor::Type;
 use bogorvm_frontend::classfile::flag;
-use bogorvm_frontend::program::code::{CallSite, Op, Pc};
+use bogorvm_frontend::program::code::{CallSite, Op, Pc, Place};
 
 use super::{Effect, Recorder, Vm};
 use crate::state::{Frame, Ref};
@@ -33,6 +33,8 @@ pub(super) struct OpenCall {
 pub struct Task {
     /// Null if it was handed over as the replay began.
     object: Ref,
+    /// The line that has handed it over, if the replay has seen that.
+    place: Option<Place>,
     pub is_callback: bool,
     pub future: Ref,
     /// Null until it begins.
@@ -132,6 +134,7 @@ impl Vm {
         let task = handed_over(site).map(|(position, is_callback)| {
             recorder.tasks.push(Task {
                 object: Ref::of(word(position)),
+                place: Some(frame.place()),
                 is_callback,
                 future: Ref::NULL,
                 runner: Ref::NULL,
@@ -218,7 +221,7 @@ impl Vm {
         }
         let (object, thread) = (Ref::of(self.stack.slots[top.base as usize]), self.thread().object);
         let is_worker = !below.iter().any(is_own)
-            && below.iter().any(|it| it.code.method.class.name.starts_with("java/util/concurrent/"));
+            && below.iter().chain([caller]).any(|it| it.code.method.class.name.starts_with("java/util/concurrent/"));
         let Some(Recorder { tasks, .. }) = &mut self.recorder else { return };
         let waiting = |wanted: Ref| tasks.iter().position(|it| it.object == wanted && it.runner.is_null());
         // The first task was handed over before any other, and a periodic one runs again.
@@ -227,12 +230,17 @@ impl Vm {
             .or(waiting(object))
             .or_else(|| tasks.iter().rposition(|it| it.object == object));
         let task = task.or_else(|| {
-            is_worker.then(|| tasks.push(Task { object, is_callback: false, future: Ref::NULL, runner: thread }))?;
+            is_worker.then(|| {
+                tasks.push(Task { object, place: None, is_callback: false, future: Ref::NULL, runner: thread })
+            })?;
             Some(tasks.len() - 1)
         });
         if let Some(task) = task {
             (tasks[task].object, tasks[task].runner) = (object, thread);
+            let place = tasks[task].place;
             self.record(Ref::NULL, Effect::Runs(task));
+            let event = self.recorder.as_mut().and_then(|recorder| recorder.events.last_mut());
+            event.into_iter().for_each(|event| event.place = place.or(event.place));
         }
     }
 }
