@@ -34,6 +34,14 @@ fn a_long_trace_folds_what_does_not_matter_and_marks_the_decisive_pair() {
 }
 
 #[test]
+fn a_write_inside_the_jdk_is_not_folded_if_the_failure_reads_it() {
+    assert_shows(
+        &format!("{OWN}/ChangedWhileIterating"),
+        &[&["on other variables"], &["prices.put(3, 3)"], &["on other variables"]],
+    );
+}
+
+#[test]
 fn a_check_and_an_act_under_two_holds_of_a_lock_have_their_pair() {
     assert_shows("java-samples/Overdraft", &[&["balance is 100", "out of date"], &["100 -> 30", "comes between"]]);
 }

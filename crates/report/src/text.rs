@@ -181,11 +181,11 @@ fn link(frame: &Frame) -> String {
         .map_or_else(|| frame.location(), |line| format!("{}:{line}", frame.source_path()))
 }
 
-fn cells(line: &TraceLine) -> [String; 4] {
+fn cells(line: &TraceLine, has_sources: bool) -> [String; 4] {
     let source = match (&line.at.source, &line.caller) {
         (_, Some(caller)) => format!("in {}, from {}", line.at.method_name(), caller.location()),
         (Some(source), _) => source.trim().replace('\t', " "),
-        (None, _) if line.at.library => format!("in {}", line.at.method_name()),
+        (None, _) if has_sources || line.at.library => format!("in {}", line.at.method_name()),
         (None, _) => String::new(),
     };
     let mark = match line.decisive {
@@ -197,6 +197,7 @@ fn cells(line: &TraceLine) -> [String; 4] {
 }
 
 fn write_trace(out: &mut Formatter, trace: &[TraceLine], stem: Option<usize>) -> fmt::Result {
+    let has_sources = trace.iter().any(|line| line.at.source.is_some());
     let kept: Vec<usize> = (0..trace.len()).filter(|&index| !trace[index].folded).collect();
     let middle =
         if kept.len() > MAX_TRACE_LINES { MAX_TRACE_LINES / 4..kept.len() - MAX_TRACE_LINES * 3 / 4 } else { 0..0 };
@@ -204,7 +205,7 @@ fn write_trace(out: &mut Formatter, trace: &[TraceLine], stem: Option<usize>) ->
         .iter()
         .enumerate()
         .filter(|&(nth, &index)| !middle.contains(&nth) || trace[index].decisive.is_some() || stem == Some(index));
-    let rows: Vec<(usize, [String; 4])> = shown.map(|(_, &index)| (index, cells(&trace[index]))).collect();
+    let rows: Vec<(usize, [String; 4])> = shown.map(|(_, &index)| (index, cells(&trace[index], has_sources))).collect();
     let [threads, places, sources] =
         [0, 1, 2].map(|column| rows.iter().map(|(_, row)| row[column].chars().count()).max().unwrap_or(0));
     let (numbers, sources, mut next) = (trace.len().to_string().len(), sources.min(MAX_SOURCE_COLUMN), 0);

@@ -102,10 +102,10 @@ impl Explainer {
     }
 }
 
-/// The user's own fields and arrays, and the value of an atomic that the user called.
+/// The user's own fields and arrays, the value of an atomic that the user called, and what the user reaches through `Unsafe`.
 pub(super) fn is_visible_variable(vm: &Vm, event: &Event) -> bool {
     let class = vm.state().heap.class(event.object);
-    event.via.is_none()
+    event.via.is_none_or(|via| !via.is_null() && vm.state().heap.class(via).name == "sun/misc/Unsafe")
         || class.is_own()
             && !class.is_language_library()
             && class.component().is_none()

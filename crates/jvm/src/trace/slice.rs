@@ -37,6 +37,8 @@ struct Use {
     row: usize,
     variable: Variable,
     writes: bool,
+    /// The row says what it reads or writes.
+    is_shown: bool,
 }
 
 #[derive(Default)]
@@ -50,10 +52,13 @@ pub(super) struct Slice {
 
 impl Slice {
     pub fn note(&mut self, vm: &Vm, event: &Event, row: usize) {
-        let mut add = |part, writes| self.uses.push(Use { row, variable: (event.object, part), writes });
+        let mut add =
+            |part, writes, is_shown| self.uses.push(Use { row, variable: (event.object, part), writes, is_shown });
         match &event.effect {
-            Effect::Access { offset, new, .. } if is_visible_variable(vm, event) => add(*offset, new.is_some()),
+            Effect::Access { offset, new, .. } => add(*offset, new.is_some(), is_visible_variable(vm, event)),
             Effect::Returned(call) if is_compare_and_set(call.method) => _ = self.landmarks.insert(row),
+            // Its own rows have shown what it does.
+            Effect::Returned(_) if vm.state().heap.class(event.object).is_own() => {}
             Effect::Returned(call) => {
                 let is_map = vm.state().heap.class(event.object).supertypes.iter().any(|it| it.name == "java/util/Map");
                 let key = call
@@ -61,15 +66,15 @@ impl Slice {
                     .first()
                     .filter(|it| is_map && it.0 == Type::Reference)
                     .and_then(|_| literal(vm, event.references[0]));
-                add(key.map_or(0, |key| xxh3_64(key.as_bytes())), call.writes);
+                add(key.map_or(0, |key| xxh3_64(key.as_bytes())), call.writes, true);
             }
             Effect::IsReordered { offset, reads, .. } => {
-                add(*offset, !reads);
+                add(*offset, !reads, true);
                 self.is_reordered = true;
                 self.landmarks.insert(row);
             }
             Effect::Takes | Effect::Retakes | Effect::Releases if event.via.is_none() => _ = self.locking.insert(row),
-            Effect::Access { .. } | Effect::Fills | Effect::Calls | Effect::Initialises | Effect::Prints(_) => {}
+            Effect::Fills | Effect::Calls | Effect::Initialises | Effect::Prints(_) => {}
             Effect::Takes | Effect::Retakes | Effect::Releases => {}
             // Libraries throw and catch as they start, and that is seldom the story.
             Effect::Throws if event.inside.is_some() => {}
@@ -82,6 +87,9 @@ impl Slice {
         for thread in violation.threads.iter().filter(|thread| thread.involved) {
             kept.extend((0..trace.len()).rev().filter(|&row| trace[row].thread == thread.name).take(LAST_ROWS));
         }
+        kept.extend(
+            (1..trace.len()).filter(|&row| trace[row].thread != trace[row - 1].thread).flat_map(|row| [row - 1, row]),
+        );
         let variables = self.that_matter(trace, violation);
         let is_explained = self.is_reordered || matches!(violation.kind, Kind::Livelock { .. } | Kind::Race { .. });
         if let Some([read, write]) = self.decisive_pair(trace, &variables).filter(|_| !is_explained) {
@@ -145,7 +153,7 @@ impl Slice {
     fn decisive_pair(&self, trace: &[TraceLine], variables: &FxHashSet<Variable>) -> Option<[usize; 2]> {
         let (mut reads, mut pairs) = (FxHashMap::<Variable, Vec<(&Use, Option<&Use>)>>::default(), Vec::new());
         let thread = |it: &Use| &trace[it.row].thread;
-        for next in &self.uses {
+        for next in self.uses.iter().filter(|it| it.is_shown) {
             let open = reads.entry(next.variable).or_default();
             for (read, write) in open.extract_if(.., |(read, _)| thread(read) == thread(next)) {
                 // To read again at the same line is to poll.

@@ -177,11 +177,11 @@ impl Vm {
         let via = self.stack.library_receiver().filter(|_| own.is_some() || under_test.is_none());
         let inside = self.visible_places().next().filter(|place| !place.class().is_own());
         // The libraries of other languages fold into the line that has called them, as the JDK does.
-        let mut callers: Vec<Place> =
-            self.visible_places().filter(|it| it.class().is_own() && !it.class().is_language_library()).collect();
-        let folded = own.filter(|it| it.class().is_language_library()).and(callers.first().copied());
+        let is_users = |it: &Place| it.class().is_own() && !it.class().is_language_library();
+        let folded =
+            own.filter(|it| it.class().is_language_library()).and_then(|_| self.visible_places().find(is_users));
         let (place, via) = (folded.or(own).or(under_test), folded.map(|_| Ref::NULL).or(via));
-        let callers = callers.split_off(callers.len().min(1));
+        let callers = self.stack.frames.iter().rev().map(|frame| frame.place()).filter(is_users).collect();
         let event = Event { thread, place, callers, via, inside, object, references, other: Ref::NULL, effect };
         self.recorder.iter_mut().for_each(|recorder| recorder.push(event.clone()));
     }
