@@ -22,6 +22,8 @@ pub struct Timeline {
     pub names: BTreeMap<u32, String>,
     /// The state in which it fails.
     pub ending: StateView,
+    /// The ending's moment, if it is that of a throw. Steps may follow it, as those of a `finally` block do.
+    pub thrown_at: Option<usize>,
 }
 
 #[derive(Debug)]
@@ -45,10 +47,27 @@ pub struct StepView {
 
 #[derive(Debug, Clone, Default)]
 pub struct StateView {
+    /// Later views have higher numbers.
+    pub moment: usize,
+    /// The frame that has acted last, as it was then, if its method has returned since.
+    pub returned: Option<FrameView>,
     pub threads: BTreeMap<u32, ThreadView>,
     /// The objects that hold static fields or globals.
     pub roots: Vec<u32>,
     pub objects: BTreeMap<u32, Arc<ObjectView>>,
+}
+
+impl StateView {
+    /// Roughly the memory that it takes, without the objects' views, which it shares with others.
+    pub fn bytes(&self) -> usize {
+        // A B-tree has room for 11 entries at least, and is about half full.
+        let tree = |entries: usize, size: usize| (2 * entries).max(11) * (size + size_of::<u32>());
+        let frames = self.threads.values().flat_map(|thread| &thread.frames).chain(&self.returned);
+        size_of::<StateView>()
+            + tree(self.threads.len(), size_of::<ThreadView>())
+            + tree(self.objects.len(), size_of::<Arc<ObjectView>>())
+            + frames.map(|frame| size_of::<FrameView>() + Variable::bytes(&frame.locals)).sum::<usize>()
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -84,9 +103,24 @@ pub struct Variable {
     pub object: Option<u32>,
 }
 
+impl Variable {
+    /// Roughly the memory that these take.
+    pub fn bytes(variables: &[Variable]) -> usize {
+        const ALLOCATION: usize = 24;
+        variables.iter().map(|it| size_of::<Variable>() + it.name.len() + it.value.len() + 2 * ALLOCATION).sum()
+    }
+}
+
 /// Call when a trace has grown by a line.
 pub fn forget_oldest(trace: &mut [TraceLine]) {
-    if let Some(oldest) = trace.len().checked_sub(MAX_STEPS + 1) {
-        trace[oldest].step_view = None;
+    keep_last(trace, MAX_STEPS);
+}
+
+/// Leaves a view to only so many lines at the end of a trace.
+pub fn keep_last(trace: &mut [TraceLine], lines: usize) {
+    for line in trace.iter_mut().rev().skip(lines) {
+        if line.step_view.take().is_none() {
+            break;
+        }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use bogorvm_engine::schedule::Move;
 use bogorvm_frontend::classfile::descriptor::Type;
-use bogorvm_report::timeline::{CodeLocation, StateView, StepView, Timeline, forget_oldest};
+use bogorvm_report::timeline::{CodeLocation, MAX_STEPS, StateView, StepView, Timeline, keep_last};
 use bogorvm_report::{Report, TraceLine};
 use rustc_hash::FxHashMap;
 
@@ -33,7 +34,10 @@ impl Explainer {
     /// From here on, if the VM keeps what the page needs.
     pub fn start_capture(&mut self, vm: &mut Vm) {
         if vm.state().keeps_locals {
-            vm.watcher = Some(self.capture.insert(Capture::default()).viewer.clone());
+            let capture = self.capture.insert(Capture::default());
+            // The program's heap has an eighth of the memory limit. The page's text is made from the views, and needs room too.
+            capture.viewer().budget.bytes = usize::try_from(vm.settings.heap_bytes / 2).unwrap_or(usize::MAX);
+            vm.watcher = Some(capture.viewer.clone());
         }
     }
 
@@ -41,6 +45,7 @@ impl Explainer {
     pub(super) fn take_state_views(&mut self, vm: &mut Vm) -> Vec<(usize, Arc<StateView>)> {
         let Some(capture) = &self.capture else { return Vec::new() };
         let mut state_views = std::mem::take(&mut capture.viewer().state_views);
+        capture.viewer().events_seen = 0;
         state_views.push((usize::MAX, capture.viewer().view_state(vm).into()));
         state_views
     }
@@ -92,6 +97,11 @@ impl Explainer {
         };
         let (thread, preempts) = (vm.handles.of(thread), std::mem::take(&mut capture.preempts));
         capture.timeline.names.insert(thread, line.thread.clone());
+        if Arc::ptr_eq(after, &capture.viewer().forgotten) {
+            line.step_view = None;
+            let earlier = trace.len() - 1;
+            return keep_last(&mut trace[..earlier], 0);
+        }
         let place = capture.viewer().place(place);
         let step_view = line.step_view.get_or_insert_with(|| {
             StepView { thread, place, preempts, inside: Vec::new(), after: after.clone() }.into()
@@ -99,7 +109,26 @@ impl Explainer {
         step_view.after = after.clone();
         let inside = event.inside.filter(|_| step_view.inside.len() < MAX_STEPS_INSIDE);
         step_view.inside.extend(inside.map(|place| (capture.viewer().place(place), in_detail(vm, event))));
-        forget_oldest(trace);
+        keep_last(trace, capture.viewer().budget.views().min(MAX_STEPS));
+    }
+
+    /// Reading what no thread writes is no event, so a thread can go round a livelock's loop without a line. This gives it one.
+    pub(super) fn add_silent_turns(&mut self, vm: &mut Vm, cycle: &[Move], trace: &mut Vec<TraceLine>) {
+        for id in super::by_age(vm).into_iter().filter(|id| cycle.iter().any(|each| each.thread == id.0)) {
+            let thread = self.thread_name(vm, id);
+            let mut places = vm.state().threads.stack(id).frames.iter().rev().map(|frame| frame.place());
+            let place = places.clone().find(|place| place.class().is_own()).or_else(|| places.next());
+            let is_silent = trace[self.stem.unwrap_or(0)..].iter().all(|line| line.thread != thread);
+            let Some(place) = place.filter(|_| is_silent) else { continue };
+            let step_view = self.capture.as_ref().map(|capture| {
+                let mut viewer = capture.viewer();
+                let (place, after) = (viewer.place(place), viewer.view_state(vm).into());
+                let thread = vm.handles.of(vm.state().threads[id].object);
+                StepView { thread, place, preempts: false, inside: Vec::new(), after }.into()
+            });
+            let effects = vec!["goes round its loop".to_owned()];
+            trace.push(TraceLine { thread, at: self.frame(place), effects, step_view });
+        }
     }
 
     /// Adds the present state to the timeline's ending. With a thread, only that one is replaced.
@@ -124,7 +153,9 @@ impl Explainer {
             return self.capture_ending(vm, None);
         };
         self.name_all_in(vm, &state_view);
-        self.capture.iter_mut().for_each(|capture| capture.timeline.ending = state_view.clone());
+        if let Some(Capture { timeline, .. }) = &mut self.capture {
+            (timeline.thrown_at, timeline.ending) = (Some(state_view.moment), state_view);
+        }
     }
 
     pub fn finish_capture(&mut self, vm: &mut Vm, report: &mut Report) {

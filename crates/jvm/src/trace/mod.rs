@@ -90,6 +90,7 @@ impl Explainer {
             }
             Failure::Livelock { stem } => {
                 assert_eq!(loop_start, Some(vm.fingerprint()), "{DOES_NOT_REPLAY}");
+                self.add_silent_turns(vm, &found.schedule[stem..], &mut trace);
                 self.livelock(vm, &found.schedule[stem..])
             }
             Failure::Stall => self.deadlock(vm),

@@ -19,6 +19,8 @@ use crate::vm::{Recorder, Vm, Watcher};
 
 /// An uncaught exception is nearly always among the last few that were thrown.
 const REMEMBERED_THROWS: usize = 32;
+/// However large the states are, the page has a few of them.
+const MIN_VIEWS: usize = 20;
 
 #[derive(Default)]
 pub struct Viewer {
@@ -30,6 +32,48 @@ pub struct Viewer {
     throws: VecDeque<(u32, StateView)>,
     /// Each object's last view, and the words that it was made from, with handles for addresses.
     views: FxHashMap<u32, (Vec<u64>, Arc<ObjectView>)>,
+    /// How many views it has taken.
+    moment: usize,
+    acting: Option<Acting>,
+    /// How many events of the running step `acting` takes account of.
+    pub events_seen: usize,
+    pub budget: Budget,
+    /// Stands in `state_views` for those that the budget has no room for.
+    pub forgotten: Arc<StateView>,
+}
+
+/// The application's frame that has had the last event. A line's view is taken after the line, when the frame may be gone.
+struct Acting {
+    thread: ThreadId,
+    depth: usize,
+    place: Place,
+    view: FrameView,
+}
+
+/// Counts how many of the latest views fit into the page's share of the memory limit.
+#[derive(Default)]
+pub struct Budget {
+    pub bytes: usize,
+    sizes: VecDeque<usize>,
+    used: usize,
+    /// For the objects of the view that is being taken.
+    pending: usize,
+}
+
+impl Budget {
+    fn add(&mut self, state_view: &StateView) {
+        let size = state_view.bytes() + std::mem::take(&mut self.pending);
+        self.sizes.push_back(size);
+        self.used += size;
+        while self.used > self.bytes && self.sizes.len() > MIN_VIEWS {
+            self.used -= self.sizes.pop_front().unwrap_or(0);
+        }
+    }
+
+    /// How many views may be kept, as long as they stay of their present size.
+    pub fn views(&self) -> usize {
+        (self.bytes.saturating_mul(self.sizes.len()) / self.used.max(1)).max(MIN_VIEWS)
+    }
 }
 
 impl Watcher for Viewer {
@@ -38,19 +82,25 @@ impl Watcher for Viewer {
         let Some(Recorder { events, dropped, .. }) = &vm.recorder else { return };
         let (count, dropped) = (dropped + events.len(), *dropped);
         let top = vm.state().threads.stack(vm.current).top().place();
-        let is_elsewhere = |last: Place| last.code.key != top.code.key || last.origin().line != top.origin().line;
-        if count > self.state_views.last().map_or(0, |state_view| state_view.0)
-            && top.class().is_own()
-            && !top.class().hidden
-            && events.last().and_then(|event| event.place).is_some_and(is_elsewhere)
-        {
+        let is_due = count > self.state_views.last().map_or(0, |state_view| state_view.0) && is_written_by_user(top);
+        let Some(last) = events.last().and_then(|event| event.place).filter(|_| is_due) else { return };
+        let is_new = std::mem::replace(&mut self.events_seen, count) != count;
+        if is_new {
+            self.acting.take_if(|acting| acting.thread != vm.current || !is_same_line(acting.place, last));
+        }
+        let is_elsewhere = !is_same_line(last, top);
+        if last.code.key == top.code.key && (is_new || is_elsewhere) {
+            self.note_acting(vm);
+        }
+        if is_elsewhere {
             let state_view = self.view_state(vm).into();
-            self.state_views.drain(..self.state_views.partition_point(|&(events, _)| events <= dropped));
             self.state_views.push((count, state_view));
+            self.forget_views(dropped);
         }
     }
 
     fn throws(&mut self, vm: &mut Vm, exception: Ref) {
+        self.note_acting(vm);
         let exception = vm.handles.of(exception);
         if self.first_throw(exception).is_none() {
             let state_view = self.view_state(vm);
@@ -72,14 +122,46 @@ impl Viewer {
         })
     }
 
+    /// Remembers the locals of the application's innermost frame.
+    fn note_acting(&mut self, vm: &mut Vm) {
+        let (thread, frames) = (vm.current, &vm.state().threads.stack(vm.current).frames);
+        let Some(depth) = frames.iter().rposition(|frame| is_written_by_user(frame.place())) else { return };
+        let (frame, place) = (frames[depth], frames[depth].place());
+        let view = FrameView { place: self.place(place), locals: locals(vm, thread, frame) };
+        self.acting = Some(Acting { thread, depth, place, view });
+    }
+
+    fn returned(&self, vm: &Vm) -> Option<FrameView> {
+        let Acting { thread, depth, place, view } = self.acting.as_ref()?;
+        let threads = &vm.state().threads;
+        let is_running = threads.live().any(|(id, _)| id == *thread)
+            && threads.stack(*thread).frames.get(*depth).is_some_and(|frame| frame.code.key == place.code.key);
+        (!is_running).then(|| view.clone())
+    }
+
+    /// Drops the running step's views that no line will get: those of its dropped events, and those beyond the budget.
+    fn forget_views(&mut self, dropped: usize) {
+        self.state_views.drain(..self.state_views.partition_point(|&(events, _)| events <= dropped));
+        let older = self.state_views.iter_mut().rev().skip(self.budget.views());
+        for (_, state_view) in older.take_while(|(_, it)| !Arc::ptr_eq(it, &self.forgotten)) {
+            *state_view = self.forgotten.clone();
+        }
+    }
+
     pub fn view_state(&mut self, vm: &mut Vm) -> StateView {
-        let mut state_view = StateView::default();
+        self.moment += 1;
+        let mut state_view = StateView { moment: self.moment, returned: self.returned(vm), ..StateView::default() };
         for id in super::by_age(vm) {
             state_view.threads.insert(vm.handles.of(vm.state().threads[id].object), self.thread(vm, id));
         }
         let statics = vm.application_statics().filter(|&statics| fields(vm, statics).next().is_some());
         state_view.roots = statics.collect::<Vec<_>>().into_iter().map(|statics| vm.handles.of(statics)).collect();
-        let locals = state_view.threads.values().flat_map(|thread| &thread.frames).flat_map(|frame| &frame.locals);
+        let locals = state_view
+            .threads
+            .values()
+            .flat_map(|thread| &thread.frames)
+            .chain(&state_view.returned)
+            .flat_map(|frame| &frame.locals);
         let mut waiting: VecDeque<u32> =
             state_view.roots.iter().copied().chain(locals.filter_map(|local| local.object)).collect();
         while let Some(handle) = waiting.pop_front().filter(|_| state_view.objects.len() < timeline::MAX_OBJECTS) {
@@ -89,6 +171,7 @@ impl Viewer {
                 view
             });
         }
+        self.budget.add(&state_view);
         state_view
     }
 
@@ -144,9 +227,18 @@ impl Viewer {
         };
         let fields = parts.into_iter().enumerate().map(field).collect();
         let view = Arc::new(ObjectView { fields, more: length.saturating_sub(timeline::MAX_ELEMENTS) });
+        self.budget.pending += Variable::bytes(&view.fields);
         self.views.insert(handle, (words, view.clone()));
         view
     }
+}
+
+fn is_written_by_user(place: Place) -> bool {
+    place.class().is_own() && !place.class().hidden
+}
+
+fn is_same_line(one: Place, other: Place) -> bool {
+    one.code.key == other.code.key && one.origin().line == other.origin().line
 }
 
 /// Those worth showing. The insides of threads and of modelled locks would only mislead.

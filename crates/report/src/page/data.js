@@ -23,6 +23,7 @@
  * @property {string[]} effects
  * @property {boolean} preempts
  * @property {[number, string][]} inside
+ * @property {?FrameView} returned The frame that has acted, if its method has returned by the end of the step.
  * @property {Delta} changes
  *
  * @typedef {object} Call
@@ -56,12 +57,14 @@
  * @property {number} omitted
  * @property {Step[]} steps
  * @property {Delta} ending
+ * @property {?number} thrown The position of the step in which the ending lies, if that is the moment of a throw.
  * @property {Record<string, string>} names
  * @property {Place[]} places
  * @property {{field: string, accesses: {place: number, writes: boolean}[]}[]} races
  * @property {{place: number, share: number}[]} branching
  * @property {string[]} assumptions
  * @property {string[]} notes
+ * @property {string[]} advice What to try next, for a check that has come to no result.
  * @property {?string[]} outcomes
  * @property {?Profile} profile
  * @property {?string[]} changes

@@ -6,6 +6,7 @@
  */
 
 const STEP_HEIGHT = 44;
+const CARD_LINE_HEIGHT = 18;
 const SMALL_HEIGHT = 24;
 const OVERSCAN = 200;
 const ICON_FOLD = "M6 4l4 4-4 4";
@@ -20,6 +21,9 @@ class Lanes {
     #canvas = el("div", "canvas");
     /** @type {Map<Row, HTMLElement>} */
     #drawn = new Map();
+    #geometry = new Geometry(0, []);
+    /** The width that the rows were laid out for. */
+    #width = -1;
 
     /** @param {Timeline} timeline @param {(cursor: Cursor) => void} choose @param {(position: number) => void} fold */
     constructor(timeline, choose, fold) {
@@ -29,16 +33,36 @@ class Lanes {
         const moving = new Set(timeline.check.steps.map((step) => step.thread));
         timeline.check.violation?.involved.forEach(({ name }) => moving.add(timeline.threadNamed(name) ?? -1));
         this.threads = timeline.cast.filter((thread) => moving.has(thread));
-        const heads = this.threads.map((thread) => this.#inLane(thread, el("div", "head", timeline.chip(thread))));
+        this.heads = this.threads.map((thread) => this.#inLane(thread, el("div", "head", timeline.chip(thread))));
         const rails = this.threads.map((thread) => this.#inLane(thread, el("div", "rail")));
         this.list = el("div", "list", el("div", "sheet", el("div", "rails", ...rails), this.#canvas));
         set(this.list, { role: "listbox", tabindex: 0, "aria-label": "Steps" });
         this.list.addEventListener("scroll", () => this.#draw());
-        new ResizeObserver(() => this.#draw()).observe(this.list);
-        const header = set(el("div", "heads", el("div", "track", ...heads)), { "aria-hidden": true });
-        this.element = set(el("section", "panel", header, this.list), { id: "lanes", "aria-label": "Schedule" });
-        this.element.style.setProperty("--lanes", String(Math.max(1, this.threads.length)));
-        this.element.style.setProperty("--digits", String(timeline.number(timeline.end).length));
+        // Fitting changes the list's size, which an observer may not do while it is being told.
+        new ResizeObserver(() => requestAnimationFrame(() => this.#resized())).observe(this.list);
+        this.header = set(el("div", "heads", el("div", "names", ...this.heads)), { "aria-hidden": true });
+        this.element = set(el("section", "panel", this.header, this.list), { id: "lanes", "aria-label": "Schedule" });
+        this.gutter = timeline.number(timeline.end).length * 7 + 20;
+    }
+
+    #resized() {
+        if (!this.list.isConnected) return;
+        if (this.list.clientWidth !== this.#width) this.fit();
+        this.show(this.#cursor);
+    }
+
+    /** Lays out the lanes, their headings and the rows for the width that the list has. */
+    fit() {
+        const { gutter } = this;
+        this.#width = this.list.clientWidth;
+        const room = this.#width - gutter - 8;
+        this.#geometry = new Geometry(room, this.threads.map((thread) => this.timeline.name(thread)));
+        const { card, pitch, width, tiers, isSideways } = this.#geometry;
+        for (const [name, pixels] of Object.entries({ gutter, room, card, pitch, width })) {
+            this.element.style.setProperty(`--${name}`, `${pixels}px`);
+        }
+        this.header.classList.toggle("sideways", isSideways);
+        this.heads.forEach((head, lane) => (head.style.gridRow = String(isSideways ? 1 : (lane % tiers) + 1)));
         this.layOut();
     }
 
@@ -59,9 +83,12 @@ class Lanes {
         steps.forEach((step, position) => {
             if (position === timeline.loop) note(position, "loop", "From here on, the steps repeat for ever");
             if (step.preempts) note(position, "preemption", this.#preemption(position));
-            add(position, -1, STEP_HEIGHT);
+            const lines = this.#geometry.lines(timeline.name(step.thread), effectsOf(step));
+            add(position, -1, STEP_HEIGHT + (lines - 1) * CARD_LINE_HEIGHT);
             if (this.opened.has(position)) step.inside.forEach((_, inner) => add(position, inner, SMALL_HEIGHT));
         });
+        const { rewind } = timeline;
+        if (rewind !== null) note(timeline.end, "rewind", `Back to the throw, ${timeline.during(rewind)}`);
         add(timeline.end, -1, STEP_HEIGHT);
         this.#canvas.style.height = `${top + 4}px`;
         this.#canvas.replaceChildren();
@@ -91,9 +118,19 @@ class Lanes {
         this.#cursor = cursor;
         const { top, height } = this.#rows[this.#current()];
         const { scrollTop, clientHeight } = this.list;
-        const margin = STEP_HEIGHT + SMALL_HEIGHT;
+        const margin = Math.max(0, Math.min(STEP_HEIGHT + SMALL_HEIGHT, (clientHeight - height) / 2));
         this.list.scrollTop = Math.min(top - margin, Math.max(scrollTop, top + height + margin - clientHeight));
+        this.#revealLane();
         this.#draw();
+    }
+
+    #revealLane() {
+        const step = this.timeline.check.steps.at(this.#cursor.position);
+        if (!step) return;
+        const { pitch, card } = this.#geometry;
+        const left = this.threads.indexOf(step.thread) * pitch;
+        const least = this.gutter + left + card + 8 - this.list.clientWidth;
+        this.list.scrollLeft = Math.min(left, Math.max(this.list.scrollLeft, least));
     }
 
     #current() {
@@ -115,7 +152,8 @@ class Lanes {
     }
 
     #draw() {
-        const { scrollTop, clientHeight } = this.list;
+        const { scrollTop, scrollLeft, clientHeight } = this.list;
+        this.element.style.setProperty("--scrolled", `${scrollLeft}px`);
         const from = this.#first((row) => row.top > scrollTop - OVERSCAN);
         const to = this.#first((row) => row.top > scrollTop + clientHeight + OVERSCAN);
         const current = this.#rows[this.#current()];

@@ -1,21 +1,26 @@
 //! The report as one web page that needs nothing else. All that comes from the program is data, which a script shows as text.
 
+mod advice;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rustc_hash::FxHashMap;
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
-use super::timeline::{CodeLocation, StateView, Timeline};
+use super::timeline::{CodeLocation, StateView, StepView, Timeline};
 use super::{Branching, Frame, Report, Suite};
 
 const TEMPLATE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = concat!(
     include_str!("data.js"),
+    include_str!("address.js"),
     include_str!("timeline.js"),
+    include_str!("geometry.js"),
     include_str!("lanes.js"),
     include_str!("code.js"),
     include_str!("locks.js"),
@@ -30,15 +35,53 @@ impl Suite {
     pub fn to_html(&self) -> String {
         let first = self.0.iter().position(|report| std::ptr::eq(report, self.worst()));
         let mut texts = Texts::default();
-        let reports: Vec<Value> =
+        let reports: Vec<Check> =
             self.0.iter().map(|report| Page { texts: &mut texts, places: Vec::new() }.of(report)).collect();
         let texts: Vec<Vec<&str>> = texts.all.iter().map(|text| text.lines().collect()).collect();
         // Without `<`, nothing in it can end its element.
-        let data = json!({"first": first, "reports": reports, "texts": texts}).to_string().replace('<', "\\u003c");
+        let data = serde_json::to_string(&Data { first, reports, texts })
+            .expect("all keys are strings or numbers")
+            .replace('<', "\\u003c");
         let hash = format!("sha256-{}", BASE64_STANDARD.encode(Sha256::digest(SCRIPT)));
         [("{{hash}}", &*hash), ("{{style}}", STYLE), ("{{script}}", SCRIPT), ("{{data}}", &data)]
             .into_iter()
             .fold(TEMPLATE.to_owned(), |page, (hole, text)| page.replacen(hole, text, 1))
+    }
+}
+
+#[derive(Serialize)]
+struct Data<'a> {
+    first: Option<usize>,
+    reports: Vec<Check<'a>>,
+    texts: Vec<Vec<&'a str>>,
+}
+
+/// One report.
+#[derive(Serialize)]
+struct Check<'a> {
+    steps: Steps<'a>,
+    #[serde(flatten)]
+    rest: Value,
+}
+
+/// Each with its effects. They are written one at a time, since a tree of JSON values is forty times as large as its text.
+struct Steps<'a>(Vec<(&'a StepView, &'a [String])>);
+
+impl Serialize for Steps<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let nothing = StateView::default();
+        let before = std::iter::once(&nothing).chain(self.0.iter().map(|(step, _)| &*step.after));
+        serializer.collect_seq(self.0.iter().zip(before).map(|((step, effects), before)| {
+            json!({
+                "thread": step.thread,
+                "place": step.place,
+                "effects": effects,
+                "preempts": step.preempts,
+                "inside": step.inside,
+                "returned": step.after.returned,
+                "changes": changes(before, &step.after),
+            })
+        }))
     }
 }
 
@@ -64,16 +107,13 @@ struct Page<'a> {
 }
 
 impl Page<'_> {
-    fn of(mut self, report: &Report) -> Value {
+    fn of(mut self, report: &Report) -> Check<'_> {
         let no_timeline = Timeline::default();
         let timeline = report.timeline.as_ref().unwrap_or(&no_timeline);
         timeline.places.iter().for_each(|CodeLocation { frame, bir }| _ = self.add_place(frame, bir.as_ref()));
-        let (mut shown, mut steps) = (StateView::default(), Vec::new());
-        for (line, step_view) in report.trace.iter().filter_map(|line| Some((line, line.step_view.as_ref()?))) {
-            let mut step = json!({"thread": step_view.thread, "place": step_view.place, "effects": line.effects, "preempts": step_view.preempts});
-            (step["inside"], step["changes"]) = (json!(step_view.inside), changes(&mut shown, &step_view.after));
-            steps.push(step);
-        }
+        let steps: Vec<_> =
+            report.trace.iter().filter_map(|line| Some((line.step_view.as_deref()?, &line.effects[..]))).collect();
+        let thrown = timeline.thrown_at.map(|moment| steps.partition_point(|(step, _)| step.after.moment < moment));
         let violation = report.violation.as_ref().map(|violation| {
             let involved = violation.threads.iter().filter(|thread| thread.involved);
             let involved: Vec<Value> =
@@ -92,27 +132,30 @@ impl Page<'_> {
             .iter()
             .map(|Branching { at, share }| json!({"place": self.place(at), "share": share}))
             .collect();
-        json!({
+        let advice = advice::advice(report);
+        let rest = json!({
             "name": report.test.as_ref().or(report.entry.as_ref().map(|entry| &entry.class)),
             "verdict": report.verdict,
             "headline": report.headline(),
             "violation": violation,
             "stack": self.stack(&report.stack),
             "omitted": report.trace.len() - steps.len(),
-            "steps": steps,
-            "ending": changes(&mut shown, &timeline.ending),
+            "thrown": thrown,
+            "ending": changes(steps.last().map_or(&StateView::default(), |(step, _)| &step.after), &timeline.ending),
             "names": timeline.names,
             "races": races,
             "branching": branching,
             "assumptions": report.assumptions,
-            "notes": Vec::from_iter(report.warnings.iter().chain(&report.notes)),
+            "notes": Vec::from_iter(report.warnings.iter().chain(report.notes.iter().filter(|_| advice.is_empty()))),
+            "advice": advice,
             "fixes": report.fixes,
             "outcomes": report.outcomes,
             "profile": report.profile,
             "changes": report.changes,
             "stats": report.stats,
             "places": self.places,
-        })
+        });
+        Check { steps: Steps(steps), rest }
     }
 
     fn add_place(&mut self, frame: &Frame, bir: Option<&(Arc<str>, String)>) -> usize {
@@ -138,7 +181,7 @@ impl Page<'_> {
 }
 
 /// What the page needs to get from what it has been told to this state view. A thread that has ended is null.
-fn changes(shown: &mut StateView, next: &StateView) -> Value {
+fn changes(shown: &StateView, next: &StateView) -> Value {
     let ended = shown.threads.keys().filter(|id| !next.threads.contains_key(id)).map(|id| (id, None));
     let changed =
         next.threads.iter().filter(|(id, view)| shown.threads.get(id) != Some(view)).map(|(id, view)| (id, Some(view)));
@@ -155,6 +198,5 @@ fn changes(shown: &mut StateView, next: &StateView) -> Value {
     if shown.roots != next.roots {
         changes["roots"] = json!(next.roots);
     }
-    shown.clone_from(next);
     changes
 }

@@ -6,6 +6,7 @@ const KEYS = [
     [["Home", "End"], "Go to the first step, or to the failure"],
     [["P", "N"], "Go to the previous or next change of thread"],
     [["↑", "↓"], "In the list of steps: move by one; Page Up and Page Down move by ten"],
+    [["Shift", "→"], "In the code: scroll sideways; also with ←"],
     [["O"], "Open or fold what the JDK did in this step; also Enter in the list"],
     [["B"], "Show or hide the BIR"],
     [["T"], "Switch between light and dark"],
@@ -23,6 +24,8 @@ class Page {
     #help = Page.#helpDialog();
     /** @type {?Player} */
     #player = null;
+    #address = new Address();
+    #tests = set(el("select", ""), { id: "tests", "aria-label": "Test" });
 
     constructor() {
         const first = DATA.first ?? 0;
@@ -32,7 +35,7 @@ class Page {
             "top",
             el("span", "brand", "bogorvm"),
             DATA.reports.length > 1
-                ? this.#selector(first)
+                ? this.#selector()
                 : el("span", "subject", el("span", "", DATA.reports[first]?.name)),
             set(
                 button("small", () => this.#help.showModal(), "Help and keys"),
@@ -42,13 +45,19 @@ class Page {
         );
         document.body.append(bar, this.#main, this.#help);
         document.addEventListener("keydown", (event) => this.#press(event));
-        if (DATA.reports.length) this.#show(DATA.reports[first]);
+        if (!DATA.reports.length) return;
+        const follow = () => {
+            const check = this.#address.check ?? DATA.reports[first];
+            this.#show(check, this.#address.cursor(check));
+        };
+        addEventListener("hashchange", follow);
+        follow();
     }
 
-    /** @param {Check} check */
-    #show(check) {
+    /** @param {Check} check @param {Cursor} cursor */
+    #show(check, cursor) {
         const timeline = new Timeline(check);
-        const player = check.violation && new Player(timeline);
+        const player = check.violation && new Player(timeline, (cursor) => this.#address.write(check, cursor));
         this.#player = player;
         const verdict = summary(timeline, (thread, place) => {
             player?.go(timeline.end);
@@ -56,15 +65,18 @@ class Page {
         });
         fill(this.#main, [verdict, player?.element, details(check)]);
         document.title = [check.name, check.violation?.kind ?? check.verdict, "bogorvm"].filter(Boolean).join(" · ");
-        player?.go(timeline.end);
+        this.#tests.selectedIndex = DATA.reports.indexOf(check);
+        if (player) player.start(cursor);
+        else this.#address.write(check);
     }
 
-    /** @param {number} first */
-    #selector(first) {
+    #selector() {
         const options = DATA.reports.map((it) => el("option", "", `${it.name} (${it.violation?.kind ?? it.verdict})`));
-        const select = set(el("select", "", ...options), { id: "tests", "aria-label": "Test" });
-        select.selectedIndex = first;
-        select.addEventListener("change", () => this.#show(DATA.reports[select.selectedIndex]));
+        const select = fill(this.#tests, options);
+        select.addEventListener("change", () => {
+            const check = DATA.reports[select.selectedIndex];
+            this.#show(check, { position: check.steps.length, inner: -1 });
+        });
         const failed = DATA.reports.filter((check) => check.violation).length;
         return el("span", "subject", select, el("span", "muted", `${failed} of ${DATA.reports.length} failed`));
     }

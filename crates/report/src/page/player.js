@@ -2,6 +2,7 @@
 
 const PAGE_OF_STEPS = 10;
 const MAX_CHANGES = 12;
+const SIDEWAYS_PIXELS = 80;
 
 class Player {
     /** @type {Cursor} */
@@ -12,9 +13,10 @@ class Player {
     #story = set(el("div", "story"), { id: "story", role: "status" });
     #slider = el("input", "");
 
-    /** @param {Timeline} timeline */
-    constructor(timeline) {
+    /** @param {Timeline} timeline @param {(cursor: Cursor) => void} moved */
+    constructor(timeline, moved) {
         this.timeline = timeline;
+        this.moved = moved;
         this.lanes = new Lanes(
             timeline,
             (row) => this.go(row.position, row.inner),
@@ -37,8 +39,15 @@ class Player {
         this.#slider.addEventListener("input", () => this.go(this.#slider.valueAsNumber));
         const buttons = el("div", "buttons", ...this.backwards, ...this.forwards);
         const toolbar = el("div", "toolbar", el("h2", "", "How it happens"), buttons, this.#slider, this.#counter);
-        this.stage = el("div", "stage", this.lanes.element, this.code.element);
-        this.element = el("div", "player", toolbar, this.stage, this.#story, this.state.element);
+        this.stage = el("div", "stage", this.lanes.element, this.code.element, this.#story);
+        this.element = el("div", "player", toolbar, this.stage, this.state.element);
+    }
+
+    /** Call once the player is in the document, where it can be measured. @param {Cursor} cursor */
+    start({ position, inner }) {
+        if (inner >= 0) this.lanes.opened.add(position);
+        this.lanes.fit();
+        this.go(position, inner);
     }
 
     /** @param {number} position @param {number} inner */
@@ -57,7 +66,8 @@ class Player {
         this.lanes.show(this.#cursor);
         this.#drawCode();
         this.state.draw();
-        fill(this.#story, atEnd ? this.#ending() : this.#changes());
+        fill(this.#story, [...(atEnd ? this.#ending() : this.#changes()), ...this.#values()]);
+        this.moved(this.#cursor);
     }
 
     /** @param {number | undefined} thread @param {Place} place */
@@ -68,7 +78,7 @@ class Player {
     }
 
     /** @param {KeyboardEvent} event @returns {(() => void) | undefined} */
-    action({ key, target }) {
+    action({ key, shiftKey, target }) {
         const isIn = (/** @type {string} */ selector) => target instanceof Element && target.closest(selector) !== null;
         /** @type {Record<string, () => void>} */
         const actions = {
@@ -78,12 +88,13 @@ class Player {
             p: () => this.#switch(-1),
             o: () => this.#fold(this.#cursor.position),
             b: () => this.#toggleBir(),
-            // A listing scrolls with these.
-            ...(!isIn(".listing") && {
-                arrowright: () => this.#move(1),
-                arrowleft: () => this.#move(-1),
-                home: () => this.go(0),
-                end: () => this.go(this.timeline.end),
+            arrowright: () => this.#move(1),
+            arrowleft: () => this.#move(-1),
+            home: () => this.go(0),
+            end: () => this.go(this.timeline.end),
+            ...(shiftKey && target instanceof Element && isIn(".listing") && {
+                arrowright: () => target.scrollBy(SIDEWAYS_PIXELS, 0),
+                arrowleft: () => target.scrollBy(-SIDEWAYS_PIXELS, 0),
             }),
             ...(isIn(".list") && {
                 arrowdown: () => this.#move(1),
@@ -152,11 +163,23 @@ class Player {
     }
 
     #ending() {
-        const { end, loop } = this.timeline;
-        const state =
-            loop === null ? "This is the moment of the failure." : "The program keeps coming back to this state.";
+        const { end, loop, rewind } = this.timeline;
+        let state = loop === null ? "This is the moment of the failure." : "The program keeps coming back to this state.";
+        if (rewind !== null) {
+            state = `This goes back to the throw, ${this.timeline.during(rewind)}. The steps after it ran before the thread died.`;
+        }
         const hint = [" Press ", el("kbd", "", "←"), " or pick a step to see how it got here."];
         return [el("span", "", el("b", "", state), ...(end ? hint : []))];
+    }
+
+    /** Those that the step has changed are already shown as changes. */
+    #values() {
+        const changes = this.timeline.changedVariables();
+        const isShown = (/** @type {Variable} */ { name, value }) =>
+            changes.some((change) => `.${change.name}`.endsWith(`.${name}`) && change.after === value);
+        const values = this.timeline.valuesAtLine().filter((variable) => !isShown(variable));
+        const chips = values.map(({ name, value }) => el("span", "value assignment", ...assigned(name, value)));
+        return [chips.length > 0 && el("b", "", "Values:"), ...chips.slice(0, MAX_CHANGES)];
     }
 
     #changes() {

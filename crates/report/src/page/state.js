@@ -6,6 +6,8 @@ class StatePanels {
     #fields = el("div", "body");
     /** The paths of what has been opened, which stays open from step to step. @type {Set<string>} */
     #opened = new Set();
+    /** Where the timeline was at the last drawing. Opening an object must not scroll it away. */
+    #position = -1;
 
     /** @param {Timeline} timeline @param {(thread: number, place: Place) => void} visit Shows a frame's source. */
     constructor(timeline, visit) {
@@ -30,9 +32,12 @@ class StatePanels {
         fill(this.#locks, lockGraph(timeline));
         const threads = timeline.cast.flatMap((id) => {
             const thread = timeline.threads.get(id);
-            return thread ? [this.#thread(id, thread)] : [];
+            const returned = id === timeline.actor ? timeline.returned : null;
+            return thread || returned ? [this.#thread(id, thread, returned)] : [];
         });
         fill(this.#threads, threads.length ? threads : [el("p", "empty", "Every thread has ended.")]);
+        if (this.#position !== timeline.position) this.#revealActor();
+        this.#position = timeline.position;
         const roots = timeline.roots.map((root) =>
             el("div", "group", el("h3", "", timeline.name(root)), this.#object(root, `root ${root}`)),
         );
@@ -42,15 +47,39 @@ class StatePanels {
         controls.find((control) => control.dataset.path === focused)?.focus({ preventScroll: true });
     }
 
-    /** @param {number} id @param {ThreadView} thread */
-    #thread(id, thread) {
+    #revealActor() {
+        const group = this.#threads.querySelector(".acting");
+        if (!group) return;
+        const [inner, outer] = [group.getBoundingClientRect(), this.#threads.getBoundingClientRect()];
+        if (inner.top < outer.top || inner.bottom > outer.bottom) this.#threads.scrollTop += inner.top - outer.top;
+    }
+
+    /** @param {number} id @param {ThreadView | undefined} thread None if it has ended. @param {?FrameView} returned */
+    #thread(id, thread, returned) {
         const { timeline } = this;
-        const { places } = timeline.check;
+        const heading = el("h3", "", timeline.chip(id), " ", el("span", "doing", thread ? this.#doing(id, thread) : "has ended"));
+        const group = el("div", id === timeline.actor ? "group acting" : "group", heading);
+        if (returned) {
+            const { method } = timeline.check.places[returned.place];
+            const caption = el("div", "returned", el("code", "", method), " ", el("span", "location", "before it returned"));
+            group.append(caption, this.#variables(returned.locals, undefined, `returned ${id}`));
+        }
+        if (thread) this.#addStack(group, id, thread.frames);
+        return group;
+    }
+
+    /** @param {number} id @param {ThreadView} thread */
+    #doing(id, thread) {
+        const { timeline } = this;
         const holds = thread.holds.length > 0 && `, holds ${thread.holds.map((lock) => timeline.name(lock)).join(", ")}`;
         const stance = timeline.stance(id);
         const doing = /^(fails|throws)/.test(stance) ? stance : timeline.activity(thread);
-        const group = el("div", "group", el("h3", "", timeline.chip(id), " ", el("span", "doing", doing, holds)));
-        const { frames } = thread;
+        return doing + (holds || "");
+    }
+
+    /** @param {HTMLElement} group @param {number} id @param {FrameView[]} frames */
+    #addStack(group, id, frames) {
+        const { places } = this.timeline.check;
         if (!frames.length) group.append(el("p", "muted", "It has not begun to run."));
         for (let depth = 0; depth < frames.length;) {
             const own = frames.findIndex((frame, index) => index >= depth && !places[frame.place].library);
@@ -65,7 +94,6 @@ class StatePanels {
             const inside = () => el("div", "", ...folded.map((_, index) => this.#frame(id, frames, start + index)));
             group.append(this.#fold(`library ${id} ${frames.length - depth}`, [label], inside));
         }
-        return group;
     }
 
     /** @param {number} thread @param {FrameView[]} frames @param {number} depth */

@@ -36,11 +36,11 @@ const FAILURES = {
 
 /** @param {Timeline} timeline @param {(thread: number | undefined, place: Place) => void} visit */
 function summary(timeline, visit) {
-    const { verdict, violation, headline, places, stack, changes, omitted } = timeline.check;
+    const { verdict, violation, headline, places, stack, changes, omitted, advice } = timeline.check;
     const [path, meaning] = VERDICTS[verdict] ?? VERDICTS.unsupported;
     const [title, ...more] = headline.split("\n");
     const steps = omitted + timeline.end;
-    let lead = meaning;
+    let lead = verdict === "verified" ? meaning + limitsOfProof(timeline.check) : meaning;
     if (violation) {
         lead = FAILURES[violation.kind] ?? meaning;
         if (timeline.cast.length > 1 && steps) {
@@ -82,10 +82,21 @@ function summary(timeline, visit) {
             el("div", "", el("h1", "", title, more.length > 0 && " …"), el("p", "lead", lead)),
         ),
         more.length > 0 && el("pre", "message", headline),
+        advice.length > 0 &&
+            panel("advice", "What to try next", el("ul", "body", ...advice.map((text) => el("li", "", text)))),
         ...(changes ?? []).map((change) => el("p", "notice", `Note: ${change} since this schedule was saved.`)),
         !!violation?.history.length && callsInTime(timeline, violation.history),
         cards.length > 0 && set(el("div", "sides", ...cards), { id: "involved" }),
         rest.length > 0 && el("details", "", el("summary", "", `${rest.length} more`), el("div", "sides", ...rest)),
+    );
+}
+
+/** What a reader could take a proof to cover, although it does not. @param {Check} check */
+function limitsOfProof({ assumptions }) {
+    const endless = " It can loop, though, and runs that never end were not looked for: check it with --livelocks.";
+    return (
+        (assumptions.some((text) => text.includes("--livelocks")) ? endless : "") +
+        (assumptions.length ? ` The proof rests on ${count(assumptions.length, "assumption")}, listed below.` : "")
     );
 }
 

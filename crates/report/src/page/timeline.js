@@ -140,6 +140,47 @@ class Timeline {
         return stem === null ? null : Math.min(this.end, Math.max(0, stem - this.check.omitted));
     }
 
+    /** The step that the failure goes back to, if other steps have followed the throw. */
+    get rewind() {
+        const { thrown } = this.check;
+        return thrown !== null && thrown < this.end - 1 ? thrown : null;
+    }
+
+    /** When the throw of a `rewind` was. The page may no longer have its step. @param {number} position */
+    during(position) {
+        return `${position === 0 && this.check.omitted ? "in or before" : "in"} step ${this.number(position)}`;
+    }
+
+    /** The frame of the current step's line, if it has returned and so is on no stack. */
+    get returned() {
+        const { steps, places } = this.check;
+        const step = steps.at(this.position);
+        return step?.returned && places[step.returned.place].method === places[step.place].method ? step.returned : null;
+    }
+
+    /** The thread that takes the current step, or that fails. */
+    get actor() {
+        const { steps, violation } = this.check;
+        return steps.at(this.position)?.thread ?? this.threadNamed(violation?.involved.at(0)?.name ?? "");
+    }
+
+    /** The locals of the current line, and the fields that it names. @returns {Variable[]} */
+    valuesAtLine() {
+        const { steps, places } = this.check;
+        const step = steps.at(this.position);
+        const frames = this.threads.get(this.actor ?? -1)?.frames ?? [];
+        const isAtLine = (/** @type {FrameView} */ { place }) =>
+            step ? places[place].method === places[step.place].method : !places[place].library;
+        const frame = this.returned ?? frames.find(isAtLine);
+        const place = step?.place ?? frame?.place;
+        const words = new Set(place === undefined ? [] : sourceLine(places[place]).match(/[\p{L}\p{N}_$]+/gu));
+        const locals = frame?.locals ?? [];
+        const owners = [...locals.filter(({ name }) => name === "this").map(({ object }) => object ?? -1), ...this.roots];
+        const fields = owners.flatMap((id) => this.objects.get(id)?.fields ?? []).filter(({ name }) => words.has(name));
+        // A reference says little by itself, so only the panels below have those.
+        return [...locals, ...fields].filter(({ object }) => object === undefined);
+    }
+
     /** The class that gives a thread its colour. @param {number | undefined} thread */
     colour(thread) {
         return thread === undefined ? "" : `t${this.cast.indexOf(thread) % THREAD_COLOURS}`;
