@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 DEADLOCK = "java-samples/Deadlock.java"
 LOST_UPDATE = "java-samples/LostUpdate.java"
 RACE = ("tests/page/Tally.java", "--races", "error")
+WORD_COUNT = "tests/cases/concurrent/ForkedWordCountBug.java"
 CURRENT_STEP = "#lanes [aria-selected=true]"
 
 
@@ -33,8 +34,8 @@ class Page:
         self.browser.get(file.as_uri())
         return file
 
-    def emulate(self, width: int, scheme: str) -> None:
-        metrics = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
+    def emulate(self, width: int, scheme: str, height: int = 900) -> None:
+        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
         media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
         self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
@@ -67,6 +68,27 @@ class Page:
     def is_in_sight(self, selector: str, within: str) -> bool:
         inner, outer = self.one(selector).rect, self.one(within).rect
         return bool(outer["y"] <= inner["y"] <= outer["y"] + outer["height"] - inner["height"])
+
+    def is_between_sides(self, selector: str, within: str) -> bool:
+        inner, outer = self.one(selector).rect, self.one(within).rect
+        return bool(outer["x"] <= inner["x"] <= outer["x"] + outer["width"] - inner["width"])
+
+    def cut_off(self, selector: str) -> list[str]:
+        script = """return [...document.querySelectorAll(arguments[0])]
+            .filter((it) => it.scrollWidth > it.clientWidth + 1 || it.scrollHeight > it.clientHeight + 1)
+            .map((it) => it.textContent)"""
+        return list(self.browser.execute_script(script, selector))
+
+    def go_to(self, *words: str) -> None:
+        """Goes to the first step whose row has all of these."""
+        self.press(Keys.HOME)
+        while not all(word in self.text(CURRENT_STEP) for word in words):
+            assert self.text("#counter") != "The failure", f"no step has {words}"
+            self.press(Keys.RIGHT)
+
+    def reload_at(self, address: str) -> None:
+        WebDriverWait(self.browser, 10).until(lambda _: self.browser.current_url.endswith(address))
+        self.browser.refresh()
 
     def is_dark(self) -> bool:
         red = self.one("body").value_of_css_property("background-color").split("(")[1].split(",")[0]
@@ -330,3 +352,161 @@ def test_narrow_and_dark(page: Page, arguments: tuple[str, ...]) -> None:
 def test_a_proof_lists_its_assumptions(page: Page) -> None:
     page.check("tests/cases/fidelity/IdleWorkerBesideTicker.java")
     assert "a run that never ends" in page.text("#assumptions")
+
+
+def test_the_address_keeps_the_step(page: Page) -> None:
+    file = page.check(LOST_UPDATE)
+    page.one("#step-2").click()
+    page.reload_at("#step=3")
+    assert page.text("#counter").startswith("Step 3 of")
+    page.press(Keys.HOME, "o", Keys.RIGHT)
+    page.reload_at("#step=1&inside=1")
+    assert page.one(CURRENT_STEP).get_attribute("id") == "step-0-0"
+    for address, counter in [("step=2", "Step 2 of"), ("step=999", "The failure"), ("step=1.5&test=%", "The failure")]:
+        page.browser.get(f"{file.as_uri()}#{address}")
+        WebDriverWait(page.browser, 10).until(lambda _, counter=counter: page.text("#counter").startswith(counter))
+
+
+def test_the_address_keeps_the_test_on_a_page_like_the_plugins(page: Page) -> None:
+    # The plugins check a folder of classes. An annotation of JUnit's name is all that these tests need of it.
+    sources = {
+        "Test": """package org.junit.jupiter.api;
+            @java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) public @interface Test {}""",
+        "ShopTest": """import org.junit.jupiter.api.Test;
+            class ShopTest {
+                volatile int stock;
+                void race() throws Exception {
+                    Thread other = new Thread(() -> stock++);
+                    other.start();
+                    stock++;
+                    other.join();
+                    assert stock == 2;
+                }
+                @Test void buys() throws Exception { race(); }
+                @Test void sells() throws Exception { race(); }
+                @Test void rests() {}
+            }""",
+    }
+    files = [page.folder / f"{name}.java" for name in sources]
+    for file, text in zip(files, sources.values(), strict=True):
+        file.write_text(text, "utf-8")
+    subprocess.run(["javac", "-g", "--release", "17", "-d", page.folder / "classes", *files], check=True)
+    page.check(str(page.folder / "classes"), f"--source-path={page.folder}", "--test=ShopTest")
+    Select(page.one("#tests")).select_by_visible_text("ShopTest#rests (verified)")
+    page.reload_at("#test=ShopTest%23rests")
+    assert page.text("h1").startswith("verified")
+    Select(page.one("#tests")).select_by_visible_text("ShopTest#sells (assertion)")
+    page.one("#step-1").click()
+    page.reload_at("#test=ShopTest%23sells&step=2")
+    assert Select(page.one("#tests")).first_selected_option.text == "ShopTest#sells (assertion)"
+    assert page.text("#counter").startswith("Step 2 of")
+
+
+def test_a_proof_says_that_endless_runs_were_not_looked_for(page: Page) -> None:
+    page.check("tests/page/BothSpin.java")
+    assert "runs that never end were not looked for" in page.text(".lead")
+    page.check("java-samples/LostUpdateFixed.java")
+    assert "never end" not in page.text(".lead")
+
+
+def test_a_loop_that_only_reads_has_steps(page: Page) -> None:
+    page.check("tests/page/BothSpin.java", "--livelocks")
+    assert set(page.texts(".step.looping b")) == {"left", "right"}
+    page.press(Keys.RIGHT)
+    assert page.all(".step.looping")[0] == page.one(CURRENT_STEP)
+    assert "while (!" in page.line()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (("java-samples/DiningPhilosophersFixed.java", "--por", "basic", "--max-states", "5"), "Raise --max-states"),
+        (("java-samples/DiningPhilosophersFixed.java", "--max-depth", "2"), "Raise --max-depth"),
+        (("tests/cases/platform/CommandIsNeeded.java",), "a fake in place of"),
+    ],
+    ids=["states", "depth", "unsupported"],
+)
+def test_the_next_thing_to_try_is_beside_the_verdict(page: Page, arguments: tuple[str, ...], advice: str) -> None:
+    page.check(*arguments)
+    assert page.text(".verdict + #advice").count(advice) == 1
+    assert not page.all("#notes")
+
+
+def test_the_failure_says_when_it_goes_back_in_time(page: Page) -> None:
+    page.check("tests/cases/concurrent/MetricsFlushBug.java")
+    note, story = page.text("#lanes .rewind"), page.text("#story")
+    page.go_to("throws AssertionError")
+    step = page.text(f"{CURRENT_STEP} .number")
+    assert note == f"Back to the throw, in step {step}"
+    assert f"goes back to the throw, in step {step}." in story
+    page.check(LOST_UPDATE)
+    assert not page.all("#lanes .rewind")
+
+
+def test_the_last_line_of_a_method_has_its_locals(page: Page) -> None:
+    page.check("tests/page/TwoWithdrawals.java")
+    page.go_to("bob", "balance = next")
+    assert page.texts("#story .value") == ["amount = 30", "seen = 100", "next = 70"]
+    assert {"seen = 100", "next = 70"} <= set(page.texts("#threads .acting .assignment"))
+    page.go_to("main", "int total")
+    assert not page.all("#threads .returned")
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_twenty_lanes_have_their_headings(page: Page, width: int) -> None:
+    page.emulate(width, "light")
+    page.check("tests/cases/needles/PhilosopherRing.java", "--", "20")
+    assert len(page.all("#lanes .head")) == 21
+    assert not page.cut_off("#lanes .head .chip")
+    for thread in ("Thread-0", "Thread-19", "Thread-7"):
+        page.go_to(f"{thread} takes")
+        lane = page.texts("#lanes .head").index(thread) + 1
+        heading, card = page.one(f".head:nth-child({lane})").rect, page.one(f"{CURRENT_STEP} .card").rect
+        assert heading["x"] <= card["x"] <= heading["x"] + heading["width"] <= card["x"] + 15
+        assert page.is_between_sides(f"{CURRENT_STEP} .card", "#lanes")
+        assert page.text("#threads .acting .chip") == thread
+        assert page.is_in_sight("#threads .acting h3", "#threads .body")
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (390, 700)])
+def test_effects_are_whole_and_their_values_near(page: Page, width: int, height: int) -> None:
+    page.emulate(width, "light", height)
+    page.check(WORD_COUNT)
+    page.press(Keys.HOME)
+    while page.text("#counter") != "The failure":
+        assert not page.cut_off(".step .card, .step .what, .head .chip")
+        page.press(Keys.RIGHT)
+    page.go_to("return words")
+    assert "words = 2" in page.texts("#story .value")
+    lanes, story = page.one("#lanes").rect, page.one("#story").rect
+    assert story["y"] <= lanes["y"] + lanes["height"] + 20
+    assert story["y"] + story["height"] - lanes["y"] < height
+
+
+def test_keys_still_step_after_a_click_on_the_source(page: Page) -> None:
+    page.emulate(400, "light")
+    page.check(DEADLOCK)
+    page.one("#source").click()
+    page.press(Keys.LEFT)
+    assert page.text("#counter") == "Step 6 of 6"
+    page.press(Keys.HOME)
+    ActionChains(page.browser).key_down(Keys.SHIFT).send_keys(Keys.RIGHT).key_up(Keys.SHIFT).perform()
+    assert page.text("#counter") == "Step 1 of 6"
+    assert page.one("#source").get_property("scrollLeft")
+
+
+@pytest.mark.parametrize(
+    ("program", "rounds", "value"), [("PingPong", 5000, "hits = 10000"), ("Marathon", 30000, "laps = 30000")]
+)
+def test_a_long_trace_stays_within_the_memory_limit(page: Page, program: str, rounds: int, value: str) -> None:
+    file = page.folder / "long.html"
+    command = [os.path.abspath(os.environ["BOGORVM"]), "check", f"tests/page/{program}.java", "--html", str(file)]
+    with subprocess.Popen(
+        [*command, "--memory-limit", "200M", "--", str(rounds)], cwd=ROOT, stdout=subprocess.DEVNULL
+    ) as run:
+        kilobytes = os.wait4(run.pid, 0)[2].ru_maxrss
+    assert kilobytes < 200 * 1024
+    page.browser.get(file.as_uri())
+    assert value in page.text("#fields")
+    page.press(Keys.HOME)
+    assert "earlier steps left out" in page.text("#lanes .omitted")
