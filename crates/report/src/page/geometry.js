@@ -1,5 +1,6 @@
 // How wide the lanes are, and how many lines a card needs. Rows are placed before they are drawn, so text is measured here.
 
+const NARROWEST_CARD = 170;
 const WIDEST_CARD = 340;
 /** A card's borders and padding, and a little to spare. */
 const CARD_MARGINS = 22;
@@ -21,8 +22,8 @@ class Geometry {
      */
     constructor(room, names) {
         const gaps = Math.max(1, names.length - 1);
-        const share = names.length > 8 ? 0.5 : 0.7;
-        this.card = Math.floor(Math.max(room / Math.max(1, names.length), Math.min(WIDEST_CARD, share * room)));
+        const share = names.length > 8 ? 0.45 : 0.7;
+        this.card = Math.floor(Math.max(room / Math.max(1, names.length), Math.min(WIDEST_CARD, Math.max(share * room, NARROWEST_CARD))));
         /** From one lane to the next. */
         this.pitch = Math.max(NARROWEST_LANE, (room - this.card) / gaps);
         this.width = this.card + this.pitch * Math.max(0, names.length - 1);

@@ -66,7 +66,7 @@ class Player {
         this.lanes.show(this.#cursor);
         this.#drawCode();
         this.state.draw();
-        fill(this.#story, [...(atEnd ? this.#ending() : this.#changes()), ...this.#values()]);
+        fill(this.#story, [...(atEnd ? this.#ending() : this.#changes()), this.#values()]);
         this.moved(this.#cursor);
     }
 
@@ -166,7 +166,7 @@ class Player {
         const { end, loop, rewind } = this.timeline;
         let state = loop === null ? "This is the moment of the failure." : "The program keeps coming back to this state.";
         if (rewind !== null) {
-            state = `This goes back to the throw, ${this.timeline.during(rewind)}. The steps after it ran before the thread died.`;
+            state = `This goes back to the throw, ${this.timeline.during(rewind)}. The program ran on after that.`;
         }
         const hint = [" Press ", el("kbd", "", "←"), " or pick a step to see how it got here."];
         return [el("span", "", el("b", "", state), ...(end ? hint : []))];
@@ -179,7 +179,7 @@ class Player {
             changes.some((change) => `.${change.name}`.endsWith(`.${name}`) && change.after === value);
         const values = this.timeline.valuesAtLine().filter((variable) => !isShown(variable));
         const chips = values.map(({ name, value }) => el("span", "value assignment", ...assigned(name, value)));
-        return [chips.length > 0 && el("b", "", "Values:"), ...chips.slice(0, MAX_CHANGES)];
+        return chips.length > 0 && el("span", "values", el("b", "", "Values:"), ...chips.slice(0, MAX_CHANGES));
     }
 
     #changes() {
