@@ -127,7 +127,7 @@ impl Explainer {
                 StepView { thread, place, preempts: false, inside: Vec::new(), after }.into()
             });
             let effects = vec!["goes round its loop".to_owned()];
-            trace.push(TraceLine { thread, at: self.frame(place), effects, step_view });
+            trace.push(TraceLine { effects, step_view, ..TraceLine::new(thread, self.frame(place)) });
         }
     }
 
