@@ -24,7 +24,7 @@ fn a_long_trace_folds_what_does_not_matter_and_marks_the_decisive_pair() {
     let read: &[&str] = &["stock is 0", "<- this read goes out of date"];
     let text = assert_shows(
         &program,
-        &[&["steps on other variables"], read, &["stock: 0 -> 1", "comes between"], &["stock: 1 -> 1"]],
+        &[&["does not seem to depend on"], read, &["stock: 0 -> 1", "comes between"], &["stock: 1 -> 1"]],
     );
     assert!(text.lines().count() < 30, "{text}");
     let report = json(&on("check", &program, &["--format", "json"]));
@@ -37,7 +37,7 @@ fn a_long_trace_folds_what_does_not_matter_and_marks_the_decisive_pair() {
 fn a_write_inside_the_jdk_is_not_folded_if_the_failure_reads_it() {
     assert_shows(
         &format!("{OWN}/ChangedWhileIterating"),
-        &[&["on other variables"], &["prices.put(3, 3)"], &["on other variables"]],
+        &[&["does not seem to depend on"], &["prices.put(3, 3)"], &["does not seem to depend on"]],
     );
 }
 
@@ -83,6 +83,7 @@ fn pools_speak_of_tasks_and_collections_of_calls() {
 
 #[test]
 fn waiting_threads_say_what_holds_them_up() {
+    assert_shows("tests/cases/concurrent/ChunkUploadBug", &[&["been started, but", "done nothing yet"]]);
     assert_shows(
         "tests/cases/time/StarvedPoolTimesOut",
         &[&["pool-1-thread-1 waits for task 2, which is still queued"]],
@@ -97,18 +98,23 @@ fn waiting_threads_say_what_holds_them_up() {
 fn a_row_in_a_library_leads_back_to_the_users_line() {
     let user = "public class User { public static void main(String[] args) throws Exception {
         var till = new shop.Till(); var cell = new kotlin.Cell();
-        Thread other = new Thread(() -> { till.add(); cell.touch(); });
+        Thread other = new Thread(() -> { till.addOne(); cell.touch(); });
         other.start();
         till.add();
         other.join();
         assert till.total == 2; } }";
-    let till = "package shop; public class Till { public int total; public void add() { total++; } }";
+    let till = "package shop; public class Till { public int total; public void add() { total++; }
+        public void addOne() { add(); } }";
     let cell = "package kotlin; public class Cell { int hidden; public void touch() { hidden++; } }";
     let (classes, sources) =
         (javac::compile([("User", user), ("Till", till), ("Cell", cell)].into_iter()), tempfile::tempdir().unwrap());
     std::fs::write(sources.path().join("User.java"), user).unwrap();
     let text = bogorvm(["check".as_ref(), classes.path(), "--source-path".as_ref(), sources.path()]).stdout;
-    assert!(text.contains("in Till.add, from User.java:5") && text.contains("in Till.add, from User.java:3"), "{text}");
+    assert!(
+        text.contains("in Till.add, from User.java:5")
+            && text.contains("in add, from Till.java:2 in addOne, from User.java:3"),
+        "{text}"
+    );
     assert!(!text.contains("Cell.java") && !text.contains("hidden"), "{text}");
 }
 

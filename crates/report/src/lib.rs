@@ -225,6 +225,9 @@ pub struct TraceLine {
     /// For a line in a jar: the user's line that has led there.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub caller: Option<Frame>,
+    /// Where that is deeper in the jar: the line of the method that the user has called.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry: Option<Frame>,
     /// The failure does not seem to depend on it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub folded: bool,
@@ -244,7 +247,16 @@ pub enum Decisive {
 
 impl TraceLine {
     pub fn new(thread: String, at: Frame) -> TraceLine {
-        TraceLine { thread, at, effects: Vec::new(), caller: None, folded: false, decisive: None, step_view: None }
+        TraceLine {
+            thread,
+            at,
+            effects: Vec::new(),
+            caller: None,
+            entry: None,
+            folded: false,
+            decisive: None,
+            step_view: None,
+        }
     }
 }
 

@@ -183,7 +183,18 @@ fn link(frame: &Frame) -> String {
 
 fn cells(line: &TraceLine, has_sources: bool) -> [String; 4] {
     let source = match (&line.at.source, &line.caller) {
-        (_, Some(caller)) => format!("in {}, from {}", line.at.method_name(), caller.location()),
+        (_, Some(caller)) => {
+            let entry = line
+                .entry
+                .as_ref()
+                .map(|entry| format!("from {} in {}, ", entry.location(), entry.method))
+                .unwrap_or_default();
+            format!(
+                "in {}, {entry}from {}",
+                if entry.is_empty() { line.at.method_name() } else { line.at.method.clone() },
+                caller.location()
+            )
+        }
         (Some(source), _) => source.trim().replace('\t', " "),
         (None, _) if has_sources || line.at.library => format!("in {}", line.at.method_name()),
         (None, _) => String::new(),
@@ -213,7 +224,7 @@ fn write_trace(out: &mut Formatter, trace: &[TraceLine], stem: Option<usize>) ->
         |out: &mut Formatter, end: usize| match &trace[std::mem::replace(&mut next, end + 1).min(end)..end] {
             [] => Ok(()),
             gap if gap.iter().all(|line| line.folded) => {
-                line!(out, "  ... {} on other variables", count(gap.len(), "step"))
+                line!(out, "  ... {} that the failure does not seem to depend on", count(gap.len(), "step"))
             }
             gap => line!(out, "  ... {} (--format json has them all)", count(gap.len(), "more step")),
         };

@@ -6,6 +6,7 @@ use super::{Explainer, by_age};
 use crate::state::{Demand, HoldKind, Ref, Status, Thread, ThreadId, Timer};
 use crate::vm::Vm;
 
+pub(super) const CAN_RUN: &str = "can run";
 const REENTRANT_LOCK: &str = "java/util/concurrent/locks/ReentrantLock";
 
 impl Explainer {
@@ -74,7 +75,7 @@ impl Explainer {
         }
         let on = self.names.of(vm, thread.on);
         clauses.push(match thread.status {
-            _ if vm.can_run(thread) => "can run".to_owned(),
+            _ if vm.can_run(thread) => CAN_RUN.to_owned(),
             _ if waits_for_carrier(vm).any(|starved| starved == id) => self.want_of_carrier(vm),
             Status::Entering if thread.on == thread.object && !in_own_code(vm, id) => {
                 "has finished, but cannot end while another thread holds its monitor".to_owned()

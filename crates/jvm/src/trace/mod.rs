@@ -24,7 +24,7 @@ use bogorvm_engine::search::{Counterexample, Failure};
 use bogorvm_frontend::classpath::Sources;
 use bogorvm_frontend::program::Method;
 use bogorvm_frontend::program::code::Place;
-use bogorvm_report::{Branching, Frame, Kind, Report, ThreadReport, TraceLine};
+use bogorvm_report::{Branching, Frame, Kind, Report, ThreadReport, TraceLine, Violation};
 use names::Names;
 pub use profile::Profiler;
 pub use races::FoundRace;
@@ -109,6 +109,7 @@ impl Explainer {
         self.finish_capture(vm, &mut report);
         report.notes.append(&mut self.reorderings);
         report.violation.iter().for_each(|violation| self.slice.apply(&mut trace, violation));
+        report.notes.extend(report.violation.as_ref().and_then(|violation| note_on_idle_threads(violation, &trace)));
         report.trace = trace;
         report.violation.iter_mut().for_each(|violation| violation.preemptions = preemptions);
         Ok(report)
@@ -151,9 +152,12 @@ impl Explainer {
             let (object, thread, at) = (event.thread, self.names.of(vm, event.thread), self.frame(place));
             if self.stem == Some(trace.len()) || trace.last().is_none_or(|last| last.thread != thread || last.at != at)
             {
-                let callers = event.callers.iter().filter(|_| at.path.is_none()).map(|&place| self.frame(place));
-                let caller = callers.into_iter().find(|frame| frame.path.is_some());
-                trace.push(TraceLine { caller, ..TraceLine::new(thread, at) });
+                let [entry, caller] = if at.path.is_none() { self.way_into_jar(&event.callers) } else { [None, None] };
+                trace.push(TraceLine {
+                    entry: entry.filter(|entry| *entry != at),
+                    caller,
+                    ..TraceLine::new(thread, at)
+                });
             }
             self.slice.note(vm, &event, trace.len() - 1);
             self.has_timed_out |= event.effect == Effect::Wakes(schedule::Cause::Timeout);
@@ -167,6 +171,13 @@ impl Explainer {
         }
         self.capture_step_end(vm, thread, &state_views, trace);
         halt.map(|halt| *halt)
+    }
+
+    /// The line of the jar's method that the user has called, and the user's own.
+    fn way_into_jar(&self, callers: &[Place]) -> [Option<Frame>; 2] {
+        let frames: Vec<Frame> = callers.iter().map(|&place| self.frame(place)).collect();
+        let Some(user) = frames.iter().position(|frame| frame.path.is_some()) else { return [None, None] };
+        [frames[..user].last().cloned(), Some(frames[user].clone())]
     }
 
     /// The report for a run that halted.
@@ -271,6 +282,19 @@ impl Explainer {
             path: found.and_then(|found| found.path.clone()),
             library,
         }
+    }
+}
+
+/// A trace has no row for what has not happened, and that is often the cause.
+fn note_on_idle_threads(violation: &Violation, trace: &[TraceLine]) -> Option<String> {
+    let is_idle =
+        |it: &&ThreadReport| it.activity == deadlock::CAN_RUN && trace.iter().all(|line| line.thread != it.name);
+    let idle: Vec<&str> = violation.threads.iter().filter(is_idle).map(|thread| &*thread.name).collect();
+    match idle[..] {
+        [] => None,
+        [only] => Some(format!("{only} has been started, but has done nothing yet")),
+        [first, second] => Some(format!("{first} and {second} have been started, but have done nothing yet")),
+        _ => Some(format!("{} threads have been started, but have done nothing yet", idle.len())),
     }
 }
 

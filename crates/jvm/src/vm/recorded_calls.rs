@@ -224,13 +224,13 @@ impl Vm {
             && below.iter().chain([caller]).any(|it| it.code.method.class.name.starts_with("java/util/concurrent/"));
         let Some(Recorder { tasks, .. }) = &mut self.recorder else { return };
         let waiting = |wanted: Ref| tasks.iter().position(|it| it.object == wanted && it.runner.is_null());
-        // The first task was handed over before any other, and a periodic one runs again.
-        let task = waiting(Ref::NULL)
-            .filter(|_| is_worker)
-            .or(waiting(object))
+        // The object of the first task is not known, and a periodic one runs again.
+        let task = waiting(object)
+            .or(waiting(Ref::NULL).filter(|_| is_worker))
             .or_else(|| tasks.iter().rposition(|it| it.object == object));
         let task = task.or_else(|| {
-            is_worker.then(|| {
+            // Code that the program has not written, such as `invokeAll`, has handed it over.
+            (is_worker && matches!(top.code.method.def.name, "run" | "call")).then(|| {
                 tasks.push(Task { object, place: None, is_callback: false, future: Ref::NULL, runner: thread })
             })?;
             Some(tasks.len() - 1)
