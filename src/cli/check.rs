@@ -51,18 +51,19 @@ pub fn run(check: &Check, reuse: &mut Reuse, last: Option<&Suite>) -> Result<Sui
             Subject::Program(program) => Some((program, &item.options)),
             Subject::Model(_) => None,
         };
-        let mut report = match saved
-            .and_then(|saved| replay(saved, Replay { program, page: item.page, debug_port: None }).ok())
-        {
-            Some(mut again) if again.verdict == Verdict::Violation => {
-                (again.changes, again.is_retried) = (None, true);
-                again
-            }
-            _ => {
-                let progress = Arc::<Progress>::default();
-                progress::while_running(&progress, || worklist.search(item, Request::new(&item.options), &progress))?
-            }
-        };
+        let mut report =
+            match saved.and_then(|saved| replay(saved, Replay { program, page: item.page, debug_port: None }).ok()) {
+                Some(mut again) if again.verdict == Verdict::Violation => {
+                    (again.changes, again.is_retried) = (None, true);
+                    again
+                }
+                _ => {
+                    let progress = Arc::<Progress>::default();
+                    progress::while_running(&progress, check.format, || {
+                        worklist.search(item, Request::new(&item.options), &progress)
+                    })?
+                }
+            };
         if let (Some((program, options)), Some(budget), Verdict::Violation) =
             (program, check.suggest_fix, report.verdict)
         {
@@ -87,7 +88,7 @@ pub fn run_together(check: &Check) -> Result<(String, u8), Error> {
         LocalPeers::connect(check, worklist.identity()?, matches!(worklist.subject, Subject::Program(_)), listener)?;
     let progress = Arc::<Progress>::default();
     let mut search = |item: &Item| peers.check(&item.options, &|request| worklist.search(item, request, &progress));
-    let suite = worklist.judge(|item| progress::while_running(&progress, || search(item)))?;
+    let suite = worklist.judge(|item| progress::while_running(&progress, check.format, || search(item)))?;
     let written = if check.cluster.leads() { write_files(&suite, &check.outputs) } else { Ok(()) };
     Ok(despite(written, peers.finish(&suite, check.format)))
 }

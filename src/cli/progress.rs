@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 use bogorvm_engine::control::Progress;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use super::arguments::Format;
+
 pub const CLEAR_LINE: &str = "\r\x1b[K";
 const TICK: Duration = Duration::from_millis(500);
 const FOUND: &str = "found a failing schedule, and shortening it; Ctrl-C shows it as it is";
@@ -27,16 +29,19 @@ pub fn stop_on_signals(or_term: bool) {
     });
 }
 
-pub fn while_running<T>(progress: &Progress, check: impl FnOnce() -> T) -> T {
+pub fn while_running<T>(progress: &Progress, format: Format, check: impl FnOnce() -> T) -> T {
     stop_on_signals(false);
+    progress.has_failure.store(false, Ordering::Relaxed);
     let (running, finished) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
             let (started, is_terminal) = (Instant::now(), io::stderr().is_terminal());
             let interval = if is_terminal { TICK } else { Duration::from_secs(30) };
+            // A program that reads JSON may have joined the two streams, and gets nothing else from a short check.
+            let is_for_people = is_terminal || matches!(format, Format::Text);
             let (mut last, mut has_told) = (started, false);
             while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                let has_failure = progress.has_failure.load(Ordering::Relaxed);
+                let has_failure = is_for_people && progress.has_failure.load(Ordering::Relaxed);
                 if has_told || !has_failure && last.elapsed() < interval {
                     continue;
                 }
