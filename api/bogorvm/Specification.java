@@ -88,10 +88,7 @@ final class Specification {
                 int node = 0;
                 for (int earlier : path) {
                     Object result = operations[earlier].call(methods[earlier], object);
-                    if (!Objects.equals(result, results.get(rows.get(node)[2 * earlier]))) {
-                        throw new IllegalArgumentException(operations[earlier] + " gives one thread different results for"
-                                + " the same calls; the constructor has to make a new object, and results need equals");
-                    }
+                    requireSame(operations[earlier], result, results.get(rows.get(node)[2 * earlier]));
                     node = rows.get(node)[2 * earlier + 1];
                 }
                 if (operations[next].guard != null && !operations[next].guard.test(object)) {
@@ -102,6 +99,10 @@ final class Specification {
                 Object result = operations[next].call(methods[next], object);
                 if (operations[next].hasArgument(result) && !arguments.equals(operations[next].stateOfArguments())) {
                     throw new IllegalArgumentException(operations[next] + " changes its argument, which all calls share");
+                }
+                // A call that changes nothing lies on no path, and would never be repeated.
+                if (path.length == 0) {
+                    requireSame(operations[next], result, operations[next].call(methods[next], constructor.call()));
                 }
                 row[2 * next] = numberOf(result, operations[next], results);
                 Integer known = nodes.putIfAbsent(History.digest(object), paths.size());
@@ -117,6 +118,13 @@ final class Specification {
             }
         }
         return rows;
+    }
+
+    private static void requireSame(Operation operation, Object result, Object earlier) {
+        if (!Objects.equals(result, earlier)) {
+            throw new IllegalArgumentException(operation + " gives one thread different results for the same calls;"
+                    + " the constructor has to make a new object, and results need equals");
+        }
     }
 
     private static int numberOf(Object result, Operation operation, List<Object> results) {

@@ -157,7 +157,7 @@ public class Structures {
 
         StringBuilder append(StringBuilder text) { return text.append(count++); }
 
-        Object anonymous() { return new Object[] {new Object(), count++}; }
+        Object anonymous() { return new Object(); }
 
         void broken() { throw new UnsupportedOperationException(); }
     }
