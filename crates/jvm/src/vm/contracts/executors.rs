@@ -5,7 +5,7 @@
 //! has not terminated yet. Submitting and shutting down are a section each.
 //!
 //! The JDK's own code has gaps that a program can fall into, and a section ends at each: between a worker's timeout and its
-//! leaving, between finding too few workers and adding one, and between stopping and dropping the queued tasks. A pool that
+//! leaving, between finding too few workers and adding one, between reading the clock for a scheduled task and queueing it, and between stopping and dropping the queued tasks. A pool that
 //! rejects a task or has code of the program's in its workers, and a task that is cancelled with an interrupt or run
 //! by two threads at once, have too many, and run operation by operation.
 
@@ -79,6 +79,7 @@ impl Vm {
         let caller = self.stack.top().code.method.def.name;
         match call.entry.kind {
             Kind::Clears if call.code.method.def.name == "remove" => caller == "cancel",
+            Kind::Clears if call.code.method.def.name == "delayedExecute" => true,
             Kind::Clears => self.knows(Topic::SeenStopped, call.tag),
             Kind::Hires if caller == "prestartAllCoreThreads" => true,
             // The arguments are the first task, and whether it is a core worker.

@@ -209,7 +209,8 @@ fn entry(class: &str, name: &str, method: &Method) -> Option<Entry> {
         | ("ScheduledThreadPoolExecutor", "DelayedWorkQueue" | "DelayedWorkQueue$Itr") => {
             let is_queue = inner.is_empty() || inner == "DelayedWorkQueue";
             let is_call = is_queue && matches!(name, "add" | "offer" | "put" | "poll" | "take");
-            (Family::Queue, is_call.then_some(Kind::Commits))
+            let waits = outer == "DelayQueue" && (name == "take" || name == "poll" && descriptor.contains("TimeUnit"));
+            (Family::Queue, is_call.then_some(if waits { Kind::Waits(Need::Element) } else { Kind::Commits }))
         }
         ("atomic/LongAdder", "") => match name {
             "increment" | "decrement" => return None,
@@ -320,7 +321,7 @@ fn executor(class: &str, name: &str, is_public: bool) -> Option<Kind> {
         }
         "isShutdown" => Kind::AsksIfStopped,
         "drainQueue" | "remove" => Kind::Clears,
-        "onShutdown" if is_scheduled => Kind::Clears,
+        "onShutdown" | "delayedExecute" if is_scheduled => Kind::Clears,
         "addWorker" => Kind::Hires,
         "isTerminated" => Kind::Probes,
         "shutdownNow" => Kind::Stops,

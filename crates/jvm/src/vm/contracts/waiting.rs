@@ -76,7 +76,17 @@ impl Vm {
             nanos.map_or(!is_timed, |nanos| nanos > 0)
                 && !self.state.heap.class(me.object).extends("java/util/concurrent/ForkJoinWorkerThread")
         });
-        let Some(guard) = guard else { return self.open_section(call, of).map(|()| false) };
+        let is_worker =
+            self.stack.top().code.method.def.name == "getTask" && !self.stack.top().code.method.class.is_own();
+        // A waiter that has both an element and an interrupt may notice either first. A worker only tries again.
+        let has_choice = family == Family::Queue && !is_worker && self.interrupts_happen();
+        let Some(guard) = guard else {
+            // The JDK's code looks at the flag and then takes its lock, and one section would let no interrupt come between.
+            if has_choice {
+                self.learn_about(Topic::Overlapped, call.tag);
+            }
+            return self.open_section(call, of).map(|()| false);
+        };
         let (is_ready, is_interrupted) = (self.passes_guard(call.subject, guard), self.is_interrupted(me.object));
         if family == Family::Task && is_ready && me.status == Status::Runnable {
             // A result stays, so seeing it commutes with everything that follows.
@@ -84,10 +94,6 @@ impl Vm {
             self.step.calls.open = Some(Section::new(of, family, true));
             return Ok(false);
         }
-        let is_worker =
-            self.stack.top().code.method.def.name == "getTask" && !self.stack.top().code.method.class.is_own();
-        // A waiter that has both an element and an interrupt may notice either first. A worker only tries again.
-        let has_choice = family == Family::Queue && !is_worker && self.interrupts_happen();
         let ignores_interrupt =
             has_choice && me.status == Status::Acquiring && is_ready && is_interrupted && self.choose(2, None)? == 1;
         let may_give_up = self.interrupts_happen() || nanos.is_some_and(|nanos| nanos < self.settings.patience);
