@@ -57,6 +57,8 @@ public final class Pool {
     int idle;
     /** Idle workers that have been counted as running again, but have not woken yet. */
     private int wakeups;
+    /** On Java 17: running workers that have found no task, and are about to become idle. */
+    private int givingUp;
     /** Java 17 leaves workers that have stopped on its stack of idle ones, and then starts no more. */
     private boolean hasStaleIdlers;
     /** The only thread that has pushed from outside, or this object once there are several. */
@@ -245,6 +247,7 @@ public final class Pool {
                 }
                 me.$hasWorked = true;
                 enlist(thread);
+                givingUp -= foundNothing && canStopEarly() ? 1 : 0;
                 if (foundNothing && !rest(me)) {
                     return;
                 }
@@ -254,6 +257,7 @@ public final class Pool {
                     }
                 }
                 foundNothing = entry == null;
+                givingUp += foundNothing && canStopEarly() ? 1 : 0;
                 needsWorker = !foundNothing && !entry.isOwn() && propagateSignal(me, entry);
             }
             if (needsWorker) {
@@ -292,7 +296,20 @@ public final class Pool {
      * then wakes nobody. Only the last running worker looks again.
      */
     private boolean canMissSignal() {
-        return VM.release() < 22 && running > 1 && !termination.isStopping();
+        boolean isMissed = running > 1 ? VM.release() < 22 : canStopEarly() && owner.targetSize() == 1 && !termination.isShutdown();
+        return isMissed && !termination.isStopping();
+    }
+
+    private boolean canStopEarly() {
+        return VM.release() < 19 && !isCommon;
+    }
+
+    /**
+     * On Java 17 the last worker stops counting as running before it looks again, and a shutdown does not look at the
+     * submissions. One that comes just then cancels them.
+     */
+    boolean mayLookIdle() {
+        return running == 1 && givingUp == 1 && queues.count(false) > 0;
     }
 
     /** A thief calls for another worker if it leaves tasks in a queue that it has just turned to. */

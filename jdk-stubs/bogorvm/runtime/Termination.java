@@ -100,6 +100,9 @@ public final class Termination {
                 stop();
                 interrupted = VM.release() >= 22 ? interruptible() : interrupted;
             }
+            if (!stopping && pool.mayLookIdle() && VM.choose(2) == 1) {
+                stop();
+            }
             stopIfDone();
             duties = duties();
         }
