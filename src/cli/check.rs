@@ -43,7 +43,7 @@ struct Item {
 /// Each counterexample of the `last` run is tried before any search.
 pub fn run(check: &Check, reuse: &mut Reuse, last: Option<&Suite>) -> Result<Suite, Error> {
     let worklist = Worklist::of(check, reuse)?;
-    worklist.judge(|item| {
+    let suite = worklist.judge(|item| {
         let name = item.test.as_ref().map(Test::name);
         let saved =
             last.into_iter().flat_map(|suite| &suite.0).find(|it| it.test == name).and_then(|it| it.saved.as_ref());
@@ -70,7 +70,12 @@ pub fn run(check: &Check, reuse: &mut Reuse, last: Option<&Suite>) -> Result<Sui
             program.suggest_fixes(&mut report, item.test.as_ref(), options, budget);
         }
         Ok(report)
-    })
+    });
+    if !check.watch {
+        // The process is about to end, which frees the program's classes far sooner.
+        std::mem::forget(worklist.subject);
+    }
+    suite
 }
 
 /// With several workers, or with checkpoints. Gives what to print, and the exit status.

@@ -22,7 +22,7 @@ use super::{present, progress};
 use crate::{Error, Options, Search, Verdict};
 
 /// The checkpoint format whose rules for Java's steps and models still hold. Those for BIR models have never changed.
-const OLDEST_TRUSTED_FOR_JAVA: u32 = 2;
+const OLDEST_TRUSTED_FOR_JAVA: u32 = 3;
 
 /// This process's workers.
 pub struct LocalPeers {
@@ -129,6 +129,7 @@ impl LocalPeers {
         let peer = |member| {
             let mut peer = Peer::new(member);
             (peer.resumed, peer.saver) = (resumed.take(), saver.take());
+            peer.shares_memory = !is_spread;
             peer
         };
         let peers = cluster::form(&mut roster, &identity, jobs, flags.peer_timeout, options.cancellation)?

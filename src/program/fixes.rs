@@ -39,10 +39,6 @@ impl Program {
         let (mut linker, edits) = (new_linker(self.linker.jdk.clone(), &self.class_path), edits.to_vec());
         linker.translations = Some(translations.clone());
         linker.rewrite = Some(Box::new(move |def| edits.iter().try_for_each(|edit| edit.apply(def))));
-        Program {
-            linker: Box::leak(Box::new(linker)),
-            class_path: self.class_path.clone(),
-            inputs: self.inputs.clone(),
-        }
+        Program::with(linker, &self.inputs)
     }
 }

@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use bogorvm_base::Error;
 use bogorvm_bir::syntax::Source;
+use bogorvm_frontend::arena::{Arena, keep};
 use bogorvm_frontend::classpath::{ClassPath, Jdk, ResourceNames, has_extension, is_source_folder};
 use bogorvm_frontend::program::{Linker, Translations};
 use bogorvm_jvm::{Check, Entry, RunResult, first_line};
@@ -21,11 +22,13 @@ pub(crate) use saved::Replay;
 
 use crate::embedded;
 
-/// A program's classes, ready for any number of checks. Classes stay loaded until the process ends.
+/// A program's classes, ready for any number of checks. Dropping it frees them.
 pub struct Program {
     linker: &'static Linker,
     class_path: Arc<ClassPath>,
     inputs: Inputs,
+    /// It holds the linker, and all that the linker has made.
+    _arena: Arc<Arena>,
 }
 
 /// What one program after another can share, as its classes change.
@@ -94,7 +97,16 @@ impl Program {
                 None => linker.add_printed(&Source::read(path)?)?,
             }
         }
-        Ok(Program { linker: Box::leak(Box::new(linker)), class_path, inputs: inputs.clone() })
+        Ok(Program::with(linker, inputs))
+    }
+
+    fn with(mut linker: Linker, inputs: &Inputs) -> Program {
+        // SAFETY: The linker is private, and what a program gives out, reports and errors, owns its data. The exceptions are
+        // this crate's tests and entries, which are used only through the program that they came from.
+        let arena = unsafe { Arena::new() };
+        linker.arena = Arc::downgrade(&arena);
+        let (class_path, _entered) = (linker.class_path(), linker.enter_arena());
+        Program { linker: keep(linker), class_path, inputs: inputs.clone(), _arena: arena }
     }
 
     /// Explores the program's schedules. An error is the input's fault; the program's own faults are in the report.

@@ -216,6 +216,11 @@ fn a_search_that_is_saved_agrees() {
 }
 
 #[test]
+fn a_search_that_is_saved_on_one_machine_agrees() {
+    agrees(&["--checkpoint", "FOLDER", "--checkpoint-interval", "0", "--jobs", "2", "--search", "dfs"]);
+}
+
+#[test]
 fn unmixed_execution_agrees() {
     for folder in ["monitors", "soundness", "reported", "drivers"] {
         check_folder(&format!("tests/cases/{folder}"), &["--no-mixed"]);

@@ -94,6 +94,39 @@ fn a_search_of_several_passes_goes_on_from_any_of_them() {
 }
 
 #[test]
+fn one_machine_searches_depth_first_and_can_hand_over() {
+    for (program, flags) in [
+        (COUNTER, "--search dfs -- 3 3"),
+        ("tests/cases/concurrent/StockSignalFixed", "--search dfs"),
+        ("tests/cases/soundness/StoreBuffering", "--outcomes"),
+        ("tests/cases/drivers/LinkedStack", "--search dfs"),
+    ] {
+        let [verdict, states, transitions, races, outcomes] =
+            result(&Folder::new().check(program, &format!("--jobs 1 {flags}")));
+        for last in ["--jobs 1", "--jobs 2", "--processes 2"] {
+            let folder = Folder::new();
+            for share in [64, 8, 2] {
+                let limit = states.as_u64().unwrap() / share;
+                let saving = format!("--checkpoint saved --resume saved --jobs 1 --max-states {limit} {flags}");
+                assert_eq!(folder.check(program, &saving).code, Some(3), "{program}");
+            }
+            let found =
+                result(&folder.check(program, &format!("--resume saved --checkpoint-interval 0 {last} {flags}")));
+            // Which two accesses stand for a race depends on the order of the search.
+            let fields =
+                |races: &Value| races.as_array().map(|all| Vec::from_iter(all.iter().map(|it| it["field"].clone())));
+            assert_eq!(
+                (&found[0], fields(&found[3]), &found[4]),
+                (&verdict, fields(&races), &outcomes),
+                "{program} {last}"
+            );
+            assert!(program != COUNTER || found[1] == states, "{last}: {found:?}");
+            assert!((program, last) != (COUNTER, "--jobs 1") || found[2] == transitions, "{found:?}");
+        }
+    }
+}
+
+#[test]
 fn ctrl_c_and_sigterm_save() {
     for name in ["INT", "TERM"] {
         let (folder, endless) = (Folder::new(), "tests/command/programs/Endless");
@@ -119,13 +152,13 @@ fn ctrl_c_and_sigterm_save() {
 fn a_damaged_checkpoint_is_refused_with_the_cause() {
     let folder = Folder::saved();
     let whole = fs::read(folder.file()).unwrap();
-    let flipped = |at: usize| [&whole[..at], &[whole[at] ^ 2], &whole[at + 1..]].concat();
+    let flipped = |at: usize| [&whole[..at], &[whole[at] ^ 3], &whole[at + 1..]].concat();
     for (bytes, cause) in [
         (Vec::new(), "too short"),
         (whole[..whole.len() / 2].to_vec(), "checksum"),
         ([&whole[..], b"\n"].concat(), "checksum"),
         (flipped(0), "does not begin as a checkpoint"),
-        (flipped(19), "it has format 0, and this version reads formats 1 to 2"),
+        (flipped(19), "it has format 0, and this version reads formats 1 to 3"),
         (flipped(whole.len() / 2), "checksum"),
         (flipped(whole.len() - 1), "checksum"),
     ] {

@@ -34,6 +34,14 @@ const PROVED: [(&str, &str); 17] = [
 ];
 
 #[test]
+fn a_lone_thread_stops_ever_less_often_as_the_state_grows() {
+    let states =
+        |items| check("benchmarks/threads/SafeFill", &["--", items, "blocking"])["stats"]["states"].as_u64().unwrap();
+    let (few, many) = (states("2000"), states("20000"));
+    assert!(many < 2 * few, "{few} and {many}");
+}
+
+#[test]
 fn ordinary_tests_are_proved() {
     for (name, states) in PROVED {
         let report = check(&format!("benchmarks/everyday/{name}"), &["--max-states", states]);

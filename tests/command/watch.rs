@@ -63,6 +63,27 @@ fn the_verdict_follows_the_classes() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn memory_stays_flat_over_many_rounds() {
+    let folder = tempfile::tempdir().unwrap();
+    copy(&classes("java-samples/Deadlock"), folder.path());
+    let mut watch =
+        Running::start(support::bogorvm().current_dir(&folder).args(["check", ".", "--main", "Deadlock", "--watch"]));
+    let mut kilobytes_after = |rounds: usize| {
+        for index in 0..rounds {
+            round(&mut watch);
+            fs::write(folder.path().join(format!("{rounds}-{index}.properties")), "").unwrap();
+        }
+        let status = fs::read_to_string(format!("/proc/{}/status", watch.child.id())).unwrap();
+        let line = status.lines().find(|line| line.starts_with("RssAnon:")).unwrap();
+        line.split_whitespace().nth(1).unwrap().parse::<i64>().unwrap()
+    };
+    // A round makes more than a megabyte of classes and code.
+    let (early, late) = (kilobytes_after(4), kilobytes_after(20));
+    assert!(late - early < 5_000, "{early} kB, then {late} kB");
+}
+
+#[test]
 fn a_change_ends_a_search_that_would_not() {
     let folder = tempfile::tempdir().unwrap();
     let write = |body: &str| {

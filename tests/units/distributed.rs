@@ -6,7 +6,8 @@ use bogorvm_cluster::{self as cluster, Children, Identity, Roster};
 use bogorvm_engine::footprint::Footprint;
 use bogorvm_engine::limit::Limit;
 use bogorvm_engine::search::distributed::*;
-use bogorvm_engine::search::{Bounds, PassResult, Statistics, System};
+use bogorvm_engine::search::team::Team;
+use bogorvm_engine::search::{Bounds, PassResult, Statistics, System, dfs};
 
 use super::searches::{Graph, distances, random_edges, search as search_alone, with_components};
 
@@ -22,10 +23,6 @@ impl Portable for Graph {
     fn decode(&mut self, bytes: &[u8]) -> Option<()> {
         bytes.try_into().ok().map(|bytes| self.state = u32::from_le_bytes(bytes))
     }
-
-    fn take_news(&mut self) -> bool {
-        false
-    }
 }
 
 fn peers(workers: usize) -> Vec<Peer> {
@@ -36,10 +33,25 @@ fn peers(workers: usize) -> Vec<Peer> {
     members.into_iter().map(Peer::new).collect()
 }
 
+fn search_in_team(graph: &Graph, team: &Team, bounds: &Bounds) -> PassResult {
+    let work = |worker| {
+        let ending = dfs::Search::new(&mut graph.clone(), bounds, team, worker).run(u64::MAX).unwrap();
+        team.end(worker);
+        ending
+    };
+    let mut endings: Vec<PassResult> = std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..team.size).map(|worker| scope.spawn(move || work(worker))).collect();
+        workers.into_iter().map(|worker| worker.join().unwrap()).collect()
+    });
+    endings.swap_remove(team.ended_by().unwrap())
+}
+
 /// The lead's ending, and the number of states.
 fn search_together(graph: &Graph, peers: &mut [Peer], bounds: &Bounds) -> (PassResult, u64) {
     let work = |peer: &mut Peer| {
-        let (ending, summary) = search(&mut graph.clone(), SingleSteps::default(), peer, bounds, None);
+        let mut depth_first = |graph: &mut Graph, team: &Team| search_in_team(graph, team, bounds);
+        let depth_first = peer.shares_memory.then_some(&mut depth_first as DepthFirst<Graph>);
+        let (ending, summary) = search(&mut graph.clone(), SingleSteps::default(), peer, bounds, None, depth_first);
         peer.clear();
         (ending, summary.states)
     };
@@ -57,6 +69,36 @@ fn workers_find_what_depth_first_search_finds() {
         let (graph, mut alone) = (with_components(seed), Statistics::default());
         let together = search_together(&graph, &mut clusters[seed as usize / 6 % 3], &Bounds::default());
         match (search_alone(&mut graph.clone(), &Bounds::default(), &mut alone), together) {
+            (PassResult::Exhausted, (PassResult::Exhausted, states)) => assert_eq!(states, alone.states, "seed {seed}"),
+            (PassResult::Failed(_), (PassResult::Failed(found), _)) => {
+                let mut replay = graph.clone();
+                found.schedule.iter().for_each(|&next| _ = replay.step(next, &mut Footprint::default()));
+                assert_eq!(Some(replay.state), graph.failing, "seed {seed}");
+            }
+            differing => panic!("seed {seed}: {differing:?}"),
+        }
+    }
+}
+
+#[test]
+fn a_depth_first_search_that_is_saved_loses_nothing_whoever_goes_on() {
+    let (mut clusters, mut random) = ([1, 2].map(peers), fastrand::Rng::with_seed(1));
+    for seed in 0..100 {
+        let (graph, mut alone, folder) = (with_components(seed), Statistics::default(), tempfile::tempdir().unwrap());
+        let wanted = search_alone(&mut graph.clone(), &Bounds::default(), &mut alone);
+        let mut limits = (1..4).map(|part| Some(alone.states * part / 4)).chain([None]);
+        let found = limits.find_map(|states| {
+            let (peers, identity) = (&mut clusters[random.usize(..2)], Identity::default());
+            let (resumed, shares_memory) =
+                (Resumed::open(folder.path(), &identity).ok(), states.is_some() || random.bool());
+            peers.iter_mut().for_each(|peer| peer.shares_memory = shares_memory);
+            peers[0].saver = Some(Saver::open(folder.path(), identity, Duration::MAX, resumed.as_ref()).unwrap());
+            peers[0].resumed = resumed;
+            let found = search_together(&graph, peers, &Bounds { states, ..Bounds::default() });
+            peers[0].saver = None;
+            Some(found).filter(|it| !matches!(it.0, PassResult::Bounded(Limit::States)))
+        });
+        match (wanted, found.unwrap()) {
             (PassResult::Exhausted, (PassResult::Exhausted, states)) => assert_eq!(states, alone.states, "seed {seed}"),
             (PassResult::Failed(_), (PassResult::Failed(found), _)) => {
                 let mut replay = graph.clone();

@@ -42,7 +42,7 @@ impl Edit {
             _ => method.flags |= flag::SYNCHRONIZED,
         }
         // Even if only its flags have changed, the translation of the file's method no longer stands for it.
-        method.body = Body::Synthetic(Box::leak(Box::new(code)));
+        method.body = Body::Synthetic(bogorvm_frontend::arena::keep(code));
         Some(())
     }
 }

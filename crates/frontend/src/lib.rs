@@ -3,6 +3,7 @@
 //! `classpath` finds bytes, `classfile` decodes them, `translate` turns bytecode into the `bir` of a Java program, and
 //! `program` links, verifies and lowers that.
 
+pub mod arena;
 pub mod bir;
 pub mod classfile;
 pub mod classpath;

@@ -117,7 +117,7 @@ impl Checker {
         } else if options.search == Search::QuasiCyclic
             && let Some(peer) = distributed::active(&mut job.peer)
         {
-            let (ending, summary) = distributed::pass(&mut explorer, Regions, peer, bounds, None);
+            let (ending, summary) = distributed::pass(&mut explorer, Regions, peer, bounds, None, None);
             let peak_states = summary.states + peer.member.count() as u64 * summary.work.largest_region;
             regions = Some(quasi_cyclic::Regions { regions: summary.states, peak_states });
             job.statistics = summary.statistics();

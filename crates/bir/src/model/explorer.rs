@@ -122,6 +122,10 @@ impl System for Explorer<'_> {
         self.ready_slots()
     }
 
+    fn take_news(&mut self) -> bool {
+        std::mem::take(&mut self.has_news)
+    }
+
     fn failure_signature(&mut self) -> u64 {
         self.machine.fault.as_ref().map_or(0, |fault| fault.signature()) ^ u64::from(self.machine.span.start)
     }
@@ -201,10 +205,6 @@ impl Portable for Explorer<'_> {
 
     fn decode(&mut self, bytes: &[u8]) -> Option<()> {
         postcard::from_bytes::<Vec<u64>>(bytes).ok().map(|snapshot| self.restore(&snapshot))
-    }
-
-    fn take_news(&mut self) -> bool {
-        std::mem::take(&mut self.has_news)
     }
 
     fn limit_met(&self) -> Option<Limit> {

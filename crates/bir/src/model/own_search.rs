@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bogorvm_engine::limit::Limit;
 use bogorvm_engine::schedule::Move;
 use bogorvm_engine::search::expand::{Abort, Expander, Transition};
-use bogorvm_engine::search::table::Table;
+use bogorvm_engine::search::fingerprints::Fingerprints;
 use bogorvm_engine::search::{Bounds, PassResult, Statistics};
 
 use super::State;
@@ -56,11 +56,9 @@ impl Frontier for Vec<Pending> {
     }
 }
 
-struct Fingerprints(Table);
-
 impl Store for Fingerprints {
     fn insert(&mut self, encoding: &[u32]) -> bool {
-        self.0.insert(xxhash_rust::xxh3::xxh3_128(bytemuck::cast_slice(encoding)))
+        self.insert(xxhash_rust::xxh3::xxh3_128(bytemuck::cast_slice(encoding)))
     }
 
     fn is_exact(&self) -> bool {
@@ -76,7 +74,7 @@ pub(super) fn search(
     statistics: &mut Statistics,
 ) -> PassResult {
     let mut frontier = frontier.unwrap_or_else(|| Box::new(Vec::new()));
-    let mut store = store.unwrap_or_else(|| Box::new(Fingerprints(Table::default())));
+    let mut store = store.unwrap_or_else(|| Box::new(Fingerprints::default()));
     let (search, mut links, mut expanded, mut is_cut_off) =
         (Arc::new(()), Vec::<(Option<usize>, Move)>::new(), 0, false);
     let offer = |explorer: &Explorer, frontier: &mut dyn Frontier, link, depth| {

@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Subject;
 use super::workers::PassOrError;
+use crate::job::{Search, Strategy};
 use crate::limit::Limit;
-use crate::search::distributed::{self, Peer, SingleSteps, Successors, Summary};
+use crate::search::distributed::{self, DepthFirst, Peer, SingleSteps, Successors, Summary};
 use crate::search::sampling::{Draw, Sampler};
+use crate::search::team::Team;
 use crate::search::{Bounds, PassResult, Statistics};
 
 /// A worker's steps between two exchanges.
@@ -27,8 +29,9 @@ pub fn pass<S: Subject>(
     peer: &mut Peer,
     bounds: &Bounds,
     sampler: Option<&Sampler>,
+    depth_first: Option<DepthFirst<S>>,
 ) -> (PassResult, Summary) {
-    let (ending, summary) = distributed::search(system, generator, peer, bounds, sampler);
+    let (ending, summary) = distributed::search(system, generator, peer, bounds, sampler, depth_first);
     peer.is_alone = matches!(ending, PassResult::Exhausted);
     (if peer.is_alone && !peer.member.leads() { PassResult::Bounded(Limit::Workers) } else { ending }, summary)
 }
@@ -37,11 +40,26 @@ pub fn pass<S: Subject>(
 pub fn exhaust<S: Subject>(
     system: &mut S,
     peer: &mut Peer,
-    bounds: &Bounds,
+    (strategy, bounds): (&Strategy, &Bounds),
     statistics: &mut Statistics,
     sampler: Option<&Sampler>,
 ) -> Option<PassResult> {
-    let (ending, summary) = pass(system, SingleSteps::default(), peer, bounds, sampler);
+    let is_local = peer.shares_memory && strategy.search != Search::Bfs && bounds.depth.is_none();
+    let mut strategy = *strategy;
+    let mut depth_first = |system: &mut S, team: &Team| {
+        // The opening runs' sampler has to stay as the other workers have it, and no period is to repeat another's runs.
+        strategy.seed = strategy.seed.wrapping_add(1 + team.statistics().states);
+        let mut own = sampler.map(|sampler| Sampler::of(sampler.draw_with(strategy.seed)));
+        system.rewind();
+        let ending = super::depth_first_in(team, system, &strategy, bounds, own.as_mut());
+        let ending = ending.unwrap_or_else(|_| unreachable!("a depth-first pass never restarts its system"));
+        if !matches!(ending, PassResult::Failed(_)) {
+            system.rewind();
+        }
+        ending
+    };
+    let depth_first = is_local.then_some(&mut depth_first as DepthFirst<S>);
+    let (ending, summary) = pass(system, SingleSteps::default(), peer, bounds, sampler, depth_first);
     *statistics = summary.statistics();
     // Only depth-first search can tell whether the dropped runs matter.
     let is_in_doubt = matches!(ending, PassResult::Exhausted) && summary.work.has_doubt;

@@ -106,10 +106,15 @@ fn exhaust<S: Subject>(system: &mut S, job: &mut Job) -> PassOrError<S> {
         system.restart()?;
         let burst_effort =
             if is_auto { (BURST_EFFORT * (sampler.widest as u64).pow(2)).min(MAX_BURST_EFFORT) } else { 0 };
-        if quiet_runs < QUIET_RUNS || sampler.effort < burst_effort.max(effort_before_next_pass) {
+        let wanted_effort = burst_effort.max(effort_before_next_pass);
+        if quiet_runs < QUIET_RUNS || sampler.effort < wanted_effort {
             match sampler.run(system, bounds) {
                 _ if !is_auto && system.has_learned() => quiet_runs = 0,
                 PassResult::Learned => quiet_runs = 0,
+                // More runs would only repeat this one, however long its steps are.
+                PassResult::Exhausted if sampler.has_seen_one_schedule() => {
+                    (quiet_runs, sampler.effort) = (QUIET_RUNS, sampler.effort.max(wanted_effort))
+                }
                 PassResult::Exhausted => quiet_runs += sampler.weight_of_run(),
                 // A search that was asked for by name only learns from the burst, and finds its own counterexample.
                 PassResult::Failed(_) if !is_auto => quiet_runs += 1,
@@ -120,8 +125,9 @@ fn exhaust<S: Subject>(system: &mut S, job: &mut Job) -> PassOrError<S> {
             }
             continue;
         }
-        let shared = distributed::active(peer)
-            .and_then(|peer| distributed::exhaust(system, peer, bounds, statistics, is_auto.then_some(&sampler)));
+        let shared = distributed::active(peer).and_then(|peer| {
+            distributed::exhaust(system, peer, (strategy, bounds), statistics, is_auto.then_some(&sampler))
+        });
         let mut may_loop = true;
         let mut ending = match strategy.search {
             _ if let Some(ending) = shared => ending,
@@ -183,17 +189,28 @@ fn depth_first<S: Subject>(
     sampler: Option<&mut Sampler>,
     may_loop: &mut bool,
 ) -> PassOrError<S> {
-    let (team, samples) = (workers::team(strategy, bounds), sampler.is_some());
+    let team = workers::team(strategy, bounds);
+    let finish = depth_first_in(&team, system, strategy, bounds, sampler);
+    (*statistics, *may_loop) = (team.statistics(), team.has(Sign::MayLoop));
+    finish
+}
+
+fn depth_first_in<S: Subject>(
+    team: &Team,
+    system: &mut S,
+    strategy: &Strategy,
+    bounds: &Bounds,
+    sampler: Option<&mut Sampler>,
+) -> PassOrError<S> {
+    let samples = sampler.is_some();
     let lead = |system: &mut S, start_helpers: StartHelpers| {
-        Ok(prove_and_sample(system, bounds, (&team, 0), sampler, start_helpers))
+        Ok(prove_and_sample(system, bounds, (team, 0), sampler, start_helpers))
     };
     let help = |system: &mut S, worker| {
         let mut sampler = samples.then(|| Sampler::new(Sampling::Mixed, seed_of(strategy, worker)));
-        Ok(prove_and_sample(system, bounds, (&team, worker), sampler.as_mut(), &mut |_| {}))
+        Ok(prove_and_sample(system, bounds, (team, worker), sampler.as_mut(), &mut |_| {}))
     };
-    let finish = workers::together(system, strategy, &team, lead, help);
-    (*statistics, *may_loop) = (team.statistics(), team.has(Sign::MayLoop));
-    finish
+    workers::together(system, strategy, team, lead, help)
 }
 
 fn by_priority<S: Subject>(
@@ -292,6 +309,11 @@ fn prove_and_sample<S: Subject>(
         if let Some(side_searches) = &mut side_searches
             && let Some(ending) = side_searches.take_turn(pass.system, bounds)
         {
+            match (&team.period, &ending) {
+                (Some(period), PassResult::Learned) => period.record().witnesses.push(side_searches.last_run()),
+                (Some(period), PassResult::Stopped) => period.record().last = Some(side_searches.last_run()),
+                _ => {}
+            }
             return side_searches.conclude(pass.system, ending);
         }
     }

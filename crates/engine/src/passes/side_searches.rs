@@ -10,7 +10,8 @@ use std::sync::atomic::Ordering;
 
 use super::{Subject, Variant};
 use crate::limit::Limit;
-use crate::search::sampling::Sampler;
+use crate::search::distributed::Witness;
+use crate::search::sampling::{Draw, Sampler};
 use crate::search::team::Team;
 use crate::search::{Bounds, PassResult, dfs};
 
@@ -34,6 +35,7 @@ pub struct SideSearches<'a, S> {
     bounded: Option<S>,
     /// The one that has found the ending.
     finder: Option<S>,
+    last_draw: Draw,
 }
 
 impl<S: Subject> SideSearches<'_, S> {
@@ -41,6 +43,7 @@ impl<S: Subject> SideSearches<'_, S> {
         let allowance = sampler.effort;
         SideSearches {
             allowance,
+            last_draw: sampler.draw(),
             sampler,
             turns: 0,
             has_variants,
@@ -71,6 +74,7 @@ impl<S: Subject> SideSearches<'_, S> {
         while self.sampler.effort < self.allowance {
             let fork = self.fork.get_or_insert_with(|| S::build(&system.blueprint()));
             fork.rewind();
+            self.last_draw = self.sampler.draw();
             match self.sampler.run(fork, bounds) {
                 PassResult::Exhausted => {}
                 other => {
@@ -80,6 +84,11 @@ impl<S: Subject> SideSearches<'_, S> {
             }
         }
         None
+    }
+
+    /// The one that has learned or stopped, if `take_turn` has given such an ending.
+    pub fn last_run(&self) -> Witness {
+        Witness::Run(self.last_draw)
     }
 
     /// Only a failure counts from these runs. If anything else stops them, they are given up.

@@ -108,6 +108,10 @@ impl<M> Expansion<M> {
     pub fn has_moves_before(&self, child: &Expansion<M>) -> bool {
         self.next < child.first_move
     }
+
+    pub fn moves_taken(&self) -> usize {
+        self.next - self.first_move
+    }
 }
 
 impl Expander {
@@ -294,24 +298,24 @@ impl Expander {
         for elder in elders.iter().filter(is_rival) {
             let [first, second] = [elder, newest].map(|step| &self.footprint.accesses[step.accesses.clone()]);
             // Steps that synchronise with each other are not really side by side, so only that much can be learned.
-            let (mut races, mut synchronise) = (Vec::new(), false);
+            let (mut has_race, mut synchronise) = (false, false);
             conflicts(first, second, |a, b| {
                 let pair = [&first[a], &second[b]];
                 if pair.iter().all(|access| access.synchronises) {
                     synchronise = true;
                     pair.iter().for_each(|access| system.contend(access.context));
                 } else {
-                    races.push((a, b));
+                    has_race = true;
                 }
             });
-            if races.is_empty() || synchronise || contend_where_ordered(system, first, second) {
+            if !has_race || synchronise || contend_where_ordered(system, first, second) {
                 continue;
             }
-            for (a, b) in races {
+            conflicts(first, second, |a, b| {
                 if system.race(&first[a], &second[b]) {
                     failure.get_or_insert(Failure::Race([(elder.by, a), (newest.by, b)]));
                 }
-            }
+            });
         }
         failure
     }
@@ -329,17 +333,20 @@ impl Expander {
 /// For two steps whose plain accesses conflict. If both pass through a lock or an atomic that was taken to commute, that
 /// may be what orders them, so it has to be scheduled before a race can be told. Gives whether there is any.
 fn contend_where_ordered(system: &mut impl System, first: &[Access], second: &[Access]) -> bool {
+    let is_commuting = |access: &&Access| access.synchronises && access.commutes_as[0] != 0;
+    if !first.iter().any(|it| is_commuting(&it)) {
+        return false;
+    }
     let commuting = |accesses: &[Access]| {
         let mut distinct: Vec<Access> = Vec::new();
-        for access in accesses.iter().filter(|it| it.synchronises && it.commutes_as[0] != 0) {
+        for access in accesses.iter().filter(is_commuting) {
             if !distinct.iter().any(|it| (it.start, it.context) == (access.start, access.context)) {
                 distinct.push(*access);
             }
         }
         distinct
     };
-    let (ours, mut found) = (commuting(first), false);
-    let theirs = if ours.is_empty() { Vec::new() } else { commuting(second) };
+    let (ours, theirs, mut found) = (commuting(first), commuting(second), false);
     for access in &ours {
         for other in theirs.iter().filter(|other| access.orders_unseen(other)) {
             [access, other].iter().for_each(|it| system.contend(it.context));

@@ -12,6 +12,7 @@ use rustc_hash::FxHashSet;
 
 use super::expand::{Abort, Expander, Transition};
 use super::minimise::preempts;
+use super::table::Handle;
 use super::visited::Visited;
 use super::{Bounds, PassResult, Statistics, System};
 use crate::Fingerprint;
@@ -74,7 +75,7 @@ pub struct Search<'a, S: System, P, M> {
     /// The nodes from the root to the one that the system is at, with their marks.
     trail: Vec<(usize, S::Mark)>,
     expander: Expander,
-    visited: Visited,
+    visited: Visited<'static>,
     graphs: FxHashSet<u128>,
     found: Expansions,
     /// Something waited for the program to loop, which only depth-first search can recognise.
@@ -92,7 +93,7 @@ impl<'a, S: System, P: Fn(&mut S, &Path) -> i64, M: Merger<S>> Search<'a, S, P, 
             nodes: Vec::new(),
             queue: BinaryHeap::new(),
             expander: Expander::default(),
-            visited: Visited::new(reopens, Default::default()),
+            visited: Visited::new(reopens, Handle::Own(Default::default())),
             graphs: FxHashSet::default(),
             found: Expansions::default(),
             met_idleness: false,

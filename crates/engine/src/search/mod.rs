@@ -4,6 +4,7 @@ pub mod components;
 pub mod dfs;
 pub mod distributed;
 pub mod expand;
+pub mod fingerprints;
 pub mod follow;
 pub mod frontier;
 mod idle;
@@ -85,6 +86,10 @@ pub trait System {
     }
     /// Whether this pass has broken one of its assumptions.
     fn has_learned(&self) -> bool {
+        false
+    }
+    /// Whether it has found anything besides states since the last call: a fact, a race, an outcome or a name.
+    fn take_news(&mut self) -> bool {
         false
     }
     /// After a step that ended in a violation: a number that is equal for like failures.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::expand::{Expander, Transition};
 use super::policy::Policy;
 use super::{Bounds, PassResult, System};
-use crate::schedule::Move;
+use crate::schedule::{Choices, Move};
 
 /// A run may take so many steps, or `GROWTH` times as many as the longest so far. So runs soon reach the end of any program
 /// that has one.
@@ -28,6 +28,7 @@ pub struct Sampler {
     pub effort: u64,
     /// The most moves that any state had.
     pub widest: usize,
+    has_chosen: bool,
     runs: u64,
     longest: usize,
     sampling: Sampling,
@@ -52,7 +53,7 @@ pub enum Sampling {
 
 impl Sampler {
     pub fn new(sampling: Sampling, seed: u64) -> Sampler {
-        Sampler { random: Rng::with_seed(seed), effort: 0, widest: 0, runs: 0, longest: 0, sampling }
+        Sampler { random: Rng::with_seed(seed), effort: 0, widest: 0, has_chosen: false, runs: 0, longest: 0, sampling }
     }
 
     /// One whose next run is this draw's.
@@ -72,6 +73,11 @@ impl Sampler {
     /// For how many ordinary runs one of the longest so far stands.
     pub fn weight_of_run(&self) -> u32 {
         (self.longest / ORDINARY_LENGTH).max(1) as u32
+    }
+
+    /// Whether none of its runs could have gone another way.
+    pub fn has_seen_one_schedule(&self) -> bool {
+        self.widest <= 1 && !self.has_chosen
     }
 
     /// On average so far.
@@ -142,8 +148,13 @@ impl Sampler {
             self.effort += 1;
             self.longest = self.longest.max(schedule.len() + 1);
             match expander.take(system, &mut state, |graph, _| graphs.insert(graph)) {
-                Ok(Transition { by, arrives: true, .. }) => schedule.push(by),
-                Ok(_) => break,
+                Ok(Transition { by, step, arrives }) => {
+                    self.has_chosen |= step.choices != Choices::Among(1);
+                    if !arrives {
+                        break;
+                    }
+                    schedule.push(by);
+                }
                 Err(abort) => return abort.after(schedule),
             }
         }

@@ -1,93 +1,79 @@
-//! A set of fingerprints that any number of workers fill at once.
+//! A set of fingerprints that several workers fill at once.
 
 use std::sync::{Mutex, MutexGuard};
 
+use super::fingerprints::Fingerprints;
 use crate::Fingerprint;
 
-/// Enough that 64 workers rarely meet.
-const SHARDS: u64 = 1 << 10;
+/// Enough that two workers rarely meet.
+const SHARDS_FOR_WORKER: usize = 32;
 
+/// The number of shards is a power of two.
 pub struct Table(Box<[Shard]>);
 
 /// One to a cache line.
-#[derive(Default)]
 #[repr(align(64))]
-struct Shard(Mutex<Set>);
+struct Shard(Mutex<Fingerprints>);
 
-/// Open addressing with the keys in place: a look-up costs one cache miss, where `HashSet` has two.
-#[derive(Default)]
-struct Set {
-    slots: Vec<Fingerprint>,
-    count: usize,
-}
-
-impl Set {
-    const EMPTY: Fingerprint = 0;
-
-    /// The slot that holds the key, or would. There is always an empty one.
+impl Shard {
     #[inline]
-    fn find(&self, key: Fingerprint) -> usize {
-        // This keeps the keys nearly in order, so growing reads and writes memory in sequence.
-        let mut at = ((u128::from(key as u64) * self.slots.len() as u128) >> 64) as usize;
-        while self.slots[at] != key && self.slots[at] != Set::EMPTY {
-            at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
-        }
-        at
-    }
-
-    #[inline]
-    fn insert(&mut self, key: Fingerprint) -> bool {
-        if 5 * self.count >= 4 * self.slots.len() {
-            self.grow();
-        }
-        let at = self.find(key);
-        let is_new = self.slots[at] == Set::EMPTY;
-        self.slots[at] = key;
-        self.count += usize::from(is_new);
-        is_new
-    }
-
-    #[cold]
-    fn grow(&mut self) {
-        let larger = vec![Set::EMPTY; (self.slots.len() * 3 / 2).max(8)];
-        for key in std::mem::replace(&mut self.slots, larger).into_iter().filter(|&key| key != Set::EMPTY) {
-            let at = self.find(key);
-            self.slots[at] = key;
-        }
+    fn lock(&self) -> MutexGuard<'_, Fingerprints> {
+        self.0.lock().expect("nothing panics while it holds a shard")
     }
 }
 
-/// One fingerprint has to share another's key, since it marks the empty slots.
-#[inline]
-fn key(state: Fingerprint) -> Fingerprint {
-    state.max(Set::EMPTY + 1)
-}
-
-impl Default for Table {
-    fn default() -> Table {
-        Table((0..SHARDS).map(|_| Shard::default()).collect())
-    }
+/// One worker's access to a table.
+pub enum Handle<'a> {
+    /// There is no other worker, so it keeps the lock.
+    Sole(MutexGuard<'a, Fingerprints>),
+    Shared(&'a Table),
+    /// There is no table but this.
+    Own(Fingerprints),
 }
 
 impl Table {
-    /// The shards' shares span a factor of two. So they grow one after another, and memory grows smoothly.
-    #[inline]
-    fn shard(&self, state: Fingerprint) -> MutexGuard<'_, Set> {
-        const ONE: u64 = 1 << 24;
-        let uniform = (state >> 104) as u64;
-        let index = uniform * (4 * ONE - uniform) / 3 * SHARDS / (ONE * ONE);
-        self.0[index as usize].0.lock().expect("nothing panics while it holds a shard")
+    pub fn new(workers: usize) -> Table {
+        let shards = if workers == 1 { 1 } else { (SHARDS_FOR_WORKER * workers).next_power_of_two() };
+        Table((0..shards).map(|_| Shard(Mutex::new(Fingerprints::one_of(shards)))).collect())
     }
 
-    /// Whether the state is new.
+    /// A table for one worker cannot be used otherwise while this lives.
+    pub fn handle(&self) -> Handle<'_> {
+        if let [only] = &*self.0 { Handle::Sole(only.lock()) } else { Handle::Shared(self) }
+    }
+
+    /// A shard goes by the last bits, since a set goes by the first.
     #[inline]
-    pub fn insert(&self, state: Fingerprint) -> bool {
-        self.shard(state).insert(key(state))
+    fn shard(&self, state: Fingerprint) -> MutexGuard<'_, Fingerprints> {
+        self.0[(state >> 1) as usize & (self.0.len() - 1)].lock()
+    }
+
+    pub fn count(&self) -> u64 {
+        self.0.iter().map(|shard| shard.lock().count()).sum()
+    }
+
+    pub fn for_each(&self, mut visit: impl FnMut(Fingerprint)) {
+        self.0.iter().for_each(|shard| shard.lock().iter().for_each(&mut visit));
+    }
+}
+
+impl Handle<'_> {
+    /// Whether the state is new.
+    #[inline(always)]
+    pub fn insert(&mut self, state: Fingerprint) -> bool {
+        match self {
+            Handle::Sole(set) => set.insert(state),
+            Handle::Own(set) => set.insert(state),
+            Handle::Shared(table) => table.shard(state).insert(state),
+        }
     }
 
     #[inline]
     pub fn contains(&self, state: Fingerprint) -> bool {
-        let set = self.shard(state);
-        set.count > 0 && set.slots[set.find(key(state))] != Set::EMPTY
+        match self {
+            Handle::Sole(set) => set.contains(state),
+            Handle::Own(set) => set.contains(state),
+            Handle::Shared(table) => table.shard(state).contains(state),
+        }
     }
 }

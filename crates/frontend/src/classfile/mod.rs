@@ -3,6 +3,8 @@
 //! A class is indexed, not parsed: constants, attributes and bytecode are read when first needed, because a check
 //! loads hundreds of JDK classes and runs a few methods of each. [`validate`] checks a whole file at once.
 
+use crate::arena;
+
 mod annotations;
 mod code;
 pub mod descriptor;
@@ -85,7 +87,7 @@ impl ClassDef {
         }
         reader.u16()?;
         let version = reader.u16()?;
-        let pool: &'static Pool = Box::leak(Box::new(Pool::index(bytes, &mut reader)?));
+        let pool: &'static Pool = arena::keep(Pool::index(bytes, &mut reader)?);
         let flags = reader.u16()?;
         let name = pool.class(reader.u16()?)?;
         let parent = pool.optional(reader.u16()?, Pool::class)?;
@@ -152,7 +154,7 @@ impl MemberDef {
     }
 }
 
-/// Keeps a name for the life of the process, as all class data is kept.
+/// Keeps a name for as long as class data is kept.
 pub fn keep(name: String) -> &'static str {
-    name.leak()
+    arena::keep(name)
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use super::{Malformed, Reader, Text, keep};
+use crate::arena;
 
 const UTF8: u8 = 1;
 const INTEGER: u8 = 3;
@@ -239,6 +240,6 @@ impl Pool {
         let bootstrap = self.handle(method.u16()?)?.member;
         let arguments = method.list(|method| self.nested_constant(method.u16()?, depth, count))?;
         *count += arguments.len() as u32;
-        Ok(Box::leak(Box::new(Dynamic { name, descriptor, bootstrap, arguments })))
+        Ok(arena::keep(Dynamic { name, descriptor, bootstrap, arguments }))
     }
 }

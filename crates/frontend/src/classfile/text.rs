@@ -1,5 +1,7 @@
 //! String constants, which may hold lone surrogates and so cannot be `str`.
 
+use crate::arena;
+
 /// Text in the class file's modified UTF-8 (JVMS 4.4.7).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Text(&'static [u8]);
@@ -19,7 +21,7 @@ impl Text {
                 _ => bytes.extend([0xE0 | (unit >> 12) as u8, tail(unit >> 6), tail(unit)]),
             }
         }
-        Text(bytes.leak())
+        Text(arena::keep(bytes))
     }
 
     pub fn of(text: &str) -> Text {

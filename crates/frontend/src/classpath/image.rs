@@ -1,6 +1,7 @@
 //! The JDK's `lib/modules` file.
 //!
-//! jimage-rs trusts every offset in the file and panics on a bad one, so `open` checks them all.
+//! jimage-rs trusts every offset in the file and panics on a bad one, so each entry is checked before it is read. Checking them
+//! all would take a tenth of a short check.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -28,12 +29,14 @@ impl Image {
             image: JImage::open(path).map_err(|cause| bad(path, cause))?,
             paths: OnceLock::new(),
         };
-        image.index()?.check().ok_or_else(|| image.damaged())?;
+        image.index()?;
         Ok(image)
     }
 
     pub fn read(&self, module: &str, path: &str) -> Result<Option<Cow<'_, [u8]>>, ClassPathError> {
-        self.image.find_resource(&format!("/{module}/{path}")).map_err(|cause| bad(&self.path, cause))
+        let name = format!("/{module}/{path}");
+        self.index()?.check_entry(&name).ok_or_else(|| self.damaged())?;
+        self.image.find_resource(&name).map_err(|cause| bad(&self.path, cause))
     }
 
     /// The modules that have a folder for this package, be it only the parent of their own packages.
@@ -56,6 +59,7 @@ impl Image {
     /// The path of everything in a module. The first call scans the whole image.
     pub fn paths(&self, module: &str) -> Result<&[String], ClassPathError> {
         if self.paths.get().is_none() {
+            self.index()?.check_all().ok_or_else(|| self.damaged())?;
             let mut paths = BTreeMap::<String, Vec<String>>::new();
             for name in self.image.resource_names().map_err(|cause| bad(&self.path, cause))? {
                 let (module, path) = name.get_full_name();
@@ -105,15 +109,33 @@ impl<'a> Index<'a> {
         let mut take = |length: u64| rest.split_off(..usize::try_from(length).ok()?);
         let (redirects, offsets) = (take(slots * 4)?, take(slots * 4)?);
         let (locations, strings) = (take(locations)?, take(strings)?);
-        Some(Self { order, redirects, offsets, locations, strings, data: rest })
+        (1..=i32::MAX as u64).contains(&slots).then_some(Self {
+            order,
+            redirects,
+            offsets,
+            locations,
+            strings,
+            data: rest,
+        })
     }
 
-    /// `None` if anything points outside its section.
-    fn check(&self) -> Option<()> {
-        let slots = i32::try_from(self.offsets.len() / 4).ok().filter(|&slots| slots > 0)?;
+    /// `None` if anything that a look-up of this name comes across points outside its section.
+    fn check_entry(&self, name: &str) -> Option<()> {
+        const PRIME: u32 = 0x0100_0193;
+        let slot = |seed: u32| {
+            let hash = name.bytes().fold(seed, |hash, byte| hash.wrapping_mul(PRIME) ^ u32::from(byte));
+            (hash & 0x7FFF_FFFF) as usize % (self.offsets.len() / 4)
+        };
         // A negative redirect is the complement of a slot; the others are hash seeds.
-        let in_range = |redirect| self.order.number(redirect) as i32 >= -slots;
-        self.redirects.chunks_exact(4).all(in_range).then_some(())?;
+        let slot = match self.order.number(&self.redirects[4 * slot(PRIME)..][..4]) as i32 {
+            0 => return Some(()),
+            redirect @ ..0 => !redirect as usize,
+            seed => slot(seed as u32),
+        };
+        self.check_location(&self.location(self.offsets.chunks_exact(4).nth(slot)?)?)
+    }
+
+    fn check_all(&self) -> Option<()> {
         self.locations().try_for_each(|location| self.check_location(&location?))
     }
 
@@ -132,17 +154,19 @@ impl<'a> Index<'a> {
     }
 
     fn locations(&self) -> impl Iterator<Item = Option<Location>> {
-        self.offsets.chunks_exact(4).map(|offset| {
-            let mut rest = self.locations.get(self.order.number(offset) as usize..)?;
-            let mut location = Location::default();
-            loop {
-                let tag = usize::from(*rest.split_off_first()?);
-                if tag >> 3 == 0 {
-                    return Some(location);
-                }
-                *location.get_mut(tag >> 3)? = ByteOrder::Big.number(rest.split_off(..=tag & 7)?);
+        self.offsets.chunks_exact(4).map(|offset| self.location(offset))
+    }
+
+    fn location(&self, offset: &[u8]) -> Option<Location> {
+        let mut rest = self.locations.get(self.order.number(offset) as usize..)?;
+        let mut location = Location::default();
+        loop {
+            let tag = usize::from(*rest.split_off_first()?);
+            if tag >> 3 == 0 {
+                return Some(location);
             }
-        })
+            *location.get_mut(tag >> 3)? = ByteOrder::Big.number(rest.split_off(..=tag & 7)?);
+        }
     }
 
     fn string(&self, offset: u64) -> Option<&'a str> {

@@ -64,6 +64,7 @@ pub struct Code {
     pub first_site: u32,
     pub(super) liveness: OnceLock<Liveness>,
     pub(super) contents: OnceLock<Contents>,
+    pub(super) freezes: OnceLock<bool>,
 }
 
 #[derive(Clone, Copy)]

@@ -13,6 +13,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::load::{Identity, check_supertypes};
 use super::{Class, LinkError, Linker, Loader, Method, Origin, Shape, Variable};
+use crate::arena;
 use crate::classfile::{self, ClassDef, MemberDef, flag, keep};
 
 /// What a defined class shares with the classes that are made for its call sites.
@@ -71,13 +72,14 @@ fn unique_name(name: &str, key: u64) -> String {
 impl Linker {
     /// Each content is read, and kept, once.
     pub fn class_file(&self, bytes: &[u8]) -> Result<&'static ClassFile, LinkError> {
+        let _entered = self.enter_arena();
         let hash = xxh3_64(bytes);
         if let Some(file) = self.tables().files.get(&hash) {
             return Ok(file);
         }
         let damaged =
             |cause: classfile::Malformed| LinkError::Mismatch("java/lang/ClassFormatError", cause.to_string());
-        let def = ClassDef::read(bytes.to_vec().leak()).map_err(damaged)?;
+        let def = ClassDef::read(arena::keep(bytes.to_vec())).map_err(damaged)?;
         self.refuse_too_new(&def)
             .map_err(|error| LinkError::Mismatch("java/lang/UnsupportedClassVersionError", error.to_string()))?;
         classfile::validate(&def).map_err(damaged)?;
@@ -85,7 +87,7 @@ impl Linker {
         if def.name != crate::translate::assemble::OBJECT {
             classfile::check_declarations(&def).map_err(damaged)?;
         }
-        Ok(self.tables().files.entry(hash).or_insert_with(|| Box::leak(Box::new(ClassFile { def, hash }))))
+        Ok(self.tables().files.entry(hash).or_insert_with(|| arena::keep(ClassFile { def, hash })))
     }
 
     /// The class that a loader gets from a content with this hash. `supertypes` are the superclass, and then the interfaces.
@@ -97,6 +99,7 @@ impl Linker {
         hidden: Option<Hidden>,
         def: impl FnOnce() -> ClassDef,
     ) -> Result<&'static Class, LinkError> {
+        let _entered = self.enter_arena();
         let numbers = u64::from(loader.0) << 32 | u64::from(hidden.map_or(0, |it| it.number));
         let key = hash_with(xxh3_64_with_seed(&numbers.to_le_bytes(), hash), supertypes);
         let key = hash_with(key, hidden.and_then(|it| it.nest).as_slice());
@@ -111,7 +114,7 @@ impl Linker {
             let message = format!("class {} cannot access its supertype {}", dotted(def.name), closed.java_name());
             return Err(LinkError::Mismatch("java/lang/IllegalAccessError", message));
         }
-        let definition = Box::leak(Box::new(Definition { key, hidden, host: OnceLock::new(), made: Mutex::default() }));
+        let definition = arena::keep(Definition { key, hidden, host: OnceLock::new(), made: Mutex::default() });
         let identity = Identity { name: keep(name), origin: Origin::Application, loader, definition: Some(definition) };
         let class = self.link(identity, def, Shape::Instance, Some(parent), interfaces.to_vec());
         definition.host.get_or_init(|| class);
@@ -125,6 +128,7 @@ impl Linker {
         (def, origin): (ClassDef, Origin),
         supertypes: &[&'static Class],
     ) -> Result<&'static Class, LinkError> {
+        let _entered = self.enter_arena();
         let definition = user.definition.expect("only defined classes keep what is made for them");
         let name = unique_name(def.name, hash_with(definition.key, supertypes));
         if let Some(class) = self.tables().classes.get(name.as_str()) {
@@ -152,6 +156,7 @@ impl Linker {
 
     /// None if the file changes more than the bodies of methods.
     pub fn redefine(&self, class: &'static Class, file: &'static ClassFile) -> Option<&'static Redefinition> {
+        let _entered = self.enter_arena();
         let key = xxh3_64_with_seed(&file.hash.to_le_bytes(), class.key);
         if let Some(known) = self.redefinition(key) {
             return Some(known);
@@ -173,12 +178,14 @@ impl Linker {
             Some(Method { replaces: Some((position, key)), ..Method::new(class, def) })
         };
         let methods = has_same_shape.then(|| class.methods().iter().enumerate().map(replacement).collect())?;
-        Some(
-            self.tables()
-                .redefinitions
-                .entry(key)
-                .or_insert_with(|| Box::leak(Box::new(Redefinition { key, methods }))),
-        )
+        self.redefinitions.fetch_add(1, Ordering::Release);
+        Some(self.tables().redefinitions.entry(key).or_insert_with(|| arena::keep(Redefinition { key, methods })))
+    }
+
+    /// A number that changes whenever methods have come to be [replaced](Method::is_replaced).
+    #[inline]
+    pub fn redefinitions(&self) -> u32 {
+        self.redefinitions.load(Ordering::Acquire)
     }
 
     pub fn redefinition(&self, key: u64) -> Option<&'static Redefinition> {

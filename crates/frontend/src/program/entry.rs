@@ -5,6 +5,7 @@ use bogorvm_base::{Error, spelling};
 
 use super::load::damaged;
 use super::{Class, LinkError, Linker, Method};
+use crate::arena;
 use crate::classfile::{ClassDef, Malformed, MemberDef, flag};
 
 const WITH_ARGUMENTS: &str = "([Ljava/lang/String;)V";
@@ -55,12 +56,13 @@ impl Linker {
     }
 
     fn only_main_class(&self) -> Result<String, Error> {
+        let _entered = self.enter_arena();
         let has_main = |class: &&ClassDef| class.methods.iter().any(|each| self.is_main(each));
         let mut candidates: Vec<String> =
             self.printed_classes().filter(has_main).map(|it| it.name.to_owned()).collect();
         for name in self.class_path().input_classes()? {
             // A jar may hold classes that are misplaced or too new; they matter only if they are used.
-            let def = self.class_path().class(&name)?.map(|found| ClassDef::read(found.bytes.leak()));
+            let def = self.class_path().class(&name)?.map(|found| ClassDef::read(arena::keep(found.bytes)));
             match def {
                 Some(Ok(def)) if def.name == name && has_main(&&def) => candidates.push(name),
                 Some(Err(_)) => drop(self.read_application_class(&name).map_err(|error| error.into_error(&name))?),

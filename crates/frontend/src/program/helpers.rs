@@ -18,6 +18,7 @@ impl Linker {
         origin: Origin,
         write: impl FnOnce(&'static str) -> Result<ClassDef, LinkError>,
     ) -> Result<&'static Class, LinkError> {
+        let _entered = self.enter_arena();
         if !self.tables().pending.contains_key(name) {
             self.offer(write(keep(name.to_owned()))?, origin);
         }
@@ -36,6 +37,7 @@ impl Linker {
 
     /// Takes the program's arguments, and starts it as the `java` command does.
     pub fn launcher(&'static self, class: &'static Class, main: &'static Method) -> Result<&'static Method, LinkError> {
+        let _entered = self.enter_arena();
         self.helper(&format!("{}$$Launcher", class.name), || {
             let mut code = Assembler::new("launch", "([Ljava/lang/String;)V", flag::STATIC, 0);
             code.emit(Operation::Constant(Constant::Class(class.name)));

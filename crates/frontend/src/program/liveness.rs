@@ -80,7 +80,7 @@ impl Code {
     pub fn freezes_final_fields(&self) -> bool {
         let Method { class, def, .. } = self.method;
         let makes_lambda = || def.has(flag::STATIC) && class.fields().first().is_some_and(|it| it.def.name == "arg$1");
-        self.sets_final_fields() || class.def.version == 0 && makes_lambda()
+        *self.freezes.get_or_init(|| self.sets_final_fields() || class.def.version == 0 && makes_lambda())
     }
 
     /// As [`Code::live`], but only the registers that will be read again.

@@ -12,6 +12,7 @@ use super::{
     Class, Definition, Field, HEADER_WORDS, Layout, LinkError, Linker, Loader, Method, Origin, Shape, Variable,
     deliberate_races, stubs,
 };
+use crate::arena;
 use crate::classfile::descriptor::{self, Type};
 use crate::classfile::{self, ClassDef, Malformed, VERSION_OF_RELEASE_ZERO, flag, keep};
 use crate::translate::assemble::{self, OBJECT};
@@ -91,6 +92,7 @@ impl Linker {
         let key = format!(".{}", value.keyword());
         let known = self.tables().classes.get(key.as_str()).copied();
         known.unwrap_or_else(|| {
+            let _entered = self.enter_arena();
             let flags = flag::PUBLIC | flag::FINAL | flag::ABSTRACT;
             let def = ClassDef { name: value.keyword(), flags, ..ClassDef::default() };
             let identity = Identity::built_in(keep(key), Origin::Jdk);
@@ -102,6 +104,7 @@ impl Linker {
         if let Some(array) = component.array.get() {
             return Ok(array);
         }
+        let _entered = self.enter_arena();
         let name = keep(format!("[{}", component.descriptor()));
         let flags = component.def.flags & flag::PUBLIC | flag::FINAL | flag::ABSTRACT;
         let &Class { origin, loader, definition, .. } = component;
@@ -126,6 +129,7 @@ impl Linker {
             }
             return self.array_of(self.class_of_descriptor(component)?);
         }
+        let _entered = self.enter_arena();
         let appended = self.tables().appended.get(name).copied();
         let (def, origin) =
             appended.map_or_else(|| self.read(name), |file| Ok((file.def.clone(), Origin::Application)))?;
@@ -164,7 +168,7 @@ impl Linker {
         if let Some(bytes) = library {
             let bytes: &'static [u8] = match bytes {
                 Cow::Borrowed(mapped) => mapped,
-                Cow::Owned(inflated) => inflated.leak(),
+                Cow::Owned(inflated) => arena::keep(inflated),
             };
             let def = ClassDef::read(bytes)
                 .and_then(|mut def| stubs::patch(&mut def, self.embedded, self.jdk.version()).map(|()| def));
@@ -180,8 +184,9 @@ impl Linker {
     }
 
     pub(super) fn read_application_class(&self, name: &str) -> Result<ClassDef, LinkError> {
+        let _entered = self.enter_arena();
         let found = self.class_path().class(name)?.ok_or_else(|| LinkError::MissingClass(name.to_owned()))?;
-        let mut def = ClassDef::read(found.bytes.leak()).map_err(|cause| damaged(name, &found.origin, cause))?;
+        let mut def = ClassDef::read(arena::keep(found.bytes)).map_err(|cause| damaged(name, &found.origin, cause))?;
         self.refuse_too_new(&def)?;
         let fault = match classfile::validate(&def).and_then(|()| classfile::check_declarations(&def)) {
             Err(cause) => cause,
@@ -241,7 +246,7 @@ impl Linker {
             }
         }
 
-        let class: &'static Class = Box::leak(Box::new(Class {
+        let class: &'static Class = arena::keep(Class {
             id: self.classes.take(1),
             key: xxh3_64(unique_name.as_bytes()),
             unique_name,
@@ -272,7 +277,7 @@ impl Linker {
             initialiser: OnceLock::new(),
             array: OnceLock::new(),
             inner_classes: OnceLock::new(),
-        }));
+        });
         let fields = class.def.fields.iter().zip(offsets).map(|(def, offset)| {
             let (value, volatile) = (Type::of(def.descriptor), def.has(flag::VOLATILE));
             Field { class, def, value, offset, volatile, variable: self.variable(identity, def.name) }

@@ -1,7 +1,7 @@
 //! The checked program's code: classes loaded and linked, and methods lowered, each on first use.
 //!
 //! Nothing here depends on a run, so one [`Linker`] serves any number of them at once. What it makes lives as long as
-//! the process.
+//! its [arena](crate::arena).
 
 mod class;
 pub mod code;
@@ -44,6 +44,7 @@ pub use stubs::Embedded;
 pub use translations::Translations;
 use verify::Fault;
 
+use crate::arena::{self, Arena};
 use crate::classfile::{ClassDef, Malformed, flag};
 use crate::classpath::{ClassPath, Jdk};
 use crate::translate::{self, Source};
@@ -56,8 +57,9 @@ pub type Rewrite = Box<dyn Fn(&mut ClassDef) -> Option<()> + Send + Sync>;
 
 pub struct Linker {
     pub jdk: Arc<Jdk>,
-    /// A linker lives for ever, but its program's jars must not stay open.
-    class_path: Weak<ClassPath>,
+    class_path: Arc<ClassPath>,
+    /// It holds the linker too. Without one, nothing is ever freed.
+    pub arena: Weak<Arena>,
     pub translations: Option<Arc<Translations>>,
     pub rewrite: Option<Rewrite>,
     pub contract_of: fn(&Method) -> Contract,
@@ -70,6 +72,7 @@ pub struct Linker {
     variables: Counter,
     sites: Counter,
     texts: Counter,
+    redefinitions: AtomicU32,
 }
 
 #[derive(Default)]
@@ -140,7 +143,8 @@ impl Linker {
         let [natives, classes, variables, sites, texts] = Default::default();
         Linker {
             jdk,
-            class_path: Arc::downgrade(class_path),
+            class_path: class_path.clone(),
+            arena: Weak::new(),
             translations: None,
             rewrite: None,
             contract_of: |_| Contract::NONE,
@@ -153,11 +157,17 @@ impl Linker {
             variables,
             sites,
             texts,
+            redefinitions: AtomicU32::new(0),
         }
     }
 
     pub fn class_path(&self) -> Arc<ClassPath> {
-        self.class_path.upgrade().expect("nothing runs once its program is dropped")
+        self.class_path.clone()
+    }
+
+    /// Call before making anything that only this linker and its runs will refer to.
+    pub fn enter_arena(&self) -> arena::Entered {
+        arena::enter(self.arena.upgrade())
     }
 
     fn tables(&self) -> MutexGuard<'_, Tables> {
@@ -197,6 +207,7 @@ impl Linker {
     /// Bytecode to BIR to register operations.
     pub fn compile(&'static self, method: &'static Method) -> Result<Option<&'static Code>, LinkError> {
         thread_local!(static ARENA: RefCell<Bump> = RefCell::default());
+        let _entered = self.enter_arena();
         let code = ARENA.with_borrow_mut(|arena| {
             arena.reset();
             let Some(function) = self.translate(method, arena)?.map(|(function, _)| function) else { return Ok(None) };
@@ -213,7 +224,7 @@ impl Linker {
             Fault::Link(error) => error,
         });
         let Some(code) = code? else { return Ok(None) };
-        Ok(Some(*self.tables().codes.entry(code.key).or_insert_with(|| Box::leak(Box::new(code)))))
+        Ok(Some(*self.tables().codes.entry(code.key).or_insert_with(|| arena::keep(code))))
     }
 
     /// Verifies a method, but for what depends on the classes that its names stand for.
@@ -221,6 +232,7 @@ impl Linker {
         if let Some(needs) = self.tables().needs.get(&method.key()) {
             return Ok(needs);
         }
+        let _entered = self.enter_arena();
         let (arena, mut needs) = (Bump::new(), Vec::new());
         if let Some((function, _)) = self.translate(method, &arena)? {
             // The verifier relies on what lowering checks of the stack.
@@ -235,7 +247,7 @@ impl Linker {
         needs.retain(|(given, wanted)| given != wanted);
         needs.sort();
         needs.dedup();
-        Ok(self.tables().needs.entry(method.key()).or_insert_with(|| needs.leak()))
+        Ok(self.tables().needs.entry(method.key()).or_insert_with(|| arena::keep(needs)))
     }
 
     /// The method's BIR, and the names of the classes made for its call sites.
@@ -244,7 +256,7 @@ impl Linker {
         method: &Method,
         arena: &'a Bump,
     ) -> Result<Option<(crate::bir::Function<'a>, Vec<&'static str>)>, Malformed> {
-        let class = method.class;
+        let (class, _entered) = (method.class, self.enter_arena());
         let source = Source {
             class: class.name,
             source_file: class.def.source_file,

@@ -98,6 +98,7 @@ impl Scope<'_> {
         origin: Origin,
         write: impl FnOnce(&'static str) -> ClassDef,
     ) -> Result<&'static Class, LinkError> {
+        let _entered = self.linker.enter_arena();
         let Some(definition) = self.user.definition else {
             return self.linker.synthetic(name, origin, |name| Ok(write(name)));
         };

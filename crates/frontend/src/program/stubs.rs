@@ -1,5 +1,6 @@
 //! The embedded classes of `jdk-stubs/`, and how a patch is merged into the JDK class that it names.
 
+use crate::arena;
 use crate::classfile::{Body, ClassDef, Malformed, MemberDef, flag};
 
 /// The checker's own classes, each list sorted by name.
@@ -48,7 +49,7 @@ pub fn patch(target: &mut ClassDef, embedded: Embedded, release: u32) -> Result<
             Some(original) => {
                 original.flags =
                     original.flags & !(flag::NATIVE | flag::SYNCHRONIZED) | method.flags & flag::SYNCHRONIZED;
-                original.body = Body::Patched(Box::leak(Box::new(method.attributes)));
+                original.body = Body::Patched(arena::keep(method.attributes));
             }
             None => target.methods.push(injected(method)),
         }

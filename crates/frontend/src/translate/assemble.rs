@@ -1,5 +1,6 @@
 //! Writes the code of synthetic methods.
 
+use crate::arena;
 use crate::classfile::descriptor::{self, Type};
 use crate::classfile::op::*;
 use crate::classfile::{Body, ClassDef, Code, Constant, Instruction, Member, MemberDef, Operation, Text, flag, keep};
@@ -158,7 +159,7 @@ impl Assembler {
     }
 
     pub fn finish(&mut self) -> MemberDef {
-        MemberDef { body: Body::Synthetic(Box::leak(Box::new(std::mem::take(&mut self.code)))), ..self.method }
+        MemberDef { body: Body::Synthetic(arena::keep(std::mem::take(&mut self.code))), ..self.method }
     }
 }
 

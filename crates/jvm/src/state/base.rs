@@ -119,7 +119,7 @@ impl Base {
     }
 
     /// Warms the words that were written since the last encoding. Gives true if any was cold.
-    #[inline]
+    #[inline(always)]
     pub fn catch_up(&mut self, heap: &Heap) -> bool {
         let mut has_grown = false;
         for &Write { object, at, kind, old } in &heap.log[heap.log_seen..] {

@@ -208,6 +208,22 @@ impl Heap {
         Ref(object as u32)
     }
 
+    /// For a class that it knows, and that is no array.
+    #[inline(always)]
+    pub fn allocate_instance(&mut self, class: u32, words: u32) -> Ref {
+        const SMALL: usize = 8;
+        let (object, words) = (self.words.len(), words as usize);
+        if words <= SMALL {
+            // A fixed length needs no call to `memset`.
+            self.words.extend_from_slice(&[0; SMALL]);
+            self.words.truncate(object + words);
+        } else {
+            self.words.resize(object + words, 0);
+        }
+        self.words[object] = class.into();
+        Ref(object as u32)
+    }
+
     /// None if the permanent region is full. A permanent array never changes.
     pub fn allocate_permanent(&mut self, class: &'static Class, length: u32, name: u64) -> Option<Ref> {
         let header = self.new_header(class, length) | if class.component().is_some() { Heap::IMMUTABLE } else { 0 };
@@ -540,6 +556,11 @@ impl Heap {
     /// What it takes to undo the writes on the current path.
     pub fn log_bytes(&self) -> u64 {
         (size_of::<Write>() * self.log.len()) as u64
+    }
+
+    /// Those of the objects made since the base, garbage included.
+    pub fn dynamic_words(&self) -> u64 {
+        (self.top() - self.base_end).into()
     }
 
     pub fn used_bytes(&self) -> u64 {

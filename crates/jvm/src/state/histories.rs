@@ -278,6 +278,8 @@ pub struct Versions {
     versions: Vec<Histories>,
     /// How many of them a mark may come back to.
     marked: usize,
+    /// It differs whenever the present histories may.
+    revision: u64,
 }
 
 impl Versions {
@@ -286,7 +288,13 @@ impl Versions {
         self.versions.last().unwrap_or(&self.none)
     }
 
+    #[inline]
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
     pub fn change(&mut self) -> &mut Histories {
+        self.revision += 1;
         if self.versions.len() == self.marked {
             self.versions.push(self.now().clone());
         }
@@ -295,6 +303,7 @@ impl Versions {
 
     /// None unless the running step has changed them.
     pub fn changed(&mut self) -> Option<&mut Histories> {
+        self.revision += 1;
         self.versions[self.marked..].last_mut()
     }
 
@@ -308,6 +317,7 @@ impl Versions {
     pub(super) fn undo(&mut self, mark: usize) {
         if self.versions.len() > mark {
             self.versions.truncate(mark);
+            self.revision += 1;
         }
         self.marked = mark;
     }

@@ -2,7 +2,7 @@
 
 use bogorvm_frontend::classfile::descriptor::{self, Type};
 use bogorvm_frontend::classfile::flag;
-use bogorvm_frontend::program::code::{Code, Pc, Place};
+use bogorvm_frontend::program::code::{Code, Pc, Place, Reg};
 use bogorvm_frontend::program::{Content, Live};
 
 use super::Ref;
@@ -18,6 +18,8 @@ pub struct Stack {
     pub(super) digest: Option<u128>,
     /// The shared objects that the encoding mentions, in order. Valid along with the digest.
     pub(super) roots: Vec<Ref>,
+    /// An anonymous worker's objects, which the encoding leaves out. Valid along with the digest.
+    pub(super) own: [Ref; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -28,6 +30,10 @@ pub struct Frame {
     /// Its first register among the stack's slots.
     pub base: u32,
     pub resume: Resume,
+    /// That of its code, at hand for returns.
+    pub first_site: u32,
+    /// The caller's register that gets what it returns, if the call has said.
+    pub result: Reg,
 }
 
 /// What a frame's caller does when the frame returns.
@@ -57,6 +63,15 @@ pub enum HoldKind {
 }
 
 impl Frame {
+    /// Two values of [`Frame::result`] that are no register.
+    pub const NO_RESULT: Reg = Reg::MAX - 1;
+    pub const UNSAID: Reg = Reg::MAX;
+
+    #[inline]
+    pub fn new(code: &'static Code, base: u32, resume: Resume) -> Frame {
+        Frame { code, pc: 0, base, resume, first_site: code.first_site, result: Frame::UNSAID }
+    }
+
     #[inline]
     pub fn place(&self) -> Place {
         Place { code: self.code, pc: self.pc }
@@ -97,8 +112,9 @@ impl Stack {
 
     /// Pushes a frame whose first registers are `arguments`.
     pub fn push(&mut self, code: &'static Code, resume: Resume, arguments: &[u64]) {
-        let frame = Frame { code, pc: 0, base: self.frames.last().map_or(0, Frame::end) as u32, resume };
-        self.slots.resize(self.slots.len().max(frame.end()), 0);
+        let frame = Frame::new(code, self.frames.last().map_or(0, Frame::end) as u32, resume);
+        // The inner loop makes a call only where there is room for three arguments.
+        self.slots.resize(self.slots.len().max(frame.end().max(frame.base as usize + 3)), 0);
         self.slots[frame.base as usize..][..arguments.len()].copy_from_slice(arguments);
         self.frames.push(frame);
     }

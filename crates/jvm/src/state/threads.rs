@@ -13,6 +13,12 @@ pub struct ThreadId(pub u16);
 impl ThreadId {
     /// The owner of a lock whose thread ended without releasing it.
     pub const GONE: ThreadId = ThreadId(u16::MAX - 1);
+
+    /// The last bit stands for all later slots too.
+    #[inline]
+    pub(super) fn bit(self) -> u64 {
+        1 << self.0.min(63)
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -153,6 +159,8 @@ pub struct Threads {
     old_threads: Vec<(ThreadId, Thread)>,
     old_stacks: Vec<(ThreadId, Box<Stack>)>,
     spare_stacks: Vec<Box<Stack>>,
+    /// The slots whose thread or stack may have changed since the last encoding, as a union of [`ThreadId::bit`].
+    pub(super) changed: u64,
 }
 
 impl Index<ThreadId> for Threads {
@@ -182,6 +190,7 @@ impl Threads {
 
     #[inline]
     pub fn change(&mut self, id: ThreadId) -> &mut Thread {
+        self.changed |= id.bit();
         let thread = &mut self.threads[usize::from(id.0)];
         if self.trailing {
             self.old_threads.push((id, *thread));
@@ -199,9 +208,16 @@ impl Threads {
         &self.stacks[usize::from(id.0)]
     }
 
+    /// For an encoding, which sets the stack's digest.
+    #[inline]
+    pub(super) fn with_stack(&mut self, id: ThreadId) -> (&Thread, &mut Stack) {
+        (&self.threads[usize::from(id.0)], &mut self.stacks[usize::from(id.0)])
+    }
+
     /// The thread's stack, ready to be changed.
     #[inline]
     pub fn change_stack(&mut self, id: ThreadId) -> &mut Box<Stack> {
+        self.changed |= id.bit();
         let stack = &mut self.stacks[usize::from(id.0)];
         if self.trailing {
             let mut copy = self.spare_stacks.pop().unwrap_or_default();
@@ -215,6 +231,7 @@ impl Threads {
     /// Trades the interpreter's stack for the one in the table, which `change_stack` has prepared in this step.
     #[inline]
     pub fn swap_stack(&mut self, id: ThreadId, stack: &mut Box<Stack>) {
+        self.changed |= id.bit();
         std::mem::swap(&mut self.stacks[usize::from(id.0)], stack);
         stack.digest = None;
     }
@@ -237,10 +254,12 @@ impl Threads {
 
     /// For the collector, whose changes mean nothing to the program.
     pub(super) fn references(&mut self) -> impl Iterator<Item = &mut Ref> {
+        self.changed = u64::MAX;
         self.threads.iter_mut().flat_map(|thread| [&mut thread.object, &mut thread.on])
     }
 
     pub(super) fn forget_digests(&mut self) {
+        self.changed = u64::MAX;
         self.stacks.iter_mut().for_each(|stack| stack.digest = None);
     }
 
@@ -251,17 +270,19 @@ impl Threads {
 
     #[inline]
     pub(super) fn undo(&mut self, mark: Mark) {
-        self.old_threads[mark.threads..]
-            .iter()
-            .rev()
-            .for_each(|&(id, thread)| self.threads[usize::from(id.0)] = thread);
+        for &(id, thread) in self.old_threads[mark.threads..].iter().rev() {
+            self.changed |= id.bit();
+            self.threads[usize::from(id.0)] = thread;
+        }
         self.old_threads.truncate(mark.threads);
         while self.old_stacks.len() > mark.stacks
             && let Some((id, stack)) = self.old_stacks.pop()
         {
+            self.changed |= id.bit();
             self.spare_stacks.push(std::mem::replace(&mut self.stacks[usize::from(id.0)], stack));
         }
         if self.threads.len() > mark.count {
+            self.changed = u64::MAX;
             self.threads.truncate(mark.count);
             self.spare_stacks.extend(self.stacks.drain(mark.count..));
         }

@@ -43,6 +43,8 @@ const MAX_ACCESSES: u32 = 1 << 14;
 
 /// A skipped state cannot be matched, so a long stretch without one would be run again from every way into it.
 const MAX_MERGED_STEPS: u32 = 16;
+/// But a state is hashed, so in a large one a step may skip one state for so many of its words. A lone thread's work stays linear.
+const WORDS_FOR_MERGED_STEP: u64 = 64;
 
 /// How an operation that other threads can notice fits into a step.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -154,7 +156,7 @@ impl Vm {
         if !fits || self.step.has_left_mark && self.thread().atomic == 0 {
             let has_company =
                 if self.reduces() { self.others_can_move() } else { self.state.threads.live().nth(1).is_some() };
-            if has_company || self.step.merged >= MAX_MERGED_STEPS {
+            if has_company || self.step.merged >= MAX_MERGED_STEPS && self.step.merged >= self.most_merged_steps() {
                 return Err(Trap::Pause);
             }
             // The state here would have this one successor, so there is no need to stop and store it.
@@ -176,6 +178,18 @@ impl Vm {
         Ok(())
     }
 
+    /// It goes by what is reachable, so that it depends on nothing but the state.
+    #[cold]
+    fn most_merged_steps(&mut self) -> u32 {
+        let may_be_large = self.state.heap.dynamic_words() / WORDS_FOR_MERGED_STEP > MAX_MERGED_STEPS.into();
+        if self.step.most_merged.is_none() {
+            let is_measured = may_be_large && self.settings.reduction == Reduction::Full;
+            let words = if is_measured { self.with_whole_state(|vm| vm.state.reachable_words(vm.current)) } else { 0 };
+            self.step.most_merged = Some((words / WORDS_FOR_MERGED_STEP) as u32);
+        }
+        self.step.most_merged.unwrap_or(0)
+    }
+
     /// The gate of an operation on a private object, which only an unreduced search stops at.
     #[inline]
     pub(super) fn private_gate(&mut self) -> Outcome {
@@ -192,7 +206,7 @@ impl Vm {
     }
 
     /// Whether no other thread can tell when this access happens.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_free(&self, touch: &Touch) -> bool {
         let (heap, Location { object, variable, .. }) = (&self.state.heap, touch.at);
         if !self.reduces() {
@@ -204,6 +218,7 @@ impl Vm {
     }
 
     /// Whether another thread could come between the parts of an operation that makes these accesses.
+    #[inline(always)]
     pub(super) fn may_interleave(&self, touches: &[Touch]) -> bool {
         self.is_searching()
             && !self.step.is_alone
@@ -220,6 +235,13 @@ impl Vm {
             return self.private_gate();
         } else if self.admit_in_call(Role::Commit, touches)? {
             return Ok(());
+        } else if let [only] = touches {
+            // This is the general case below, without asking again what is known by now.
+            let commits = !self.step.is_alone && self.is_scheduled(only);
+            if !self.step.is_alone {
+                self.admit_step(if commits { Role::Commit } else { Role::Plain })?;
+            }
+            return self.note(only, commits);
         }
         let commits = self.may_interleave(touches);
         if !self.step.is_alone {
@@ -227,14 +249,14 @@ impl Vm {
         }
         for touch in touches {
             if !self.is_free(touch) {
-                self.note(touch, commits && (touches.len() == 1 || self.is_scheduled(touch)))?;
+                self.note(touch, commits && self.is_scheduled(touch))?;
             }
         }
         Ok(())
     }
 
     /// Whether a shared access has to commit, because it may conflict with another thread's next step.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_scheduled(&self, touch: &Touch) -> bool {
         match touch.synchronises() {
             _ if !self.reduces() || self.thread().atomic > 0 => true,
@@ -247,7 +269,7 @@ impl Vm {
     }
 
     /// The running place. For an atomic access also its caller's, since one place inside an atomic serves all of its users.
-    #[inline]
+    #[inline(always)]
     fn context(&self, touch: &Touch) -> u64 {
         let frames = self.stack.frames.iter().rev().take(1 + usize::from(touch.synchronises()));
         frames.fold(0, |context: u64, frame| context.rotate_left(29) ^ frame.place().key())

@@ -13,7 +13,7 @@ pub fn float(value: f32) -> u64 {
 }
 
 /// None for an integer division by zero.
-#[inline]
+#[inline(always)]
 pub fn binary(opcode: u8, a: u64, b: u64) -> Option<u64> {
     let (ia, ib, la, lb) = (a as i32, b as i32, a as i64, b as i64);
     let (fa, fb, da, db) = (f32::from_bits(a as u32), f32::from_bits(b as u32), f64::from_bits(a), f64::from_bits(b));

@@ -38,7 +38,7 @@ impl Vm {
             budget: safepoint::Budget::default(),
             permanents: Default::default(),
             ready: Vec::new(),
-            dispatch: Default::default(),
+            quick: Default::default(),
             links: Default::default(),
             sets_assertion_status: false,
             natives: Vec::new(),

@@ -68,32 +68,6 @@ impl Arguments {
     }
 }
 
-/// Recent rows of the virtual tables: the receiver's class, the method named, and the method that runs.
-#[derive(Clone)]
-pub(super) struct DispatchCache(Box<[Option<Row>; 1024]>);
-
-type Row = (u32, &'static Method, &'static Method);
-
-impl Default for DispatchCache {
-    fn default() -> DispatchCache {
-        DispatchCache(Box::new([None; 1024]))
-    }
-}
-
-impl DispatchCache {
-    #[inline]
-    fn index(class: u32, named: &Method) -> usize {
-        ((std::ptr::from_ref(named).addr() as u64 ^ u64::from(class) << 32).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 54)
-            as usize
-    }
-
-    #[inline]
-    pub fn get(&self, class: u32, named: &Method) -> Option<&'static Method> {
-        let (receiver, method, selected) = self.0[DispatchCache::index(class, named)]?;
-        (receiver == class && std::ptr::eq(method, named)).then_some(selected)
-    }
-}
-
 impl Vm {
     pub(super) fn invoke(&mut self, site: &'static CallSite) -> Outcome<u64> {
         let Callee { mut method, by_receiver } = self.link(&site.callee, |scope| {
@@ -174,12 +148,7 @@ impl Vm {
     }
 
     fn select(&mut self, receiver: &'static Class, named: &'static Method) -> Outcome<&'static Method> {
-        if let Some(selected) = self.dispatch.get(receiver.id, named) {
-            return Ok(selected);
-        }
-        let selected = receiver.select(named).map_err(|error| self.link_failure(error))?;
-        self.dispatch.0[DispatchCache::index(receiver.id, named)] = Some((receiver.id, named, selected));
-        Ok(selected)
+        self.quick.rows.select(receiver, named).map_err(|error| self.link_failure(error))
     }
 
     pub(super) fn code_of(&mut self, method: &'static Method) -> Outcome<&'static Code> {

@@ -126,7 +126,7 @@ impl Vm {
     }
 
     /// Whether the thread cannot move, whatever else it waits for.
-    #[inline]
+    #[inline(always)]
     pub fn lacks_carrier(&self, thread: &Thread) -> bool {
         self.needs_carriers(thread.object) && self.is_starved(thread.object)
     }

@@ -6,7 +6,7 @@ use bogorvm_frontend::program::{Class, HEADER_WORDS, Method};
 use super::weak::LIFE;
 use super::{Effect, Outcome, Role, Trap, Vm};
 use crate::facts::Fact;
-use crate::state::{Heap, Kind, Ref, Resume, Status, Timer};
+use crate::state::{Kind, Ref, Resume, Status, Timer};
 
 /// The word of the statics that says how far initialisation has come, and its values.
 pub(super) const PROGRESS: u32 = HEADER_WORDS;
@@ -14,12 +14,6 @@ const FRESH: u64 = 0;
 const RUNNING: u64 = 1;
 pub(super) const DONE: u64 = 2;
 const FAILED: u64 = 3;
-
-/// The statics of a class that any thread may use in the present state.
-#[inline]
-pub(super) fn usable_statics(heap: &Heap, statics: &[Ref], class: &Class) -> Option<Ref> {
-    statics.get(class.id as usize).copied().filter(|&block| !block.is_null() && heap.load(block, PROGRESS) == DONE)
-}
 
 impl Vm {
     #[inline]
@@ -58,10 +52,11 @@ impl Vm {
                 }
                 Ok(())
             }
-            FAILED => Err(self.throw_new(
-                "java/lang/NoClassDefFoundError",
-                &format!("Could not initialize class {}", class.java_name()),
-            )),
+            FAILED => {
+                self.acquire_from(statics, LIFE);
+                let mirror = self.mirror(class)?;
+                Err(self.call_stub("Classes", "refuse", Resume::Again, &[mirror.word()]))
+            }
             RUNNING if self.state.heap.owner(statics) == Some(self.current) => Ok(()),
             RUNNING => {
                 self.set_status(self.current, Status::Initialising, statics, Timer::None);

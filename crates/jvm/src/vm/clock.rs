@@ -104,7 +104,7 @@ impl Vm {
     }
 
     /// After a step. The time that a finished wait took must not tell states apart.
-    #[inline]
+    #[inline(always)]
     pub(super) fn drop_unused_stopwatch(&mut self) {
         let is_timed = |frame: &Frame| uses_stopwatch(frame) && frame.code.method.def.descriptor.contains('J');
         if self.thread().stopwatch != Stopwatch::default() && !self.stack.frames.iter().any(is_timed) {

@@ -78,7 +78,7 @@ impl Vm {
     }
 
     /// For a lock that is free. Gives false if taking it has to open a step.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_plainly(&mut self, lock: Ref) -> bool {
         if !self.lets_commute() || self.step.sections.count == MAX_NESTED_SECTIONS || self.thread().atomic > 0 {
             return false;
@@ -174,13 +174,13 @@ impl Vm {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_recent(&self, access: &Access) -> bool {
         self.footprint.accesses[self.step.first_access..].iter().rev().take(RECENT_ACCESSES).any(|it| it == access)
     }
 
     /// How a volatile read or store of this value commutes.
-    #[inline]
+    #[inline(always)]
     pub(super) fn commutes_by_value(&self, touch: &Touch, value: impl FnOnce() -> u64) -> u64 {
         let applies =
             self.lets_commute() && touch.synchronises() && matches!(touch.at.value, Type::Boolean | Type::Int);

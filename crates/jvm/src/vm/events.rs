@@ -155,7 +155,7 @@ impl Recorder {
 }
 
 impl Vm {
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, object: Ref, effect: Effect) {
         if self.recorder.is_some() && self.is_searching() {
             self.push_event(object, effect);

@@ -133,7 +133,7 @@ impl Vm {
     /// The innermost operation of the running thread that is in the application's own code.
     pub fn application_place(&self) -> Option<Place> {
         // A proxy has no source, so its work belongs to the line that called it.
-        let is_proxy = |class: &'static Class| class.extends("java/lang/reflect/Proxy");
+        let is_proxy = |class: &'static Class| class.parent.is_some_and(|it| it.name == "java/lang/reflect/Proxy");
         let own = |place: &Place| place.class().is_own() && !is_proxy(place.class());
         // A method reference has a hidden frame and no other.
         self.visible_places().find(own).or_else(|| self.stack.frames.iter().rev().map(|frame| frame.place()).find(own))

@@ -9,18 +9,18 @@ use super::{Outcome, Role, Trap, Vm};
 use crate::state::{Ref, Resume};
 
 impl Vm {
-    #[inline]
+    #[inline(always)]
     pub fn register(&self, reg: Reg) -> u64 {
         self.stack.slots[self.stack.top().base as usize + usize::from(reg)]
     }
 
-    #[inline]
+    #[inline(always)]
     fn set_register(&mut self, reg: Reg, value: u64) {
         let base = self.stack.top().base as usize;
         self.stack.slots[base + usize::from(reg)] = value;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn non_null(&mut self, word: u64) -> Outcome<Ref> {
         if word == 0 { Err(self.raise("java/lang/NullPointerException", None)) } else { Ok(Ref::of(word)) }
     }
@@ -136,6 +136,7 @@ impl Vm {
         self.link(&site.class, |scope| scope.accessible_class(site.name))
     }
 
+    #[inline(always)]
     fn field_at(&mut self, site: &FieldSite, is_static: bool) -> Outcome<&'static Field> {
         self.link(&site.field, |scope| scope.field(site.member, is_static))
     }

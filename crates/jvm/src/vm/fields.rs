@@ -8,6 +8,7 @@ use super::{Location, Mode, Outcome, Vm};
 use crate::state::Ref;
 
 impl Vm {
+    #[inline(always)]
     pub(super) fn read_field(&mut self, object: Ref, field: &'static Field) -> Outcome<u64> {
         self.load(Location::field(object, field), Mode::of(field))
     }

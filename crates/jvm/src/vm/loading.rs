@@ -80,7 +80,7 @@ links!(Class(&'static Class), Field(&'static Field), Callee(Callee));
 
 impl Vm {
     /// What a site of the running method stands for.
-    #[inline]
+    #[inline(always)]
     pub(super) fn link<T: Link>(
         &mut self,
         cache: &OnceLock<T>,

@@ -38,6 +38,7 @@ mod memory;
 mod monitors;
 mod objects;
 mod permits;
+mod quick;
 mod recorded_calls;
 mod references;
 mod round_robin;
@@ -117,7 +118,7 @@ pub struct Vm {
     permanents: objects::Permanents,
     /// By class id: initialised in every state, so no check is needed.
     ready: Vec<bool>,
-    dispatch: calls::DispatchCache,
+    quick: quick::Table,
     links: loading::Links,
     /// The program may turn assertions off, so the initialisers that only ask about that have to run.
     sets_assertion_status: bool,

@@ -59,6 +59,16 @@ impl Budget {
         self.fuel <= 0
     }
 
+    /// Spends them only if that makes no safepoint due.
+    #[inline]
+    pub fn spend_if_spare(&mut self, ticks: u32) -> bool {
+        let is_spare = self.fuel > ticks.into();
+        if is_spare {
+            self.fuel -= i64::from(ticks);
+        }
+        is_spare
+    }
+
     /// Ticks so far in this step.
     pub fn spent(&self) -> u64 {
         self.ticks.wrapping_sub(self.fuel as u64)
@@ -153,11 +163,14 @@ impl Vm {
     }
 
     /// Call only between operations: it moves objects.
-    #[inline]
+    #[inline(always)]
     pub(super) fn collect_if_due(&mut self) -> Outcome {
-        if self.state.heap.young_bytes() < self.budget.collect_at {
-            return Ok(());
-        }
+        if self.state.heap.young_bytes() < self.budget.collect_at { Ok(()) } else { self.collect() }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn collect(&mut self) -> Outcome {
         self.with_whole_state(|vm| vm.with_pins(State::collect));
         // Events keep what they name alive.
         let is_full = self.state.heap.used_bytes() > self.settings.heap_bytes;

@@ -30,6 +30,8 @@ pub(super) struct Progress {
     pub is_alone: bool,
     /// How many states it has run through because no other thread could move.
     pub merged: u32,
+    /// How many it may, once it has needed to know.
+    pub most_merged: Option<u32>,
     pub lock: Option<Ref>,
     pub read_clock: bool,
     pub visited: Option<u128>,
@@ -42,6 +44,8 @@ pub(super) struct Progress {
     /// It follows the Java memory model.
     pub is_weak: bool,
     pub reordering: Reordering,
+    /// With the revision of the histories and the thread that it holds for.
+    pub outlook: Option<(u64, ThreadId, super::weak::Outlook)>,
     pub calls: super::contracts::Calls,
     pub sections: super::commuting::Sections,
     pub has_left_mark: bool,
@@ -123,9 +127,9 @@ impl Vm {
         self.state.threads.live().any(|(id, thread)| !thread.daemon && is_endless(id))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn can_run(&self, thread: &Thread) -> bool {
-        self.is_ready_to_run(thread) && !self.lacks_carrier(thread)
+        (thread.status == Status::Runnable || self.is_ready_to_run(thread)) && !self.lacks_carrier(thread)
     }
 
     /// Whether it waits for nothing, except perhaps a carrier.
@@ -154,6 +158,7 @@ impl Vm {
         matches!(thread.timer, Timer::Left(left) if self.can_stall_for(left)) && !self.lacks_carrier(thread)
     }
 
+    #[inline(always)]
     fn may_wake_spuriously(&self, thread: &Thread) -> bool {
         self.settings.spurious_wakeups
             && matches!(thread.status, Status::Waiting | Status::Awaiting | Status::Parked)
@@ -355,7 +360,7 @@ impl Vm {
         trap
     }
 
-    #[inline]
+    #[inline(always)]
     fn position_in_run(&self) -> (usize, Option<u64>) {
         let frames = &self.state.threads.stack(self.current).frames;
         (frames.len(), frames.last().map(|top| top.place().key()))

@@ -14,6 +14,9 @@ import patch.jdk.internal.reflect.Reflection_;
 
 /** The JDK caches what reflection finds in the mirror, which would tell equal states apart. These versions do not. */
 public final class Class_ {
+    /** How its initialiser has failed. */
+    public Object $failure;
+
     private Class_() { }
 
     public native boolean isEnum();

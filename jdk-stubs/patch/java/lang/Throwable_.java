@@ -4,6 +4,8 @@ import bogorvm.runtime.Console;
 import java.io.PrintStream;
 
 public final class Throwable_ {
+    public String detailMessage;
+
     private Throwable_() { }
 
     static final class WrappedPrintStream {

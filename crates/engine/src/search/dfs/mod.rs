@@ -1,5 +1,6 @@
 //! Exhaustive depth-first search, backtracking by undo. The path is a vector, so depth costs no host stack.
 
+mod saving;
 mod sharing;
 
 use rustc_hash::FxHashSet;
@@ -42,11 +43,13 @@ pub struct Search<'a, S: System> {
     may_loop: bool,
     /// The transitions that it has skipped. A report counts them, so that all searches give one size for a graph.
     skipped: u64,
-    visited: Visited,
+    visited: Visited<'a>,
     idle: IdleStates,
     graphs: FxHashSet<u128>,
     has_skipped_preemptions: bool,
     give_up_at: Option<u64>,
+    /// The last step has reached a new state, which a limit has kept off the path.
+    has_unopened_state: bool,
 }
 
 /// A whole pass by one worker, from the system's present state.
@@ -66,7 +69,7 @@ impl<'a, S: System> Search<'a, S> {
             is_lean,
             may_loop: false,
             skipped: 0,
-            share: Share::new(system, worker),
+            share: Share::new(system, worker, team),
             system,
             bounds,
             team,
@@ -74,11 +77,12 @@ impl<'a, S: System> Search<'a, S> {
             path: Vec::new(),
             on_path: OnPath::default(),
             expander: if is_lean { Expander::lean() } else { Expander::default() },
-            visited: Visited::new(bounds.depth.or(bounds.preemptions).is_some(), team.table.clone()),
+            visited: Visited::new(bounds.depth.or(bounds.preemptions).is_some(), team.table.handle()),
             idle: IdleStates::default(),
             graphs: FxHashSet::default(),
             has_skipped_preemptions: false,
             give_up_at: None,
+            has_unopened_state: false,
         }
     }
 
@@ -112,11 +116,13 @@ impl<'a, S: System> Search<'a, S> {
     fn run_until(&mut self, transitions: u64) -> Result<(), PassResult> {
         while self.statistics.transitions < transitions {
             let Some(node) = self.path.last_mut() else {
-                self.find_work()?;
+                let result = self.find_work();
+                self.record_news(0, result)?;
                 continue;
             };
             if !self.expander.remaining(&node.expansion).is_empty() {
-                self.advance()?;
+                let (length, result) = (self.path.len(), self.advance());
+                self.record_news(length, result)?;
             } else if node.skipped > 0 && node.component.is_some_and(|component| !component.has_exit) {
                 // Only all of a state's steps can tell whether any leaves its component.
                 self.expander.restore_skipped(&node.expansion, std::mem::take(&mut node.skipped));
@@ -168,7 +174,7 @@ impl<'a, S: System> Search<'a, S> {
         if arrives { self.arrive(Some(by.thread), preemptions) } else { self.link(None) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_bounds(&mut self) -> Result<(), PassResult> {
         let transitions = self.statistics.transitions;
         if self.system.has_learned()
@@ -181,6 +187,7 @@ impl<'a, S: System> Search<'a, S> {
         if transitions.is_multiple_of(TRANSITIONS_BETWEEN_CHECKS) {
             self.report();
             self.bounds.exceeded(&self.team.statistics()).map_or(Ok(()), |limit| Err(PassResult::Bounded(limit)))?;
+            self.end_period_if_due()?;
         }
         Ok(())
     }
@@ -188,11 +195,11 @@ impl<'a, S: System> Search<'a, S> {
     /// Whether the present state stays out of the shared table until its component is finished.
     #[inline]
     fn is_held_back(&self) -> bool {
-        self.team.size > 1 && self.system.awaits_idleness()
+        self.team.shares_table() && self.system.awaits_idleness()
     }
 
     /// Deals with the state that the system is in.
-    #[inline]
+    #[inline(always)]
     fn arrive(&mut self, last_thread: Option<u16>, preemptions: usize) -> Result<(), PassResult> {
         let (mut state, depth) = (self.system.fingerprint(), self.share.stem + self.path.len());
         let mut cost = depth;
@@ -205,7 +212,7 @@ impl<'a, S: System> Search<'a, S> {
             }
         }
         let (needs_expanding, is_new) = match self.is_held_back() {
-            true => [!self.idle.components.is_open(state) && !self.team.table.contains(state); 2].into(),
+            true => [!self.idle.components.is_open(state) && !self.visited.table.contains(state); 2].into(),
             false => self.visited.reach(state, cost),
         };
         if !needs_expanding {
@@ -214,6 +221,7 @@ impl<'a, S: System> Search<'a, S> {
             }
             return self.link(Some(state));
         } else if is_new && self.bounds.states.is_some_and(|limit| self.states_of_team() >= limit) {
+            self.has_unopened_state = true;
             return Err(PassResult::Bounded(Limit::States));
         }
         self.statistics.states += u64::from(is_new);
@@ -240,7 +248,7 @@ impl<'a, S: System> Search<'a, S> {
     fn expand(&mut self, state: Fingerprint, last_thread: Option<u16>, preemptions: usize) -> Result<(), PassResult> {
         let opened = self.expander.open(self.system).map_err(|abort| abort.after(self.schedule(self.path.len())))?;
         let Some(expansion) = opened else {
-            self.statistics.states -= u64::from(self.is_held_back() && !self.team.table.insert(state));
+            self.statistics.states -= u64::from(self.is_held_back() && !self.visited.table.insert(state));
             return self.link(None);
         };
         if self.bounds.depth.is_some_and(|limit| self.path.len() >= limit) {
@@ -288,7 +296,7 @@ impl<'a, S: System> Search<'a, S> {
         self.share.given = self.share.given.min(self.path.len());
         let parent = self.path.last_mut().and_then(|parent| parent.component.as_mut());
         self.idle.leave(node.component, parent, |state| {
-            self.statistics.states -= u64::from(self.team.size > 1 && !self.team.table.insert(state));
+            self.statistics.states -= u64::from(self.team.shares_table() && !self.visited.table.insert(state));
         });
     }
 

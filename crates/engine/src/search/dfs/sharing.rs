@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::Search;
 use crate::footprint::Footprint;
 use crate::schedule::{Move, StepEnd};
-use crate::search::team::{Job, Sign};
+use crate::search::team::{Job, Sign, Team};
 use crate::search::{PassResult, Statistics, System};
 
 pub struct Share<M> {
@@ -13,7 +13,7 @@ pub struct Share<M> {
     base: M,
     has_first_state: bool,
     is_busy: bool,
-    job: Job,
+    pub job: Job,
     /// How many of the job's moves lead to the state at the bottom of the path, and that state.
     pub stem: usize,
     stem_end: M,
@@ -27,11 +27,12 @@ pub struct Share<M> {
 }
 
 impl<M> Share<M> {
-    pub fn new(system: &mut impl System<Mark = M>, worker: usize) -> Share<M> {
+    pub fn new(system: &mut impl System<Mark = M>, worker: usize, team: &Team) -> Share<M> {
+        let begins = worker == 0 && team.period.is_none();
         Share {
             base: system.mark(),
-            has_first_state: worker == 0,
-            is_busy: worker == 0,
+            has_first_state: begins,
+            is_busy: begins,
             job: Job::default(),
             stem: 0,
             stem_end: system.mark(),
@@ -55,6 +56,7 @@ impl<S: System> Search<'_, S> {
             (Sign::Cycle, self.idle.has_cycle),
             (Sign::MayLoop, self.may_loop),
             (Sign::DroppedRuns, self.idle.has_dropped_runs),
+            (Sign::Graphs, !self.graphs.is_empty()),
         ];
         signs.into_iter().filter(|sign| sign.1).for_each(|(sign, _)| self.team.signal(sign));
         let covered = Statistics { transitions: self.statistics.transitions + self.skipped, ..self.statistics };
@@ -96,7 +98,7 @@ impl<S: System> Search<'_, S> {
         if std::mem::take(&mut self.share.has_first_state) {
             return self.arrive(None, 0);
         }
-        let Some(depth) = self.share.job.depths.pop() else { return self.take_job() };
+        let Some(&depth) = self.share.job.depths.last() else { return self.take_job() };
         self.system.undo(&self.share.stem_end);
         for &next in &self.share.job.path[self.share.stem..depth] {
             // The giver took this step, so only a limit or a need for real locks can stop it here.
@@ -105,6 +107,7 @@ impl<S: System> Search<'_, S> {
             }
             self.share.stem_end = self.system.mark();
         }
+        self.share.job.depths.pop();
         (self.share.stem, self.share.given) = (depth, 1);
         // It is counted out again if another worker finishes it first.
         self.statistics.states += u64::from(self.is_held_back());

@@ -24,6 +24,7 @@
 //! There is no path to keep a bound on preemptions by, and no graph for the livelock pass. The lead runs that pass alone.
 
 mod checkpoint;
+mod local;
 mod opening;
 mod pass;
 mod rebuild;
@@ -38,10 +39,12 @@ use std::fmt;
 
 use bogorvm_cluster::Member;
 pub use checkpoint::{Resumed, Saver};
+pub use local::DepthFirst;
 pub use pass::{Summary, search};
 use serde::{Deserialize, Serialize};
 pub use successors::{Origin, Regions, SingleSteps, Successors};
 use witness::Journal;
+pub use witness::Witness;
 
 use super::System;
 use crate::limit::Limit;
@@ -55,8 +58,6 @@ pub trait Portable: System {
     /// Earlier marks are void afterwards. None if the bytes are no state, or name what no `encode` here has named.
     fn decode(&mut self, bytes: &[u8]) -> Option<()>;
 
-    /// Whether it has found anything besides states since the last call: a fact, a race, an outcome or a name.
-    fn take_news(&mut self) -> bool;
     /// The names of the files that it has looked for.
     fn resources(&self, _is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
         Vec::new()
@@ -86,6 +87,8 @@ pub struct Peer {
     pub shares: Vec<Share>,
     /// The others have done their part of this check.
     pub is_alone: bool,
+    /// All workers are threads of one process, and are there only because the search is saved.
+    pub shares_memory: bool,
     past: Vec<Journal>,
 }
 
@@ -101,7 +104,15 @@ pub struct Share {
 
 impl Peer {
     pub fn new(member: Member) -> Peer {
-        Peer { member, saver: None, resumed: None, shares: Vec::new(), is_alone: false, past: Vec::new() }
+        Peer {
+            member,
+            saver: None,
+            resumed: None,
+            shares: Vec::new(),
+            is_alone: false,
+            shares_memory: false,
+            past: Vec::new(),
+        }
     }
 
     /// Call between two checks. Gives the shares.

@@ -13,7 +13,7 @@ use super::record::{Key, Record, pack, unpack};
 use super::slice::Slice;
 use super::successors::{Successors, Work};
 use super::witness::{Executor, Journal, Witness};
-use super::{Peer, Portable, Share};
+use super::{DepthFirst, Peer, Portable, Share};
 use crate::limit::Limit;
 use crate::search::sampling::Sampler;
 use crate::search::{Bounds, MIN_GRACE, PassResult, Statistics};
@@ -37,7 +37,7 @@ pub(super) struct Pass<'a, S, T> {
     pub progress: Progress,
     /// What the random runs between expansions go by.
     sampler: Option<&'a Sampler>,
-    share: Share,
+    pub share: Share,
     recent: Vec<u128>,
     /// For each worker, the records of this round.
     batches: Vec<Vec<u8>>,
@@ -47,7 +47,7 @@ pub(super) struct Pass<'a, S, T> {
 /// The same at every worker.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Progress {
-    work: Work,
+    pub work: Work,
     /// Of the layer that is being expanded.
     depth: usize,
     /// Once something has been learned.
@@ -81,17 +81,21 @@ pub struct Summary {
 }
 
 /// A whole pass from the system's present state, which is the same at every worker. Only the lead gets a counterexample.
+///
+/// With `depth_first`, the lead makes the pass in that way if it can.
 pub fn search<S: Portable, T: Successors<S>>(
     system: &mut S,
     generator: T,
     peer: &mut Peer,
     bounds: &Bounds,
     sampler: Option<&Sampler>,
+    depth_first: Option<DepthFirst<S>>,
 ) -> (PassResult, Summary) {
-    let (digest, mut first_state) = (system.begin_sharing(), Vec::new());
-    system.encode(&mut first_state);
+    let mut executor =
+        Executor { system, generator, bounds, alarm: peer.member.alarm.clone(), first_state: Vec::new() };
+    let digest = executor.begin_sharing();
     let mut pass = Pass {
-        executor: Executor { system, generator, bounds, alarm: peer.member.alarm.clone(), first_state },
+        executor,
         slice: Slice::default(),
         journal: Journal { digest, resources: BTreeMap::new(), witnesses: Vec::new(), last: None },
         progress: Progress::default(),
@@ -102,7 +106,7 @@ pub fn search<S: Portable, T: Successors<S>>(
         status: Status::default(),
         peer,
     };
-    let ending = match pass.open().and_then(|past| past.map_or_else(|| pass.run(), Ok)) {
+    let ending = match pass.open(depth_first).and_then(|past| past.map_or_else(|| pass.run(), Ok)) {
         Ok(ending) => ending,
         Err(PassError::Broken) => PassResult::Bounded(Limit::Workers),
         Err(PassError::Disk(error)) => {
@@ -110,8 +114,8 @@ pub fn search<S: Portable, T: Successors<S>>(
             pass.executor.give_up(&format!("{process} cannot keep its queue in {}: {error}", folder.display()))
         }
     };
-    // A system that has stopped is asked why.
-    if !matches!(ending, PassResult::Stopped) {
+    // A system that has stopped is asked why, and one that has failed may be another worker's.
+    if !matches!(ending, PassResult::Stopped | PassResult::Failed(_)) {
         pass.executor.go_to_first_state();
     }
     let summary = pass.summary();
@@ -227,7 +231,7 @@ impl<S: Portable, T: Successors<S>> Pass<'_, S, T> {
         // A worker's batch for itself is only received in its turn.
         let pack_for = |(to, batch): (usize, &Vec<u8>)| if to == own { Vec::new() } else { pack(batch) };
         let mut packed: Vec<Vec<u8>> = self.batches.iter().enumerate().map(pack_for).collect();
-        self.share.states = self.slice.states;
+        self.share.states = self.slice.table.count();
         self.share.transitions += self.status.work.transitions;
         self.share.bytes_sent += packed.iter().map(|batch| batch.len() as u64).sum::<u64>();
         let system = &self.executor.system;

@@ -6,12 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::record::{Record, Tag, pack, unpack};
 use super::spool::Spool;
-use crate::search::table::Table;
+use crate::search::fingerprints::Fingerprints;
 
 #[derive(Default)]
 pub struct Slice {
-    pub table: Table,
-    pub states: u64,
+    pub table: Fingerprints,
     /// Every state's key and parent, oldest first.
     trail: Spool,
     /// Where the last look-up in it ended.
@@ -30,13 +29,14 @@ pub enum Part {
     Trail,
     Layer,
     NextLayer,
+    /// The table of a depth-first search. A block has bare keys instead of packed records.
+    Table,
 }
 
 impl Slice {
     /// Queues the state if it is new.
     pub fn receive(&mut self, record: Record) -> io::Result<()> {
         if self.table.insert(record.key.hash()) {
-            self.states += 1;
             self.trail.push(&Record { state: &[], ..record })?;
             self.next_layer.push(&record)?;
         }
@@ -102,10 +102,10 @@ impl Slice {
     /// Before any state is expanded.
     pub fn restore(&mut self, part: Part, record: Record) -> io::Result<()> {
         match part {
-            Part::Trail => {
-                self.states += u64::from(self.table.insert(record.key.hash()));
-                self.trail.push(&record)
+            Part::Trail | Part::Table if self.table.insert(record.key.hash()) => {
+                self.trail.push(&Record { state: &[], ..record })
             }
+            Part::Trail | Part::Table => Ok(()),
             Part::Layer => self.layer.push(&record),
             Part::NextLayer => self.next_layer.push(&record),
         }

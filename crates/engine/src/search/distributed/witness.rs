@@ -3,13 +3,18 @@
 use std::collections::BTreeMap;
 
 use bogorvm_cluster::Alarm;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Portable;
 use super::record::{Key, KeyKind, Record};
 use super::successors::{Origin, Successors, Work};
+use crate::footprint::Footprint;
 use crate::limit::Limit;
+use crate::schedule::{Move, StepEnd};
+use crate::search::expand::Expander;
 use crate::search::sampling::{Draw, Sampler};
+use crate::search::team::Job;
 use crate::search::{Bounds, PassResult};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -17,6 +22,10 @@ pub enum Witness {
     State(Key, Vec<u8>),
     /// A random run from the first state.
     Run(Draw),
+    /// The last of these moves from the first state, beside its siblings.
+    Path(Vec<Move>),
+    /// States that a depth-first search has yet to expand. Only its checkpoints have these.
+    Open(Job),
 }
 
 /// All that it takes to come out of a pass as its workers did.
@@ -29,6 +38,17 @@ pub struct Journal {
     pub witnesses: Vec<Witness>,
     /// The one at which the system failed or stopped.
     pub last: Option<Witness>,
+}
+
+impl Journal {
+    pub fn has_open_states(&self) -> bool {
+        self.witnesses.iter().any(|it| matches!(it, Witness::Open(_)))
+    }
+
+    pub fn take_open_states(&mut self) -> Vec<Job> {
+        let open = self.witnesses.extract_if(.., |it| matches!(it, Witness::Open(_)));
+        open.filter_map(|it| if let Witness::Open(job) = it { Some(job) } else { None }).collect()
+    }
 }
 
 /// Does the pieces of work of one pass.
@@ -50,6 +70,14 @@ impl<S: Portable, T: Successors<S>> Executor<'_, S, T> {
     /// The first of these that has another content here.
     pub fn changed_resource<'r>(&self, resources: &'r BTreeMap<String, u64>) -> Option<&'r String> {
         resources.iter().find(|&(name, &hash)| self.system.hash_of_resource(name) != hash).map(|(name, _)| name)
+    }
+
+    /// Call in the first state. Gives the hash of [`Portable::begin_sharing`].
+    pub fn begin_sharing(&mut self) -> u128 {
+        let digest = self.system.begin_sharing();
+        self.first_state.clear();
+        self.system.encode(&mut self.first_state);
+        digest
     }
 
     pub fn go_to_first_state(&mut self) {
@@ -79,6 +107,47 @@ impl<S: Portable, T: Successors<S>> Executor<'_, S, T> {
         self.unless_cut_short(result)
     }
 
+    /// Visits each state on the way with its depth, until `visit` gives true. Gives how the last step ended.
+    pub fn walk(&mut self, path: &[Move], mut visit: impl FnMut(&mut S, usize) -> bool) -> StepEnd {
+        self.go_to_first_state();
+        for depth in 0.. {
+            self.system.mark();
+            if visit(self.system, depth) || depth == path.len() {
+                break;
+            }
+            match self.system.step(path[depth], &mut Footprint::default()).end {
+                StepEnd::State => {}
+                other => return other,
+            }
+        }
+        StepEnd::State
+    }
+
+    /// Whether a sibling fails or stops is for the search to find.
+    fn repeat_last_step(&mut self, path: &[Move]) -> Result<(), PassResult> {
+        let (mut earlier, mut expander) = (FxHashSet::default(), Expander::default());
+        let end = self.walk(path, |system, depth| {
+            system.encode(&mut Vec::new());
+            if !earlier.insert(system.fingerprint()) {
+                system.note_cycle();
+            }
+            if depth + 1 >= path.len()
+                && let Ok(Some(mut state)) = expander.open_alone(system)
+                && let Some(&last) = path.get(depth)
+            {
+                // It may be an idle move, which is not among the state's own.
+                let is_listed = expander.moves(&state).contains(&last);
+                expander.more_moves().extend((!is_listed).then_some(last));
+                while !expander.remaining(&state).is_empty() {
+                    expander.compare(system, &mut state);
+                }
+                system.undo(&state.mark);
+            }
+            false
+        });
+        if end == StepEnd::Stopped { Err(PassResult::Stopped) } else { Ok(()) }
+    }
+
     /// The time limit and Ctrl-C can end a step anywhere, so work that they may have touched counts as not done.
     fn unless_cut_short<R>(&self, result: Result<R, PassResult>) -> Result<R, PassResult> {
         match self.system.limit_met().or_else(|| self.bounds.deadline.passed()) {
@@ -91,6 +160,10 @@ impl<S: Portable, T: Successors<S>> Executor<'_, S, T> {
     pub fn repeat(&mut self, witness: &Witness) -> Result<(), PassResult> {
         match witness {
             Witness::Run(draw) => self.run(*draw),
+            Witness::Path(path) | Witness::Open(Job { path, .. }) => {
+                let result = self.repeat_last_step(path);
+                self.unless_cut_short(result)
+            }
             Witness::State(key, state) => {
                 let record = Record { key: *key, parent: key.tag(), state };
                 self.expand(record, 0, |system, _| system.encode(&mut Vec::new())).map(drop)

@@ -12,6 +12,7 @@ use bogorvm_base::host_stack::on_deep_stack;
 use bogorvm_base::wording::dotted;
 
 use super::syntax::{self, Declaration, Diagnostic, Expression, ExpressionKind, Name, Source, Span, TypeKind};
+use crate::arena;
 use crate::classfile::{Body, ClassDef, Constant, Member, MemberDef, Text, descriptor, flag, keep, validate};
 
 type Read<T> = Result<T, Diagnostic>;
@@ -63,7 +64,7 @@ impl Classes {
                 let (Member { class, name: method, descriptor }, code) = (method_named(name)?, bodies::code(function)?);
                 let flags = if function.parameters.len() == 1 { flag::PUBLIC | flag::STATIC } else { flag::PUBLIC };
                 let def = MemberDef {
-                    body: Body::Printed(Box::leak(Box::new(code))),
+                    body: Body::Printed(arena::keep(code)),
                     ..MemberDef::synthetic(method, descriptor, flags)
                 };
                 self.named(class, name.span).map(|class| class.methods.push(def))
@@ -92,7 +93,8 @@ fn add_details(class: &mut ClassDef, details: &[(Name, Expression)]) -> Read<()>
             "SOURCE" => class.source_file = Some(text(value)?),
             "ATTRIBUTES" => {
                 let bytes = BASE64_STANDARD.decode(text(value)?).map_err(|error| error.to_string());
-                let valid = |bytes: Vec<u8>| ClassDef::read(bytes.leak()).and_then(|def| validate(&def).map(|()| def));
+                let valid =
+                    |bytes: Vec<u8>| ClassDef::read(arena::keep(bytes)).and_then(|def| validate(&def).map(|()| def));
                 let read = bytes.and_then(|bytes| valid(bytes).map_err(|cause| cause.to_string()));
                 reflected = read.or_else(|cause| refuse(name.span, format!("this is damaged: {cause}")))?;
             }
@@ -136,7 +138,7 @@ fn field(variable: &syntax::Variable, flags: u16) -> Read<(&'static str, MemberD
     let (class, name) = qualified(inside(&variable.name)?, variable.name.span)?;
     let (descriptor, initial) =
         (keep(descriptor_of(&variable.ty)?), variable.initial.as_ref().map(constant).transpose()?);
-    let body = Body::Initial(initial.map(|initial| &*Box::leak(Box::new(initial))));
+    let body = Body::Initial(initial.map(arena::keep));
     Ok((class, MemberDef { body, ..MemberDef::synthetic(name, descriptor, flag::PUBLIC | flags) }))
 }
 

@@ -5,11 +5,12 @@ use std::sync::OnceLock;
 use Type::{Double, Float, Int, Long, Reference};
 
 use super::operands::Source;
-use super::{Lowering, class_site, leak};
+use super::{Lowering, class_site};
+use crate::arena::keep;
 use crate::bir::{Action, Dispatch, Literal};
 use crate::classfile::descriptor::{self, Type};
 use crate::classfile::op::{self, *};
-use crate::classfile::{Malformed, Member, keep};
+use crate::classfile::{Malformed, Member};
 use crate::program::code::{Argument, CallSite, FieldSite, Op, Refusal, Reg, TextSite};
 
 fn misplaced(opcode: u8) -> Malformed {
@@ -49,7 +50,7 @@ impl Lowering<'_> {
             }
             Action::Arr(class, dimensions) => self.new_array(class, dimensions)?,
             Action::Only(class) => Op::Singleton { to: self.result(Reference)?, site: class_site(class) },
-            Action::Refuse(reason) => Op::Refuse { reason: leak(Refusal(reason)) },
+            Action::Refuse(reason) => Op::Refuse { reason: keep(Refusal(reason)) },
             Action::Lcl(opcode, _) | Action::Typ(opcode, _) | Action::Cmp(opcode) => return Err(misplaced(opcode)),
             Action::Key => return Err(misplaced(LOOKUPSWITCH)),
         };
@@ -66,7 +67,7 @@ impl Lowering<'_> {
             Literal::Text(text) => {
                 let op = Op::Text {
                     to: self.result(Reference)?,
-                    site: leak(TextSite { text, id: self.linker.texts.take(1) }),
+                    site: keep(TextSite { text, id: self.linker.texts.take(1) }),
                 };
                 self.emit(op);
                 return Ok(());
@@ -157,7 +158,7 @@ impl Lowering<'_> {
 
     fn field(&mut self, opcode: u8, member: Member) -> Result<Op, Malformed> {
         let value = Type::of(member.descriptor);
-        let site = leak(FieldSite { member, value, field: OnceLock::new() });
+        let site = keep(FieldSite { member, value, field: OnceLock::new() });
         Ok(match opcode {
             GETSTATIC => Op::GetStatic { to: self.result(value)?, site },
             PUTSTATIC => Op::PutStatic { from: self.pop_as(value)?, site },
@@ -197,7 +198,7 @@ impl Lowering<'_> {
         let to = if result == Type::Void { 0 } else { self.result(result)? };
         self.emit(Op::Call {
             to,
-            site: leak(CallSite { member, dispatch, arguments, result, callee: OnceLock::new() }),
+            site: keep(CallSite { member, dispatch, arguments, result, callee: OnceLock::new() }),
         });
         Ok(())
     }

@@ -13,6 +13,7 @@ use operands::{Operand, Source};
 
 use super::code::{Catch, ClassSite, Code, Op, OpOrigin, Orders, Pc, Reg, SwitchTable};
 use super::{Linker, Method};
+use crate::arena::keep;
 use crate::bir::{Action, Function, Guard, Handler, Jump, Label, Step, Work};
 use crate::classfile::Malformed;
 use crate::classfile::descriptor::Type;
@@ -48,12 +49,8 @@ struct Block {
     start: Option<Pc>,
 }
 
-fn leak<T>(value: T) -> &'static T {
-    Box::leak(Box::new(value))
-}
-
 fn class_site(name: &'static str) -> &'static ClassSite {
-    leak(ClassSite { name, class: OnceLock::new() })
+    keep(ClassSite { name, class: OnceLock::new() })
 }
 
 pub fn lower(function: &Function, method: &'static Method, linker: &Linker) -> Result<Code, Malformed> {
@@ -99,7 +96,7 @@ pub fn lower(function: &Function, method: &'static Method, linker: &Linker) -> R
             .chain([&mut finished.default])
             .for_each(|pc| *pc = place(*pc));
         if let Op::Switch { table, .. } = &mut ops[index] {
-            *table = leak(finished);
+            *table = keep(finished);
         }
     }
     let catches =
@@ -122,6 +119,7 @@ pub fn lower(function: &Function, method: &'static Method, linker: &Linker) -> R
         thrown: function.max_locals,
         liveness: OnceLock::new(),
         contents: OnceLock::new(),
+        freezes: OnceLock::new(),
     })
 }
 

@@ -104,7 +104,9 @@ impl Knowledge {
 
     /// Gives whether these two accesses have not been seen to race before.
     pub fn see_race(&mut self, first: &Access, second: &Access) -> bool {
-        self.seen_races.insert(race_key(first, second))
+        let key = race_key(first, second);
+        // Nearly all have been, and a look costs less than an insertion.
+        !self.seen_races.contains(&key) && self.seen_races.insert(key)
     }
 
     pub fn forget_race(&mut self, first: &Access, second: &Access) {

@@ -464,6 +464,10 @@ impl System for JavaSystem {
         self.knowledge.has_learned
     }
 
+    fn take_news(&mut self) -> bool {
+        std::mem::take(&mut self.knowledge.has_news)
+    }
+
     fn failure_signature(&mut self) -> u64 {
         match self.take_halt() {
             Halt::Uncaught(exception, _) => {

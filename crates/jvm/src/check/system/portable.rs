@@ -29,10 +29,6 @@ impl Portable for JavaSystem {
         self.vm.decode(self.codec.as_ref().expect("sharing has begun"), bytes)
     }
 
-    fn take_news(&mut self) -> bool {
-        std::mem::take(&mut self.knowledge.has_news)
-    }
-
     fn limit_met(&self) -> Option<Limit> {
         self.knowledge.cut_short
     }

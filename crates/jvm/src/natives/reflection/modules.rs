@@ -151,7 +151,7 @@ impl Declaration {
         }
         // The linker keeps the file, under a name that no class can have.
         let holder = vm.linker().synthetic(&format!("{module}.module-info"), Origin::Jdk, |name| {
-            let def = ClassDef::read(module_info(vm, module)?.leak());
+            let def = ClassDef::read(bogorvm_frontend::arena::keep(module_info(vm, module)?));
             let def = def.map_err(|cause| LinkError::Mismatch("java/lang/ClassFormatError", cause.to_string()))?;
             Ok(ClassDef { name, ..def })
         });

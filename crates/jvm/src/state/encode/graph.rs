@@ -106,7 +106,7 @@ impl Graph {
     }
 
     /// Call before a walk.
-    #[inline]
+    #[inline(always)]
     pub fn leave_out(&mut self, objects: impl Iterator<Item = Ref> + Clone) {
         if !objects.clone().eq(self.opaque.iter().copied()) {
             self.opaque = objects.collect();
@@ -154,7 +154,9 @@ impl Graph {
             let unsettled = &self.places[base::index(Ref(heap.settled))..=base::index(Ref(self.top))];
             self.written.extend(unsettled.iter().filter(|&&place| place != NOT_FOUND));
         }
-        self.written.sort_unstable_by(|a, b| b.cmp(a));
+        if self.written.len() > 1 {
+            self.written.sort_unstable_by(|a, b| b.cmp(a));
+        }
     }
 
     /// What stands for a shared object in an encoding. If the walk has not found it yet, it joins the queue.
@@ -174,6 +176,21 @@ impl Graph {
             place = self.diverge(object, is_dynamic);
         }
         if is_dynamic { SHARED | u64::from(self.nodes[place as usize].number) } else { object.word() }
+    }
+
+    /// How many nodes this walk has found.
+    #[inline]
+    pub fn found(&self) -> u32 {
+        self.found
+    }
+
+    /// For roots that are the same as in the last walk, and whose naming then took `found` from the first number to the
+    /// second. Gives false if they have to be named again, and else passes them by.
+    #[inline]
+    pub fn skip(&mut self, [before, after]: [u32; 2]) -> bool {
+        let is_known = self.is_as_before && self.found == before;
+        self.found = if is_known { after } else { self.found };
+        is_known
     }
 
     /// A lasting object always counts as found, since a walk passes most of those by.
@@ -206,8 +223,14 @@ impl Graph {
     }
 
     /// Scans until the queue is empty.
-    #[inline]
+    #[inline(always)]
     pub fn drain(&mut self, heap: &Heap, lasting: &impl Lasting) {
+        if self.scanned < self.found {
+            self.drain_some(heap, lasting);
+        }
+    }
+
+    fn drain_some(&mut self, heap: &Heap, lasting: &impl Lasting) {
         while self.scanned < self.found {
             while self.written.pop_if(|place| *place < self.scanned).is_some() {}
             let next_written = self.written.last().copied().unwrap_or(NOT_FOUND);

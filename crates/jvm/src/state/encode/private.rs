@@ -3,6 +3,8 @@
 use super::{PRIVATE, SHARED, WORKER, append_object, hash};
 use crate::state::{Frame, Heap, Ref, Resume, Stack, Thread, base};
 
+const RECENT_ROOTS: usize = 4;
+
 #[derive(Clone, Default)]
 pub(super) struct Walk {
     words: Vec<u64>,
@@ -41,7 +43,7 @@ impl Queue {
 
 /// An anonymous worker's `Thread` and `Worker`. Null for any other thread, and for the second once it has left its pool.
 #[inline]
-pub(super) fn own_objects(stack: &Stack, thread: &Thread) -> [Ref; 2] {
+fn own_objects(stack: &Stack, thread: &Thread) -> [Ref; 2] {
     if thread.group != Thread::WORKERS {
         return [Ref::NULL; 2];
     }
@@ -72,7 +74,7 @@ impl Walk {
             _ if own.contains(&object) => WORKER,
             _ if object.0 < heap.base_end => {
                 // Its name is all in the digest, so once is enough to make it reachable.
-                if roots.last() != Some(&object) {
+                if !roots.iter().rev().take(RECENT_ROOTS).any(|&root| root == object) {
                     roots.push(object);
                 }
                 object.word()
@@ -102,7 +104,7 @@ impl Walk {
             append_object(words, heap, object, |child| name(queue, child));
             next += 1;
         }
-        stack.roots = roots;
+        (stack.roots, stack.own) = (roots, own);
         *stack.digest.insert(hash(words))
     }
 

@@ -170,12 +170,16 @@ impl Vm {
             || family == Family::Executor && self.facts.has(Feature::ThreadExit))
     }
 
-    #[inline]
+    #[inline(always)]
     fn position_in_calls(&self) -> Position {
         if !self.step.trusts_calls || self.stack.frames.last().is_none_or(|top| top.code.contract == Contract::CALLBACK)
         {
             return Position::Outside;
         }
+        self.position_in_library()
+    }
+
+    fn position_in_library(&self) -> Position {
         let (open, mut innermost) = (self.step.calls.open.map(|it| it.of), None);
         for (depth, frame) in self.stack.frames.iter().enumerate().rev() {
             let contract = frame.code.contract;
@@ -202,7 +206,7 @@ impl Vm {
         innermost.map_or(Position::Outside, Position::BetweenSections)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_in_atomic_call(&self) -> bool {
         !matches!(self.position_in_calls(), Position::Outside)
     }
@@ -220,7 +224,7 @@ impl Vm {
     }
 
     /// Gives whether the operation is part of an atomic call, and has passed whatever gate it needs as that.
-    #[inline]
+    #[inline(always)]
     pub(super) fn admit_in_call(&mut self, role: Role, touches: &[Touch]) -> Outcome<bool> {
         match self.position_in_calls() {
             Position::Outside => return Ok(false),
@@ -336,7 +340,8 @@ impl Vm {
         let is_part_of_outer = outer.is_some_and(|outer| match kind {
             _ if outer.family == Family::Executor && is_errand => true,
             Kind::Runs => outer.family == Family::Task && outer.has_commit,
-            // A guard has to be passed outside.
+            // A deque's `poll` only passes the call on, and has done the waiting. Any other guard has to be passed outside.
+            Kind::Waits(_) if outer.family == Family::Queue => outer.has_commit,
             Kind::Fetches | Kind::RunsScheduled | Kind::Releases | Kind::Waits(_) => false,
             Kind::AddsToCount => !self.knows(Topic::Counted, call.tag),
             Kind::Leaves | Kind::Clears | Kind::Hires => !self.leaves_gap(&call),

@@ -443,14 +443,14 @@ impl<'a> Run<'a> {
             let class_id = |memory: &mut Memory, lane| memory.header(lane, receiver.at(lane)).map(|it| it.class_id());
             self.agree(code, pc, |memory, lane| class_id(memory, lane).map_or(u64::MAX, u64::from));
         }
-        self.vm.dispatch.get(class.id, callee.method).or_else(|| class.select(callee.method).ok())
+        self.vm.quick.rows.known(class, callee.method).or_else(|| class.select(callee.method).ok())
     }
 
     /// None if there is no room for the callee.
     #[inline]
     fn call(&mut self, pc: Pc, site: &CallSite, columns: &[Column], entered: &'static Code) -> Option<()> {
         self.top().pc = pc;
-        let frame = Frame { code: entered, pc: 0, base: self.top().end() as u32, resume: Resume::After };
+        let frame = Frame::new(entered, self.top().end() as u32, Resume::After);
         (self.frames.len() < MAX_FRAMES && frame.end() < self.columns.len()).then_some(())?;
         for argument in &site.arguments {
             let slot = frame.base as usize + usize::from(argument.slot);

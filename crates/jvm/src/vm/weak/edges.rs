@@ -12,6 +12,13 @@ pub const LIFE: u64 = 1;
 pub const PERMIT: u64 = 2;
 pub(super) const FREEZE: u64 = 3;
 
+/// How the running thread's view stands to the others.
+#[derive(Clone, Copy, Default)]
+pub struct Outlook {
+    pub knows_old_stores: bool,
+    pub may_learn_from_initialiser: bool,
+}
+
 impl Vm {
     /// Whether the running thread knows of a store that another could still miss.
     pub(in crate::vm) fn knows_old_stores(&self) -> bool {
@@ -19,15 +26,30 @@ impl Vm {
     }
 
     /// Whether a thread that has initialised a class knew more by then than the running thread does.
-    pub(in crate::vm) fn may_learn_from_initialiser(&self) -> bool {
+    fn may_learn_from_initialiser(&self) -> bool {
         let is_initialiser = |view| matches!(view, View::Channel(object, LIFE) if self.state.heap.is_statics(object));
-        let histories = &self.state.histories.now().0;
-        histories
-            .iter()
-            .any(|it| it.bounds.iter().any(|&(view, age)| is_initialiser(view) && age < it.bound(self.own_view())))
+        self.state.histories.now().0.iter().any(|history| {
+            let own = history.bound(self.own_view());
+            own > 0 && history.bounds.iter().any(|&(view, age)| age < own && is_initialiser(view))
+        })
     }
 
-    #[inline]
+    /// The inner loop asks each time that it is entered, and the histories change far less often.
+    pub(in crate::vm) fn outlook(&mut self) -> Outlook {
+        let revision = self.state.histories.revision();
+        match self.step.outlook {
+            Some((at, of, outlook)) if (at, of) == (revision, self.current) => outlook,
+            _ => {
+                let outlook = Outlook {
+                    knows_old_stores: self.knows_old_stores(),
+                    may_learn_from_initialiser: self.may_learn_from_initialiser(),
+                };
+                self.step.outlook.insert((revision, self.current, outlook)).2
+            }
+        }
+    }
+
+    #[inline(always)]
     pub(in crate::vm) fn release_to(&mut self, object: Ref, channel: u64) {
         // If a private object forgets a summary, that only makes a variable concerned.
         if self.step.is_weak && (self.state.heap.has(object, Heap::SHARED) || self.knows_old_stores()) {

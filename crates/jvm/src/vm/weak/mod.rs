@@ -49,7 +49,7 @@ use bogorvm_engine::limit::{Limit, MAX_OLD_STORES};
 use bogorvm_engine::schedule::Reordering;
 use bogorvm_frontend::classfile::descriptor::Type;
 use bogorvm_frontend::program::Field;
-pub(super) use edges::{LIFE, LOCK, PERMIT};
+pub(super) use edges::{LIFE, LOCK, Outlook, PERMIT};
 
 use super::memory::{ByteOrder, EarlyTouch, Touch, read};
 use super::{Effect, Finding, Halt, Location, Mode, Outcome, Trap, Vm};
@@ -177,7 +177,7 @@ impl Vm {
     fn ways(&self, touch: &Touch, is_concerned: bool, may_fail: bool, change: &dyn Fn(u64) -> Option<u64>) -> Vec<Way> {
         let way = |age, old| Way { age, old, new: change(old), is_spurious: false };
         let mut ways = vec![way(0, read(&self.state.heap, touch.at, touch.mode))];
-        if let Some(index) = self.history_of(touch.at).filter(|_| is_concerned) {
+        if is_concerned && let Some(index) = self.history_of(touch.at) {
             let history = &self.state.histories.now().0[index];
             let views = [self.own_view()].into_iter().chain((touch.mode == Mode::Volatile).then_some(View::Total));
             let bound = views.map(|view| history.bound(view)).min().unwrap_or(0);
@@ -187,7 +187,8 @@ impl Vm {
         }
         let failures = ways.iter().filter(|way| may_fail && way.new.is_some());
         let failures: Vec<Way> = failures.map(|&way| Way { new: None, is_spurious: true, ..way }).collect();
-        [ways, failures].concat()
+        ways.extend(failures);
+        ways
     }
 
     /// Tells the search and a replay that the access has gone a way that sequential consistency does not have.

@@ -10,8 +10,8 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::Xxh3;
 
 const MAGIC: &[u8; 19] = b"bogorvm checkpoint\n";
-/// It also stands for where steps end, and for how states are encoded and hashed. Format 1 has the same layout.
-const FORMAT: u32 = 2;
+/// It also stands for where steps end, and for how states are encoded and hashed. Earlier formats have the same layout.
+const FORMAT: u32 = 3;
 const PREAMBLE_BYTES: u64 = MAGIC.len() as u64 + 4;
 /// XXH3-128 of all that comes before it.
 const CHECKSUM_BYTES: u64 = 16;

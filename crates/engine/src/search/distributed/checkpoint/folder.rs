@@ -89,6 +89,11 @@ impl Saver {
         self.last.elapsed() >= self.pause
     }
 
+    /// None if that is never.
+    pub(in super::super) fn due(&self) -> Option<Instant> {
+        self.last.checked_add(self.pause)
+    }
+
     pub(super) fn begin(&self, passes: VecDeque<SavedPass>) -> Draft {
         let mut draft = Draft { started: Instant::now(), writer: Writer::create(&self.folder.join(PARTIAL)) };
         draft.add(&(&self.identity, &self.versions, passes));
