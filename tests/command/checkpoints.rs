@@ -99,7 +99,7 @@ fn one_machine_searches_depth_first_and_can_hand_over() {
         (COUNTER, "--search dfs -- 3 3"),
         ("tests/cases/concurrent/StockSignalFixed", "--search dfs"),
         ("tests/cases/soundness/StoreBuffering", "--outcomes"),
-        ("tests/cases/drivers/LinkedStack", "--search dfs"),
+        ("tests/cases/drivers/VisitedShapes", "--search dfs"),
     ] {
         let [verdict, states, transitions, races, outcomes] =
             result(&Folder::new().check(program, &format!("--jobs 1 {flags}")));

@@ -32,7 +32,9 @@ public final class PoolCounts {
     public static int active(Pool pool) {
         assumeExact();
         synchronized (pool) {
-            return Math.max(pool.quiescence.activeWorkers(), 0);
+            int active = Math.max(pool.quiescence.activeWorkers(), 0);
+            // Since Java 22, a worker that is becoming idle beside a busy one may count itself in again to have another look.
+            return VM.release() >= 22 && active > 0 ? active + VM.choose(pool.idle + 1) : active;
         }
     }
 

@@ -188,7 +188,7 @@ pub fn action(class: &str, name: &str, descriptor: &str) -> Option<Action> {
         (VM, "beginThread") => |vm, _| void(vm.begin_thread()),
         (VM, "endThread") => |vm, _| void(vm.end()),
         (VM, "endTest") => end_test,
-        (UNSAFE, "park") => |mut vm, it| match vm.shows_passing_park() {
+        (UNSAFE, "park") => |mut vm, it| match vm.shows_passing_park(it.boolean(1) && it.long(2) == 0) {
             true => Err(vm.call_stub("Threads", "showPassingPark", &[it.word(1), it.word(2)])),
             false => park(vm, it.boolean(1), it.long(2)),
         },

@@ -72,12 +72,12 @@ impl Vm {
 
     /// Whether `park` is bound to return at once, in a program that could see the thread's state meanwhile.
     /// Only the thread itself clears its permit and its interrupt flag, so reading that one is set needs no gate.
-    pub(super) fn shows_passing_park(&self) -> bool {
+    pub(super) fn shows_passing_park(&self, is_until_zero: bool) -> bool {
         let thread = self.thread();
         self.facts.has(Feature::ThreadState)
             && thread.status == Status::Runnable
             && !self.is_virtual(thread.object)
-            && (thread.permit || self.is_interrupted(thread.object))
+            && (is_until_zero || thread.permit || self.is_interrupted(thread.object))
     }
 
     pub fn unpark(&mut self, thread: Ref) -> Outcome {

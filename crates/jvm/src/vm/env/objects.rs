@@ -122,8 +122,8 @@ impl Objects<'_> {
         self.vm.shows_failing_wait(monitor, millis)
     }
 
-    pub fn shows_passing_park(&self) -> bool {
-        self.vm.shows_passing_park()
+    pub fn shows_passing_park(&self, is_until_zero: bool) -> bool {
+        self.vm.shows_passing_park(is_until_zero)
     }
 
     pub fn hold_count(&self, sync: Ref, kind: HoldKind) -> u32 {
