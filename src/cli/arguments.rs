@@ -263,7 +263,7 @@ pub struct Check {
     /// How many threads search [default: one, then one for each core if the search is long]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZero<usize>>,
-    /// Put every heap access through the scheduler's checks; slower, with the same results
+    /// Put every heap access and call through the scheduler's checks; slower, with the same results
     #[arg(long)]
     no_mixed: bool,
     /// With --search bfs and one thread: run each operation once for many states

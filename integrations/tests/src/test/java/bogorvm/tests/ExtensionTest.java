@@ -44,6 +44,7 @@ class ExtensionTest {
     @Test
     void aProofPassesWithTheTestsPropertiesAndInSpiteOfItsTimeout() {
         System.setProperty("least", "1");
+        System.setProperty("java.own", "kept");
         run(Annotated.class, "passes", Map.of()).assertStatistics(tests -> tests.started(1).succeeded(1));
     }
 
