@@ -25,6 +25,18 @@ fn agrees_with_a_hash_set() {
 }
 
 #[test]
+fn reserved_room_takes_keys_that_come_in_order() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut states: Vec<Fingerprint> = (0..700_000).map(|_| random.u128(..)).collect();
+    states.sort_unstable();
+    let mut set = Fingerprints::default();
+    set.reserve(states.len() as u64);
+    let bytes = set.bytes();
+    assert!(states.iter().all(|&state| set.insert(state)) && set.iter().eq(states));
+    assert!(set.bytes() < bytes + 1_000 && bytes < 25 * 700_000, "{bytes}, then {}", set.bytes());
+}
+
+#[test]
 fn narrow_slots_still_tell_every_bit() {
     // So many sets make this one dense from the start.
     let (mut random, mut set) = (fastrand::Rng::with_seed(2), Fingerprints::one_of(1 << 20));

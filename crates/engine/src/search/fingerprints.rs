@@ -17,7 +17,7 @@
 //!
 //! # Limits
 //!
-//! Keys that are not spread evenly are slow, and take all 16 bytes.
+//! Keys that are not spread evenly are slow, and take all 16 bytes. So are keys that come in order, unless room is reserved for all.
 
 use crate::Fingerprint;
 
@@ -25,7 +25,9 @@ const KEY_BYTES: usize = 16;
 /// As a share of the keys that differ only in their stored bytes, of which 2⁶⁴ stands for all. Half would be ambiguous.
 const MAX_LAG: i64 = 7 << 60;
 /// Slots are narrowed only if keys could lie this much further from their homes than any does.
-const SPARE_SLOTS: u64 = 8;
+const SPARE_SLOTS: u64 = 16;
+/// About how far keys get from their homes in a large table that is full.
+const USUAL_FARTHEST: u64 = 64;
 /// Tables with fewer homes between them are kept half empty, since speed counts for more than their memory.
 const SMALL: usize = 1 << 20;
 
@@ -138,6 +140,16 @@ impl Fingerprints {
         }
     }
 
+    /// Call while it is empty.
+    pub fn reserve(&mut self, count: u64) {
+        assert_eq!(self.count, 0);
+        self.farthest = USUAL_FARTHEST;
+        while (self.capacity as u64) < count {
+            self.set_layout(self.next_layout());
+        }
+        self.bytes = vec![0; (self.layout.homes + 1) * self.layout.width];
+    }
+
     pub fn count(&self) -> u64 {
         self.count as u64
     }
@@ -240,7 +252,12 @@ impl Fingerprints {
             }
         }
         self.bytes.resize((new.homes.max(free) + 1) * new.width, 0);
-        (self.layout, self.farthest) = (new, farthest as u64);
-        self.capacity = if new.homes < self.small { new.homes / 2 } else { new.homes / 8 * 7 };
+        self.farthest = farthest as u64;
+        self.set_layout(new);
+    }
+
+    fn set_layout(&mut self, layout: Layout) {
+        self.layout = layout;
+        self.capacity = if layout.homes < self.small { layout.homes / 2 } else { layout.homes / 8 * 7 };
     }
 }

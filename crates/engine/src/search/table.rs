@@ -48,6 +48,11 @@ impl Table {
         self.0[(state >> 1) as usize & (self.0.len() - 1)].lock()
     }
 
+    /// Call while it is empty.
+    pub fn reserve(&self, count: u64) {
+        self.0.iter().for_each(|shard| shard.lock().reserve(count / self.0.len() as u64));
+    }
+
     pub fn count(&self) -> u64 {
         self.0.iter().map(|shard| shard.lock().count()).sum()
     }

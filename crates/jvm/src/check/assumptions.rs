@@ -37,6 +37,11 @@ pub fn spell(vm: &Vm, assumptions: Assumptions, has_races: bool) -> Vec<String> 
             "the clock starts at 2024-01-01, and moves only while threads wait".to_owned(),
         ),
         (
+            assumptions.has(Assumption::Timeouts)
+                && (vm.facts.has(Feature::ReadsClock) || vm.state().world.clock_was_read),
+            "by the clock, a thread wakes late only while another thread's timeout runs out".to_owned(),
+        ),
+        (
             assumptions.has(Assumption::VisitedGraphs),
             "if two runs pass equal objects to stopIfVisited, they behave alike from there on".to_owned(),
         ),

@@ -35,6 +35,7 @@ use crate::state::{Demand, HoldKind, Ref, Status, Thread, ThreadId, Timer, Wait}
 
 const OWNER_FIELD: &str = "exclusiveOwnerThread";
 /// In the JDK it stays there for a moment, and a timed request that comes then is refused although it could be granted.
+const NOT_HELD_UP: &str = "a waiter that could go on does not time out behind one that stalls (--real-locks)";
 const LEAVES_AT_ONCE: &str = "a waiter leaves the queue of a fair semaphore or read lock as soon as it is served";
 /// Older JDKs allow a read/write lock no more holds of each kind than this.
 const MAX_READ_WRITE_HOLDS: u32 = 0xFFFF;
@@ -289,6 +290,14 @@ impl Vm {
     fn review_timeout(&mut self, sync: Synchroniser, request: Request) -> Outcome {
         let Some(nanos) = request.nanos else { return Ok(()) };
         let is_short = nanos < self.settings.patience.max(1);
+        let waits_too = |(id, other): (ThreadId, &Thread)| id != self.current && other.on == sync.object;
+        if is_short
+            && self.is_searching()
+            && self.facts.has(Feature::ReadsClock)
+            && self.state.threads.live().any(waits_too)
+        {
+            self.findings.add(Finding::Assumes(NOT_HELD_UP.to_owned()));
+        }
         match request.demand {
             // The step that opened the latch may have hidden every state in which it was still shut.
             Demand::OpenLatch if is_short => self.learn_about(Topic::Probed, self.tag(Family::Other, sync.object)),

@@ -17,6 +17,8 @@
 //! # Limits
 //!
 //! Which runs `stopIfVisited` drops depends on a table of its own, so a pass that meets it begins again as a distributed one.
+//! A component in which threads only loop is saved once it is finished. A cycle that a checkpoint cuts in two goes unnoticed, so
+//! the report may not say that the program can loop.
 
 use serde::{Deserialize, Serialize};
 
@@ -88,6 +90,7 @@ impl<S: Portable, T: Successors<S>> Pass<'_, S, T> {
                 Team::for_period(size, table, jobs, Period { due, least_transitions, record: Default::default() });
             self.executor.system.take_news();
             let ending = depth_first(self.executor.system, &team);
+            let done = team.statistics();
             let (has_graphs, record);
             (has_graphs, (table, record)) = (team.has(Sign::Graphs), self.account(team));
             if matches!(ending, PassResult::Failed(_)) {
@@ -119,7 +122,8 @@ impl<S: Portable, T: Successors<S>> Pass<'_, S, T> {
                 return Ok((Outcome::Bounded(limit), ending));
             }
             // A component enters the table only as a whole, and may be larger than a period.
-            least_transitions = if table.count() == known { 2 * least_transitions } else { 1 };
+            let (kept, lost) = (table.count() - known, done.states.saturating_sub(table.count()));
+            least_transitions = if lost >= kept { 2 * done.transitions } else { 1 };
         }
     }
 
@@ -128,7 +132,7 @@ impl<S: Portable, T: Successors<S>> Pass<'_, S, T> {
         work.has_doubt |= team.has(Sign::DroppedRuns);
         let (table, record) = team.into_parts();
         work.transitions = (work.transitions + done.transitions).saturating_add_signed(-record.miscounted);
-        work.depth = work.depth.max(done.depth);
+        (work.states, work.depth) = (table.count(), work.depth.max(done.depth));
         (self.share.states, self.share.transitions) = (table.count(), self.share.transitions + done.transitions);
         (table, record)
     }

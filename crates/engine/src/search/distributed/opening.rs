@@ -41,6 +41,10 @@ impl<S: Portable, T: Successors<S>> Pass<'_, S, T> {
             return self.run_locally(depth_first)?.map_or_else(|| self.begin(), |it| Ok(Some(it)));
         }
         let limit = self.executor.repeat_all(&self.journal.witnesses).err();
+        if T::IS_LAYERED {
+            // What a depth-first search has saved comes in order.
+            self.slice.table.reserve(self.progress.work.states / self.peer.member.count() as u64);
+        }
         self.queue_open_states()?;
         // A limit may have cut one of its walks short.
         let limit = limit.or_else(|| self.executor.system.limit_met());

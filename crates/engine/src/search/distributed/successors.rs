@@ -43,7 +43,7 @@ pub trait Successors<S> {
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Work {
     pub transitions: u64,
-    /// Those inside regions, which are not stored.
+    /// Those that no slice has queued: the insides of regions, or what a depth-first search has reached.
     pub states: u64,
     pub largest_region: u64,
     pub depth: usize,

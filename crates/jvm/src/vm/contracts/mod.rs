@@ -309,6 +309,8 @@ impl Vm {
         if !self.is_trusted(entry.family, call.tag) {
             self.distrust_caller_of(&call, &position);
             return Ok(false);
+        } else if entry.family == Family::List && code.method.def.name == "getArray" && self.is_within_list(&position) {
+            return Ok(false);
         } else if let Kind::Observes { writes, sees_order } = entry.kind {
             let is_nested = entry.family == Family::Queue && !matches!(position, Position::Outside);
             return if is_nested { Ok(false) } else { self.observe_object(&call, writes, sees_order).map(|()| false) };
@@ -362,6 +364,12 @@ impl Vm {
             self.open_section(&call, of)?;
         }
         Ok(false)
+    }
+
+    /// Whether a list's own atomic method is making the running call.
+    fn is_within_list(&self, position: &Position) -> bool {
+        !matches!(position, Position::Outside)
+            && self.stack.top().code.method.class.name.ends_with("/CopyOnWriteArrayList")
     }
 
     fn open_section(&mut self, call: &Call, of: Activation) -> Outcome {

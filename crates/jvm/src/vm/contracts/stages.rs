@@ -27,6 +27,10 @@ impl Vm {
         let section = Section::new(of, Family::Stage, false);
         self.step.calls.open = Some(match call.entry.kind {
             _ if picks_a_stage(call.code) => Section { is_split: true, ..section },
+            // The result and then an interrupt can come between its look at the one and at the other.
+            _ if call.code.method.def.name == "get" && self.interrupts_happen() => {
+                Section { is_split: true, ..section }
+            }
             Kind::Pushes if self.has_dependents(call.code, call.subject, self.argument(call, 1)) => {
                 Section { is_split: true, ..section }
             }

@@ -1,7 +1,8 @@
 //! Which methods of the JDK are taken as one step, and how each fits the step rule.
 //!
 //! Every other public method of a listed collection, or of its views and iterators, is an *observer*: it runs operation by
-//! operation, and is checked not to overlap an atomic call. So leaving a method out is always safe.
+//! operation, and is checked not to overlap an atomic call. So leaving a public method out is safe. The few others that
+//! code outside the class reaches, such as serialization, have to be listed.
 
 use bogorvm_frontend::classfile::flag;
 use bogorvm_frontend::program::code::Contract;
@@ -198,6 +199,10 @@ fn entry(class: &str, name: &str, method: &Method) -> Option<Entry> {
     let (is_public, descriptor) = (method.def.has(flag::PUBLIC), method.def.descriptor);
     let (family, kind) = match (outer, inner) {
         ("ConcurrentHashMap", "" | "KeySetView") => (Family::Map, hash_map(inner, name)),
+        // The bulk operations on entries hand out the map's own nodes.
+        ("ConcurrentHashMap", "Node") if is_public && name != "getKey" => {
+            (Family::Map, Some(Kind::Observes { writes: false, sees_order: false }))
+        }
         ("ConcurrentSkipListMap", "") => (Family::Map, sorted_map(name)),
         ("ConcurrentHashMap" | "ConcurrentSkipListMap", _) => (Family::Map, None),
         ("CopyOnWriteArrayList", _) => (Family::List, list(name, descriptor).filter(|_| inner.is_empty())),
@@ -232,7 +237,7 @@ fn entry(class: &str, name: &str, method: &Method) -> Option<Entry> {
         }
         _ => return None,
     };
-    Some(Entry { family, kind: kind.or_else(|| observer(inner, name).filter(|_| is_public))? })
+    Some(Entry { family, kind: kind.or_else(|| observer(inner, name).filter(|_| is_public || name == "writeObject"))? })
 }
 
 fn observer(inner: &str, name: &str) -> Option<Kind> {
@@ -250,8 +255,19 @@ fn observer(inner: &str, name: &str) -> Option<Kind> {
     let starts = |prefixes: &[&str]| prefixes.iter().any(|it| name.starts_with(it));
     let counts = starts(&["size", "isEmpty", "mappingCount", "contains", "sum", "hashCode"]) && name != "sumThenReset"
         || name.ends_with("Value") && !name.starts_with("set") && !name.starts_with("forEach");
-    let walks =
-        starts(&["iterator", "has", "next", "to", "equals", "forEach", "spliterator", "try", "estimate", "char"]);
+    let walks = starts(&[
+        "iterator",
+        "has",
+        "next",
+        "to",
+        "equals",
+        "forEach",
+        "spliterator",
+        "try",
+        "estimate",
+        "char",
+        "write",
+    ]);
     let walks = walks && name != "tryTransfer";
     Some(Kind::Observes { writes: !counts && !walks, sees_order: !counts && !matches!(name, "clear" | "putAll") })
 }
@@ -280,7 +296,7 @@ fn list(name: &str, descriptor: &str) -> Option<Kind> {
         // It writes to the caller's array.
         "toArray" if !descriptor.starts_with("()") => return None,
         "get" | "size" | "isEmpty" | "contains" | "indexOf" | "iterator" | "listIterator" | "toArray" | "forEach"
-        | "spliterator" | "toString" => Kind::Reads,
+        | "spliterator" | "toString" | "getArray" => Kind::Reads,
         "add" | "addIfAbsent" | "set" | "remove" | "clear" => Kind::Writes,
         _ => return None,
     })

@@ -94,8 +94,10 @@ impl Vm {
             self.step.calls.open = Some(Section::new(of, family, true));
             return Ok(false);
         }
-        let ignores_interrupt =
-            has_choice && me.status == Status::Acquiring && is_ready && is_interrupted && self.choose(2, None)? == 1;
+        let has_both = me.status == Status::Acquiring && is_ready && is_interrupted;
+        // The JDK's code, begun afresh, would notice an interrupt before an element, and a result before an interrupt.
+        let notices_other = has_both && (has_choice || family == Family::Task) && self.choose(2, None)? == 1;
+        let ignores_interrupt = notices_other && family == Family::Queue;
         let may_give_up = self.interrupts_happen() || nanos.is_some_and(|nanos| nanos < self.settings.patience);
         let role = if family == Family::Task && !may_give_up { Role::Opener } else { Role::Commit };
         self.end_run_of_joins();
@@ -114,6 +116,9 @@ impl Vm {
         }
         let is_in_time = outcome?;
         self.note_call(family, call.subject, None, family == Family::Queue, role, 0);
+        if notices_other && family == Family::Task {
+            self.throw_if_interrupted(None)?;
+        }
         self.step.calls.open = Some(Section { ignores_interrupt, ..Section::new(of, family, true) });
         self.mark_call(family, call.tag, true, role);
         Ok(!is_in_time)

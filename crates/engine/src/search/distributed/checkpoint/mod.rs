@@ -70,6 +70,7 @@ impl<S: Portable, T: Successors<S>> Pass<'_, S, T> {
     /// Gives the limit that has stopped it, if any.
     pub(super) fn restore_table(&mut self, table: &Table) -> Result<Option<Limit>, PassError> {
         let Some(resumed) = &mut self.peer.resumed else { return Ok(None) };
+        table.reserve(self.progress.work.states);
         let mut table = table.handle();
         while let Some((_, keys)) = resumed.next_block().map_err(|error| unreadable(&self.peer.member, &error))? {
             keys_in(&keys).for_each(|key| _ = table.insert(key));
