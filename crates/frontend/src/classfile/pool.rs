@@ -175,7 +175,7 @@ impl Pool {
 
     pub fn utf8(&self, index: u16) -> Result<&'static str, Malformed> {
         let text = self.text(index)?;
-        Ok(str::from_utf8(text.bytes()).unwrap_or_else(|_| keep(String::from_utf16_lossy(&text.units()))))
+        Ok(text.as_str().unwrap_or_else(|| keep(String::from_utf16_lossy(&text.units()))))
     }
 
     pub fn class(&self, index: u16) -> Result<&'static str, Malformed> {

@@ -28,6 +28,14 @@ impl Text {
         Text::from_units(text.encode_utf16())
     }
 
+    /// None if it has a character that a class file spells in its own way.
+    #[inline]
+    pub fn as_str(self) -> Option<&'static str> {
+        // Validating the short names of classes and members took a twentieth of a short check.
+        // SAFETY: ASCII is UTF-8.
+        if self.0.is_ascii() { Some(unsafe { str::from_utf8_unchecked(self.0) }) } else { str::from_utf8(self.0).ok() }
+    }
+
     pub fn bytes(self) -> &'static [u8] {
         self.0
     }

@@ -52,6 +52,7 @@ pub struct Class {
     pub(super) initialiser: OnceLock<Option<&'static Method>>,
     pub(super) array: OnceLock<&'static Class>,
     pub(super) inner_classes: OnceLock<Vec<InnerClass>>,
+    pub(super) fields_by_name: OnceLock<rustc_hash::FxHashMap<&'static str, &'static Field>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -131,7 +132,12 @@ impl Class {
 
     /// A field of this class or a superclass, by name alone.
     pub fn field(&'static self, name: &str) -> Option<&'static Field> {
-        self.ancestry().flat_map(Class::fields).find(|field| field.def.name == name)
+        // The models ask at each operation. Of two with one name, the later in the list stays, which is the nearer.
+        let index = || {
+            let all: Vec<&Field> = self.ancestry().flat_map(Class::fields).collect();
+            all.into_iter().rev().map(|field| (field.def.name, field)).collect()
+        };
+        self.fields_by_name.get_or_init(index).get(name).copied()
     }
 
     /// The static field, or the own or inherited instance field, that a word holds.

@@ -277,6 +277,7 @@ impl Linker {
             initialiser: OnceLock::new(),
             array: OnceLock::new(),
             inner_classes: OnceLock::new(),
+            fields_by_name: OnceLock::new(),
         });
         let fields = class.def.fields.iter().zip(offsets).map(|(def, offset)| {
             let (value, volatile) = (Type::of(def.descriptor), def.has(flag::VOLATILE));

@@ -238,6 +238,11 @@ impl Vm {
         &self.state
     }
 
+    /// A copy that takes this one's quickened code, since this one will hardly run again.
+    pub fn successor(&mut self) -> Vm {
+        Vm { quick: std::mem::take(&mut self.quick), ..self.clone() }
+    }
+
     pub fn state_and_handles(&mut self) -> (&State, &mut Handles) {
         (&self.state, &mut self.handles)
     }

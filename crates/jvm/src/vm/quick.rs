@@ -229,7 +229,7 @@ pub(super) enum Body {
 }
 
 /// All that a setter does, with the setters that it calls on the same object.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Stores {
     pub calls: u32,
     /// Each field, with the caller's register that it gets.
@@ -245,7 +245,7 @@ struct Row {
     callee: Option<Callee>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Table {
     /// By site.
     pub ops: Vec<Quick>,
@@ -260,12 +260,18 @@ pub(super) struct Table {
 }
 
 /// The virtual tables, as far as they have been used.
-#[derive(Clone)]
 pub(super) struct Rows {
     /// Its length is a power of two.
     recent: Box<[Option<Row>]>,
     /// By the receiver's class, and the address of the method that is named.
     all: FxHashMap<(u32, usize), &'static Method>,
+}
+
+/// Most of a table is for code that ran before the base, which a copy of a VM never runs.
+impl Clone for Table {
+    fn clone(&self) -> Table {
+        Table::default()
+    }
 }
 
 impl Default for Rows {

@@ -85,17 +85,18 @@ pub struct Blueprint {
 
 impl JavaSystem {
     /// From a VM that has run its prefix, and what that found.
-    pub(super) fn new(prefix: Vm, findings: Findings, options: &Options) -> JavaSystem {
-        let mut system = JavaSystem::before_first_pass(prefix.into(), options.races, options.outcomes);
+    pub(super) fn new(mut prefix: Vm, findings: Findings, options: &Options) -> JavaSystem {
+        let mut system =
+            JavaSystem::before_first_pass(prefix.successor(), prefix.into(), options.races, options.outcomes);
         system.knowledge.next_facts = system.vm.facts.clone();
         system.knowledge.add(findings);
         system.profiler = options.profile.then(Profiler::default);
         system
     }
 
-    fn before_first_pass(prefix: Arc<Vm>, policy: Races, lists_outcomes: bool) -> JavaSystem {
+    fn before_first_pass(vm: Vm, prefix: Arc<Vm>, policy: Races, lists_outcomes: bool) -> JavaSystem {
         JavaSystem {
-            vm: Vm::clone(&prefix),
+            vm,
             prefix,
             preinitialised: 0,
             root: None,
@@ -225,7 +226,7 @@ impl Subject for JavaSystem {
 
     fn build(blueprint: &Blueprint) -> JavaSystem {
         let Blueprint { prefix, preinitialised, facts, policy, lists_outcomes, assumptions, stated, test } = blueprint;
-        let mut system = JavaSystem::before_first_pass(prefix.clone(), *policy, *lists_outcomes);
+        let mut system = JavaSystem::before_first_pass(Vm::clone(prefix), prefix.clone(), *policy, *lists_outcomes);
         (system.preinitialised, system.knowledge.next_facts) = (*preinitialised, facts.clone());
         (system.knowledge.assumptions, system.knowledge.test) = (*assumptions, test.clone());
         system.knowledge.stated = stated.clone();
